@@ -1,0 +1,27 @@
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/libs -I$(srcdir)/libs/vkd3d-shader -DLIBVKD3D_SHADER_SOURCE
+AM_CFLAGS = -std=c11 -Wall -Wextra -Wmissing-prototypes -Wstrict-prototypes -Wshadow -Wvla -fvisibility=hidden
+
+# Each folder's Makefile.inc adds to these.
+bin_PROGRAMS =
+check_PROGRAMS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = autogen.sh
+TESTS =
+library_sources =
+
+include libs/vkd3d-common/Makefile.inc
+include libs/vkd3d-shader/api/Makefile.inc
+include libs/vkd3d-shader/vsir/Makefile.inc
+
+# Unit tests link this to reach functions that the shared library hides.
+noinst_LTLIBRARIES = libvkd3d-shader-internal.la
+libvkd3d_shader_internal_la_SOURCES = $(library_sources)
+libvkd3d_shader_internal_la_LIBADD = -lm
+
+lib_LTLIBRARIES = libvkd3d-shader.la
+libvkd3d_shader_la_SOURCES =
+libvkd3d_shader_la_LIBADD = libvkd3d-shader-internal.la
+libvkd3d_shader_la_LDFLAGS = -no-undefined -version-info 1:0:0

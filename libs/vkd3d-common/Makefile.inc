@@ -1,0 +1,9 @@
+library_sources += \
+	%D%/arena.c \
+	%D%/arena.h \
+	%D%/common.h \
+	%D%/hash_table.c \
+	%D%/hash_table.h \
+	%D%/string_buffer.c \
+	%D%/string_buffer.h \
+	%D%/vector.h

@@ -1,0 +1,104 @@
+#include "vkd3d-common/arena.h"
+
+#include <stdlib.h>
+
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define SEPARATE_ALLOCATIONS 1
+#endif
+#endif
+#if defined(__SANITIZE_ADDRESS__) && !defined(SEPARATE_ALLOCATIONS)
+#define SEPARATE_ALLOCATIONS 1
+#endif
+/* AddressSanitizer sees an overrun only if each allocation comes from malloc() by itself. */
+#ifndef SEPARATE_ALLOCATIONS
+#define SEPARATE_ALLOCATIONS 0
+#endif
+
+#define MIN_CHUNK_SIZE ((size_t)4096)
+#define MAX_CHUNK_SIZE ((size_t)16 << 20)
+
+struct arena_chunk
+{
+    struct arena_chunk *previous;
+    _Alignas(8) char data[];
+};
+
+static size_t clamp_chunk_size(size_t size)
+{
+    if (size < MIN_CHUNK_SIZE)
+        return MIN_CHUNK_SIZE;
+    return size > MAX_CHUNK_SIZE ? MAX_CHUNK_SIZE : size & ~(ARENA_ALIGNMENT - 1);
+}
+
+void arena_init(struct arena *arena, size_t first_chunk_size, void (*out_of_memory)(struct arena *arena))
+{
+    *arena = (struct arena){.next_chunk_size = clamp_chunk_size(first_chunk_size), .out_of_memory = out_of_memory};
+}
+
+void arena_free(struct arena *arena)
+{
+    while (arena->chunks)
+    {
+        struct arena_chunk *chunk = arena->chunks;
+
+        arena->chunks = chunk->previous;
+        free(chunk);
+    }
+    arena->next = arena->end = NULL;
+}
+
+static char *add_chunk(struct arena *arena, size_t size)
+{
+    struct arena_chunk *chunk = size < SIZE_MAX / 2 ? malloc(sizeof(*chunk) + size) : NULL;
+
+    if (!chunk)
+    {
+        arena->out_of_memory(arena);
+        __builtin_unreachable();
+    }
+    chunk->previous = arena->chunks;
+    arena->chunks = chunk;
+    return chunk->data;
+}
+
+void *arena_alloc_from_new_chunk(struct arena *arena, size_t size)
+{
+    const size_t chunk_size = arena->next_chunk_size;
+    char *memory;
+
+    /* A large request gets a chunk to itself, so that the rest of the current one stays in use. */
+    if (SEPARATE_ALLOCATIONS || size > chunk_size / 2)
+        return add_chunk(arena, size);
+
+    memory = add_chunk(arena, chunk_size);
+    arena->next = memory + ((size + ARENA_ALIGNMENT - 1) & ~(ARENA_ALIGNMENT - 1));
+    arena->end = memory + chunk_size;
+    arena->next_chunk_size = clamp_chunk_size(chunk_size * 2);
+    return memory;
+}
+
+char *arena_strndup(struct arena *arena, const char *text, size_t length)
+{
+    char *copy = arena_alloc(arena, length + 1, 1);
+
+    if (length)
+        memcpy(copy, text, length);
+    copy[length] = 0;
+    return copy;
+}
+
+void *arena_grow_array(
+        struct arena *arena, const void *items, uint32_t count, uint32_t *capacity, size_t wanted, size_t element_size)
+{
+    size_t new_capacity = *capacity ? (size_t)*capacity * 2 : 8;
+    void *moved;
+
+    if (new_capacity < wanted)
+        new_capacity = wanted;
+    moved = arena_alloc(arena, new_capacity > INT32_MAX ? SIZE_MAX : new_capacity, element_size);
+    if (count)
+        memcpy(moved, items, count * element_size);
+    *capacity = (uint32_t)new_capacity;
+    return moved;
+}

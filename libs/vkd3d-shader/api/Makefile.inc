@@ -1,0 +1,3 @@
+library_sources += \
+	%D%/context.c \
+	%D%/context.h

@@ -1,0 +1,76 @@
+/* The state of one call into the library: its arena, its messages, and the way out on failure. */
+#ifndef VKD3D_API_CONTEXT_H
+#define VKD3D_API_CONTEXT_H
+
+#include "vkd3d-common/arena.h"
+#include "vkd3d_shader.h"
+
+#include <setjmp.h>
+
+/* Each module numbers its own messages from its base. */
+enum message_base
+{
+    MESSAGE_BASE_DXBC = 0,
+    MESSAGE_BASE_API = 500,
+    MESSAGE_BASE_TPF = 1000,
+    MESSAGE_BASE_SPIRV = 2000,
+    MESSAGE_BASE_ROOT_SIGNATURE = 3000,
+    MESSAGE_BASE_PREPROCESSOR = 4000,
+    MESSAGE_BASE_HLSL = 5000,
+    MESSAGE_BASE_DXIL = 8000,
+    MESSAGE_BASE_VSIR = 9000,
+    MESSAGE_BASE_CFG = 9500,
+};
+
+/* Line 0 stands for the source as a whole. */
+struct source_location
+{
+    const char *name;
+    uint32_t line, column;
+};
+
+struct shader_context
+{
+    struct arena arena;
+    jmp_buf *unwind;
+    enum vkd3d_result result;
+
+    const char *source_name;
+    enum vkd3d_shader_log_level log_level;
+    /* From malloc(), since the caller gets them, and they must survive running out of memory. */
+    char *messages;
+    size_t message_length;
+};
+
+/* "expected_memory" sizes the arena's first chunk. "source_name" may be NULL. */
+void context_init(struct shader_context *context, const char *source_name, enum vkd3d_shader_log_level log_level,
+        size_t expected_memory);
+/* Frees the arena, and hands over the messages (NULL if there are none) or frees them if "messages" is NULL. */
+void context_finish(struct shader_context *context, char **messages);
+
+/* Calls "work", and returns VKD3D_OK or the result that it failed with. Calls may nest. */
+enum vkd3d_result context_run(
+        struct shader_context *context, void (*work)(struct shader_context *context, void *data), void *data);
+
+/* Records a message and carries on. "location" may be NULL. */
+void context_vreport(struct shader_context *context, enum vkd3d_shader_log_level level,
+        const struct source_location *location, unsigned int number, const char *format, va_list arguments)
+        PRINTF_LIKE(5, 0);
+void context_warn(struct shader_context *context, unsigned int number, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Leaves the innermost context_run(). */
+_Noreturn void context_unwind(struct shader_context *context, enum vkd3d_result result);
+/* Records an error, then unwinds. */
+_Noreturn void context_fail(struct shader_context *context, enum vkd3d_result result, unsigned int number,
+        const char *format, ...) PRINTF_LIKE(4, 5) __attribute__((cold));
+
+#define fail_invalid(context, ...) context_fail(context, VKD3D_ERROR_INVALID_SHADER, __VA_ARGS__)
+#define fail_unsupported(context, ...) context_fail(context, VKD3D_ERROR_NOT_IMPLEMENTED, __VA_ARGS__)
+
+/* Copies a result out of the arena, for the caller to free. */
+void *context_export(struct shader_context *context, const void *data, size_t size);
+
+/* Returns the first structure of that type in a caller's chain, or NULL. */
+const void *find_chained(const void *chain, uint32_t type);
+
+#endif

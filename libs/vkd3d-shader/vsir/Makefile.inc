@@ -1,0 +1,10 @@
+library_sources += \
+	%D%/builder.c \
+	%D%/builder.h \
+	%D%/d3d.h \
+	%D%/declarations.h \
+	%D%/opcodes.def \
+	%D%/program.c \
+	%D%/program.h \
+	%D%/structure.h \
+	%D%/types.h

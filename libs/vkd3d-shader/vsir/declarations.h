@@ -1,0 +1,312 @@
+/* What a vsir program declares beside its code: its stage, signatures, resources and variables. */
+#ifndef VKD3D_VSIR_DECLARATIONS_H
+#define VKD3D_VSIR_DECLARATIONS_H
+
+#include "vsir/types.h"
+#include "vkd3d_shader.h"
+
+/* Where an enum here has a counterpart in Direct3D's formats, it has the same numbers. */
+enum vsir_stage
+{
+    VSIR_STAGE_PIXEL,
+    VSIR_STAGE_VERTEX,
+    VSIR_STAGE_GEOMETRY,
+    VSIR_STAGE_HULL,
+    VSIR_STAGE_DOMAIN,
+    VSIR_STAGE_COMPUTE,
+    VSIR_STAGE_LIBRARY,
+    VSIR_STAGE_RAY_GENERATION,
+    VSIR_STAGE_INTERSECTION,
+    VSIR_STAGE_ANY_HIT,
+    VSIR_STAGE_CLOSEST_HIT,
+    VSIR_STAGE_MISS,
+    VSIR_STAGE_CALLABLE,
+    VSIR_STAGE_MESH,
+    VSIR_STAGE_AMPLIFICATION,
+    VSIR_STAGE_COUNT,
+};
+
+/* SYSVAL(identifier, text, type that LOAD_SYSVAL gives). The first 33 are in the order of DXIL's semantic kinds.
+ * Those of type VOID are reached only through a signature element. */
+#define VSIR_SYSVALS(SYSVAL) \
+    SYSVAL(NONE, "none", VSIR_VOID) \
+    SYSVAL(VERTEX_ID, "vertex_id", VSIR_U32) \
+    SYSVAL(INSTANCE_ID, "instance_id", VSIR_U32) \
+    SYSVAL(POSITION, "position", VSIR_VOID) \
+    SYSVAL(LAYER, "layer", VSIR_VOID) \
+    SYSVAL(VIEWPORT, "viewport", VSIR_VOID) \
+    SYSVAL(CLIP_DISTANCE, "clip_distance", VSIR_VOID) \
+    SYSVAL(CULL_DISTANCE, "cull_distance", VSIR_VOID) \
+    SYSVAL(CONTROL_POINT_ID, "control_point_id", VSIR_U32) \
+    SYSVAL(DOMAIN_LOCATION, "domain_location", VSIR_VECTOR(VSIR_F32, 3)) \
+    SYSVAL(PRIMITIVE_ID, "primitive_id", VSIR_U32) \
+    SYSVAL(GS_INSTANCE_ID, "gs_instance_id", VSIR_U32) \
+    SYSVAL(SAMPLE_INDEX, "sample_index", VSIR_U32) \
+    SYSVAL(IS_FRONT_FACE, "is_front_face", VSIR_BOOL) \
+    SYSVAL(COVERAGE, "coverage", VSIR_U32) \
+    SYSVAL(INNER_COVERAGE, "inner_coverage", VSIR_BOOL) \
+    SYSVAL(TARGET, "target", VSIR_VOID) \
+    SYSVAL(DEPTH, "depth", VSIR_VOID) \
+    SYSVAL(DEPTH_LESS_EQUAL, "depth_less_equal", VSIR_VOID) \
+    SYSVAL(DEPTH_GREATER_EQUAL, "depth_greater_equal", VSIR_VOID) \
+    SYSVAL(STENCIL_REF, "stencil_ref", VSIR_VOID) \
+    SYSVAL(THREAD_ID, "thread_id", VSIR_VECTOR(VSIR_U32, 3)) \
+    SYSVAL(GROUP_ID, "group_id", VSIR_VECTOR(VSIR_U32, 3)) \
+    SYSVAL(GROUP_INDEX, "group_index", VSIR_U32) \
+    SYSVAL(GROUP_THREAD_ID, "group_thread_id", VSIR_VECTOR(VSIR_U32, 3)) \
+    SYSVAL(TESS_FACTOR, "tess_factor", VSIR_VOID) \
+    SYSVAL(INSIDE_TESS_FACTOR, "inside_tess_factor", VSIR_VOID) \
+    SYSVAL(VIEW_ID, "view_id", VSIR_U32) \
+    SYSVAL(BARYCENTRICS, "barycentrics", VSIR_VOID) \
+    SYSVAL(SHADING_RATE, "shading_rate", VSIR_VOID) \
+    SYSVAL(CULL_PRIMITIVE, "cull_primitive", VSIR_VOID) \
+    SYSVAL(START_VERTEX, "start_vertex", VSIR_U32) \
+    SYSVAL(START_INSTANCE, "start_instance", VSIR_U32) \
+    SYSVAL(SAMPLE_COUNT, "sample_count", VSIR_U32) \
+    SYSVAL(LANE_INDEX, "lane_index", VSIR_U32) \
+    SYSVAL(LANE_COUNT, "lane_count", VSIR_U32) \
+    SYSVAL(LAUNCH_ID, "launch_id", VSIR_VECTOR(VSIR_U32, 3)) \
+    SYSVAL(LAUNCH_SIZE, "launch_size", VSIR_VECTOR(VSIR_U32, 3)) \
+    SYSVAL(HIT_INSTANCE_ID, "hit_instance_id", VSIR_U32) \
+    SYSVAL(HIT_INSTANCE_INDEX, "hit_instance_index", VSIR_U32) \
+    SYSVAL(HIT_GEOMETRY_INDEX, "hit_geometry_index", VSIR_U32) \
+    SYSVAL(HIT_KIND, "hit_kind", VSIR_U32) \
+    SYSVAL(RAY_FLAGS, "ray_flags", VSIR_U32) \
+    SYSVAL(RAY_T_MIN, "ray_t_min", VSIR_F32) \
+    SYSVAL(RAY_T_CURRENT, "ray_t_current", VSIR_F32) \
+    SYSVAL(WORLD_RAY_ORIGIN, "world_ray_origin", VSIR_VECTOR(VSIR_F32, 3)) \
+    SYSVAL(WORLD_RAY_DIRECTION, "world_ray_direction", VSIR_VECTOR(VSIR_F32, 3)) \
+    SYSVAL(OBJECT_RAY_ORIGIN, "object_ray_origin", VSIR_VECTOR(VSIR_F32, 3)) \
+    SYSVAL(OBJECT_RAY_DIRECTION, "object_ray_direction", VSIR_VECTOR(VSIR_F32, 3)) \
+    SYSVAL(OBJECT_TO_WORLD, "object_to_world", VSIR_VECTOR(VSIR_F32, 3)) \
+    SYSVAL(WORLD_TO_OBJECT, "world_to_object", VSIR_VECTOR(VSIR_F32, 3))
+
+enum vsir_sysval
+{
+#define SYSVAL(identifier, text, type) VSIR_SYSVAL_##identifier,
+    VSIR_SYSVALS(SYSVAL)
+#undef SYSVAL
+    VSIR_SYSVAL_COUNT,
+};
+
+vsir_type vsir_sysval_type(enum vsir_sysval sysval);
+const char *vsir_sysval_name(enum vsir_sysval sysval);
+const char *vsir_stage_name(enum vsir_stage stage);
+
+/* How memory outside the shader holds a component. */
+enum vsir_data_type
+{
+    VSIR_DATA_FLOAT,
+    VSIR_DATA_UINT,
+    VSIR_DATA_INT,
+    VSIR_DATA_UNORM,
+    VSIR_DATA_SNORM,
+    /* Only for typed UAVs with 64-bit atomics. */
+    VSIR_DATA_UINT64,
+    VSIR_DATA_INT64,
+};
+
+static inline vsir_type vsir_data_scalar(enum vsir_data_type data_type)
+{
+    if (data_type >= VSIR_DATA_UINT64)
+        return VSIR_U64;
+    return data_type == VSIR_DATA_UINT || data_type == VSIR_DATA_INT ? VSIR_U32 : VSIR_F32;
+}
+
+enum vsir_interpolation
+{
+    VSIR_INTERPOLATION_UNDEFINED,
+    VSIR_INTERPOLATION_CONSTANT,
+    VSIR_INTERPOLATION_LINEAR,
+    VSIR_INTERPOLATION_CENTROID,
+    VSIR_INTERPOLATION_NOPERSPECTIVE,
+    VSIR_INTERPOLATION_NOPERSPECTIVE_CENTROID,
+    VSIR_INTERPOLATION_SAMPLE,
+    VSIR_INTERPOLATION_NOPERSPECTIVE_SAMPLE,
+    /* Not interpolated: a pixel shader reads it vertex by vertex. */
+    VSIR_INTERPOLATION_PER_VERTEX,
+};
+
+enum vsir_signature_kind
+{
+    VSIR_SIGNATURE_INPUT,
+    VSIR_SIGNATURE_OUTPUT,
+    /* Patch constants, or a mesh shader's primitive attributes. */
+    VSIR_SIGNATURE_PATCH,
+    VSIR_SIGNATURE_COUNT,
+};
+
+#define VSIR_MAX_REGISTERS 32
+/* The register of an element that has none, such as depth. */
+#define VSIR_NO_REGISTER 0xff
+
+/* A rectangle of registers and components. Row r has semantic index semantic_index + r.
+ * For tessellation factors that index is also the factor's place in Vulkan's array (an isoline's density is 0). */
+struct vsir_element
+{
+    const char *semantic_name;
+    uint32_t semantic_index;
+    uint8_t sysval;        /* enum vsir_sysval */
+    uint8_t data_type;     /* VSIR_DATA_FLOAT, _UINT or _INT */
+    uint8_t interpolation; /* enum vsir_interpolation */
+    uint8_t stream;
+    uint8_t first_register, rows;
+    uint8_t first_component, columns;
+};
+
+enum vsir_resource_kind
+{
+    VSIR_RESOURCE_TEXTURE_1D = 1,
+    VSIR_RESOURCE_TEXTURE_2D,
+    VSIR_RESOURCE_TEXTURE_2DMS,
+    VSIR_RESOURCE_TEXTURE_3D,
+    VSIR_RESOURCE_TEXTURE_CUBE,
+    VSIR_RESOURCE_TEXTURE_1D_ARRAY,
+    VSIR_RESOURCE_TEXTURE_2D_ARRAY,
+    VSIR_RESOURCE_TEXTURE_2DMS_ARRAY,
+    VSIR_RESOURCE_TEXTURE_CUBE_ARRAY,
+    VSIR_RESOURCE_TYPED_BUFFER,
+    VSIR_RESOURCE_RAW_BUFFER,
+    VSIR_RESOURCE_STRUCTURED_BUFFER,
+    VSIR_RESOURCE_CONSTANT_BUFFER,
+    VSIR_RESOURCE_SAMPLER,
+    VSIR_RESOURCE_ACCELERATION_STRUCTURE = 16,
+    VSIR_RESOURCE_KIND_COUNT,
+};
+
+struct vsir_resource_shape
+{
+    const char *name;
+    /* Coordinates without the layer; 3 for a cube. 0 for what is not a texture or a typed buffer. */
+    uint8_t dimensions;
+    bool arrayed, multisampled, cube;
+};
+
+extern const struct vsir_resource_shape vsir_resource_shapes[VSIR_RESOURCE_KIND_COUNT];
+
+enum vsir_resource_flag
+{
+    /* Set by the front end. */
+    VSIR_RESOURCE_COHERENT = 0x1,
+    VSIR_RESOURCE_RASTERISER_ORDERED = 0x2,
+    VSIR_RESOURCE_COMPARISON = 0x4,
+    /* One typed view of a descriptor heap; it has no space or register. */
+    VSIR_RESOURCE_HEAP = 0x8,
+    /* Set by vsir_find_usage(). */
+    VSIR_RESOURCE_USED = 0x10,
+    VSIR_RESOURCE_READ = 0x20,
+    VSIR_RESOURCE_WRITTEN = 0x40,
+    VSIR_RESOURCE_ATOMIC = 0x80,
+    VSIR_RESOURCE_ATOMIC64 = 0x100,
+    VSIR_RESOURCE_COUNTER = 0x200,
+    VSIR_RESOURCE_SPARSE = 0x400,
+};
+
+#define VSIR_UNBOUNDED UINT32_MAX
+
+struct vsir_resource
+{
+    uint8_t descriptor_type; /* enum vkd3d_shader_descriptor_type */
+    uint8_t kind;            /* enum vsir_resource_kind */
+    uint8_t data_type;       /* enum vsir_data_type; UINT for raw and structured buffers */
+    uint16_t flags;
+    uint32_t space, first_register, count;
+    /* In bytes: a structured buffer's stride, or a constant buffer's size. */
+    uint32_t size;
+};
+
+static inline bool vsir_resource_is_raw(const struct vsir_resource *resource)
+{
+    return resource->kind == VSIR_RESOURCE_RAW_BUFFER || resource->kind == VSIR_RESOURCE_STRUCTURED_BUFFER;
+}
+
+static inline bool vsir_resource_is_texture(const struct vsir_resource *resource)
+{
+    return resource->kind <= VSIR_RESOURCE_TEXTURE_CUBE_ARRAY;
+}
+
+static inline bool vsir_resource_has_levels(const struct vsir_resource *resource)
+{
+    return vsir_resource_is_texture(resource) && resource->descriptor_type == VKD3D_SHADER_DESCRIPTOR_TYPE_SRV
+            && !vsir_resource_shapes[resource->kind].multisampled;
+}
+
+static inline uint32_t vsir_resource_coordinates(const struct vsir_resource *resource)
+{
+    return vsir_resource_shapes[resource->kind].dimensions + vsir_resource_shapes[resource->kind].arrayed;
+}
+
+static inline uint32_t vsir_resource_size_components(const struct vsir_resource *resource)
+{
+    return vsir_resource_coordinates(resource) - vsir_resource_shapes[resource->kind].cube;
+}
+
+enum vsir_storage
+{
+    /* Belongs to one invocation, and is shared by a hull shader's two functions. */
+    VSIR_STORAGE_PRIVATE,
+    VSIR_STORAGE_GROUP_SHARED,
+    VSIR_STORAGE_TASK_PAYLOAD,
+    VSIR_STORAGE_RAY_PAYLOAD,
+    VSIR_STORAGE_INCOMING_RAY_PAYLOAD,
+    VSIR_STORAGE_HIT_ATTRIBUTES,
+    VSIR_STORAGE_CALLABLE_DATA,
+    VSIR_STORAGE_INCOMING_CALLABLE_DATA,
+    VSIR_STORAGE_COUNT,
+};
+
+/* Memory is flat: a scalar or an array of scalars, so vsir has no pointers. */
+struct vsir_variable
+{
+    uint8_t storage; /* enum vsir_storage */
+    vsir_type type;
+    /* 0 for a lone scalar. */
+    uint32_t length;
+    /* NULL, or a constant for each element. Only for private variables. */
+    const uint32_t *initialiser;
+};
+
+enum vsir_primitive
+{
+    VSIR_PRIMITIVE_POINT = 1,
+    VSIR_PRIMITIVE_LINE = 2,
+    VSIR_PRIMITIVE_TRIANGLE = 3,
+    VSIR_PRIMITIVE_LINE_ADJACENCY = 6,
+    VSIR_PRIMITIVE_TRIANGLE_ADJACENCY = 7,
+    /* A patch of n control points is this plus n - 1. */
+    VSIR_PRIMITIVE_PATCH_1 = 8,
+};
+
+enum vsir_domain
+{
+    VSIR_DOMAIN_ISOLINE = 1,
+    VSIR_DOMAIN_TRIANGLE,
+    VSIR_DOMAIN_QUAD,
+};
+
+enum vsir_program_flag
+{
+    VSIR_PROGRAM_EARLY_DEPTH_STENCIL = 0x1,
+    VSIR_PROGRAM_PRESERVE_DENORMS = 0x2,
+    VSIR_PROGRAM_FLUSH_DENORMS = 0x4,
+};
+
+/* The fields that do not apply to a stage are 0. All are words, so that a table can walk them. */
+struct vsir_properties
+{
+    uint32_t flags;
+    uint32_t group_size[3];
+    /* Geometry shaders: enum vsir_primitive. */
+    uint32_t input_primitive;
+    /* Geometry and mesh shaders: point, line or triangle. */
+    uint32_t output_primitive;
+    /* The length of arrayed inputs and outputs; for a geometry shader, the most vertices that it emits. */
+    uint32_t input_vertices, output_vertices, output_primitives;
+    uint32_t instances;
+    uint32_t domain;
+    /* enum vkd3d_shader_tessellator_partitioning and _output_primitive. */
+    uint32_t partitioning, tessellator_output;
+    uint32_t ray_query_count;
+};
+
+#endif

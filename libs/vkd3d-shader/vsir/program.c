@@ -1,0 +1,94 @@
+#include "vsir/program.h"
+
+const struct vsir_opcode_info vsir_opcodes[VSIR_OP_COUNT] = {
+#define OP(identifier, text, signature, traits, spirv) {text, signature},
+#include "vsir/opcodes.def"
+#undef OP
+};
+
+enum short_trait_name
+{
+    NONE = 0,
+    PURE = VSIR_TRAIT_PURE,
+    CONVERGENT = VSIR_TRAIT_CONVERGENT,
+    GLOBAL = VSIR_TRAIT_GLOBAL,
+    LITERAL = VSIR_TRAIT_LITERAL,
+};
+
+const uint8_t vsir_traits[VSIR_OP_COUNT] = {
+#define OP(identifier, text, signature, traits, spirv) traits,
+#include "vsir/opcodes.def"
+#undef OP
+};
+
+const struct vsir_resource_shape vsir_resource_shapes[VSIR_RESOURCE_KIND_COUNT] = {
+        [VSIR_RESOURCE_TEXTURE_1D] = {"texture_1d", 1, false, false, false},
+        [VSIR_RESOURCE_TEXTURE_2D] = {"texture_2d", 2, false, false, false},
+        [VSIR_RESOURCE_TEXTURE_2DMS] = {"texture_2dms", 2, false, true, false},
+        [VSIR_RESOURCE_TEXTURE_3D] = {"texture_3d", 3, false, false, false},
+        [VSIR_RESOURCE_TEXTURE_CUBE] = {"texture_cube", 3, false, false, true},
+        [VSIR_RESOURCE_TEXTURE_1D_ARRAY] = {"texture_1d_array", 1, true, false, false},
+        [VSIR_RESOURCE_TEXTURE_2D_ARRAY] = {"texture_2d_array", 2, true, false, false},
+        [VSIR_RESOURCE_TEXTURE_2DMS_ARRAY] = {"texture_2dms_array", 2, true, true, false},
+        [VSIR_RESOURCE_TEXTURE_CUBE_ARRAY] = {"texture_cube_array", 3, true, false, true},
+        [VSIR_RESOURCE_TYPED_BUFFER] = {"typed_buffer", 1, false, false, false},
+        [VSIR_RESOURCE_RAW_BUFFER] = {.name = "raw_buffer"},
+        [VSIR_RESOURCE_STRUCTURED_BUFFER] = {.name = "structured_buffer"},
+        [VSIR_RESOURCE_CONSTANT_BUFFER] = {.name = "constant_buffer"},
+        [VSIR_RESOURCE_SAMPLER] = {.name = "sampler"},
+        [VSIR_RESOURCE_ACCELERATION_STRUCTURE] = {.name = "acceleration_structure"},
+};
+
+static const struct
+{
+    const char *name;
+    vsir_type type;
+} sysvals[VSIR_SYSVAL_COUNT] = {
+#define SYSVAL(identifier, text, type) {text, type},
+        VSIR_SYSVALS(SYSVAL)
+#undef SYSVAL
+};
+
+vsir_type vsir_sysval_type(enum vsir_sysval sysval)
+{
+    return sysvals[sysval].type;
+}
+
+const char *vsir_sysval_name(enum vsir_sysval sysval)
+{
+    return sysvals[sysval].name;
+}
+
+const char *vsir_stage_name(enum vsir_stage stage)
+{
+    static const char *const names[VSIR_STAGE_COUNT] = {"pixel", "vertex", "geometry", "hull", "domain", "compute",
+            "library", "raygeneration", "intersection", "anyhit", "closesthit", "miss", "callable", "mesh",
+            "amplification"};
+
+    return names[stage];
+}
+
+struct vsir_program *vsir_program_create(struct shader_context *context, enum vsir_stage stage)
+{
+    struct vsir_program *program = ARENA_NEW(&context->arena, struct vsir_program, 1);
+
+    program->context = context;
+    program->arena = &context->arena;
+    program->stage = stage;
+    program->function_count = 1;
+    *VECTOR_PUSH(program->arena, &program->instructions) = (struct vsir_instruction){.op = VSIR_OP_NOP};
+    return program;
+}
+
+uint32_t vsir_signature_array_length(const struct vsir_program *program, enum vsir_signature_kind signature)
+{
+    const enum vsir_stage stage = program->stage;
+
+    if (signature == VSIR_SIGNATURE_PATCH)
+        return stage == VSIR_STAGE_MESH ? program->properties.output_primitives : 0;
+    if (signature == VSIR_SIGNATURE_OUTPUT)
+        return stage == VSIR_STAGE_HULL || stage == VSIR_STAGE_MESH ? program->properties.output_vertices : 0;
+    if (stage == VSIR_STAGE_HULL || stage == VSIR_STAGE_DOMAIN || stage == VSIR_STAGE_GEOMETRY)
+        return program->properties.input_vertices;
+    return 0;
+}

@@ -1,0 +1,285 @@
+/* vsir, the one form that front ends build, passes rewrite and back ends read: scalar SSA in basic blocks.
+ *
+ * An instruction is named by its index in the program, which is also the name of its value; 0 is no value.
+ * Adding an instruction or a block may move the others, so hold indices rather than pointers. Operands never move. */
+#ifndef VKD3D_VSIR_PROGRAM_H
+#define VKD3D_VSIR_PROGRAM_H
+
+#include "api/context.h"
+#include "vkd3d-common/hash_table.h"
+#include "vkd3d-common/vector.h"
+#include "vsir/declarations.h"
+
+typedef uint32_t vsir_id;
+
+enum vsir_opcode
+{
+#define OP(identifier, text, signature, traits, spirv) VSIR_OP_##identifier,
+#include "vsir/opcodes.def"
+#undef OP
+    VSIR_OP_COUNT,
+};
+
+enum vsir_trait
+{
+    /* May be removed when nothing uses its value. It may still read memory. */
+    VSIR_TRAIT_PURE = 0x1,
+    /* Depends on which lanes run it together. */
+    VSIR_TRAIT_CONVERGENT = 0x2,
+    /* Is in no block, and may be used anywhere. */
+    VSIR_TRAIT_GLOBAL = 0x4,
+    VSIR_TRAIT_LITERAL = 0x8,
+};
+
+struct vsir_opcode_info
+{
+    const char *name, *signature;
+};
+
+extern const struct vsir_opcode_info vsir_opcodes[VSIR_OP_COUNT];
+extern const uint8_t vsir_traits[VSIR_OP_COUNT];
+
+enum vsir_flag
+{
+    /* Must not be fused or reassociated. */
+    VSIR_FLAG_PRECISE = 0x1,
+    /* A handle whose index may differ between lanes. */
+    VSIR_FLAG_NON_UNIFORM = 0x2,
+    /* A load, sample or gather that has a RESIDENCY instruction after it. */
+    VSIR_FLAG_SPARSE = 0x4,
+};
+
+struct vsir_instruction
+{
+    uint16_t op; /* enum vsir_opcode */
+    vsir_type type;
+    uint8_t flags;
+    /* The next instruction of the block, or 0. */
+    vsir_id next;
+    uint32_t literal;
+    uint32_t operand_count;
+    union
+    {
+        /* A phi's operands are followed by as many block indices; see vsir_phi_blocks(). */
+        vsir_id *operands;
+        /* A constant's value, zero-extended. */
+        uint64_t bits;
+    };
+};
+
+_Static_assert(sizeof(struct vsir_instruction) == 24, "instructions stay small");
+
+enum vsir_image_operand
+{
+    VSIR_IMAGE_RESOURCE,
+    VSIR_IMAGE_SAMPLER,
+    /* With the layer last. u32 for loads and stores, otherwise f32. */
+    VSIR_IMAGE_COORDINATES,
+    /* f32 for a sample; u32 for a load from a mipmapped SRV, which must have one. */
+    VSIR_IMAGE_LEVEL,
+    /* One u32 a dimension. Loads have none; add it to the coordinates. */
+    VSIR_IMAGE_OFFSET,
+    /* The f32 to compare with, or the texel to store. */
+    VSIR_IMAGE_VALUE,
+    VSIR_IMAGE_SAMPLE_INDEX,
+    VSIR_IMAGE_BIAS,
+    VSIR_IMAGE_DDX,
+    VSIR_IMAGE_DDY,
+    VSIR_IMAGE_MIN_LEVEL,
+    VSIR_IMAGE_OPERAND_COUNT,
+};
+
+enum vsir_atomic_op
+{
+    VSIR_ATOMIC_ADD,
+    VSIR_ATOMIC_AND,
+    VSIR_ATOMIC_OR,
+    VSIR_ATOMIC_XOR,
+    VSIR_ATOMIC_SMIN,
+    VSIR_ATOMIC_SMAX,
+    VSIR_ATOMIC_UMIN,
+    VSIR_ATOMIC_UMAX,
+    VSIR_ATOMIC_EXCHANGE,
+    VSIR_ATOMIC_COMPARE_EXCHANGE,
+};
+
+enum vsir_barrier_flag
+{
+    VSIR_BARRIER_SYNC = 0x1,
+    VSIR_BARRIER_UAV_DEVICE = 0x2,
+    VSIR_BARRIER_UAV_GROUP = 0x4,
+    VSIR_BARRIER_GROUP_SHARED = 0x8,
+};
+
+/* For floats, the signed forms are the ones to use. */
+enum vsir_wave_op
+{
+    VSIR_WAVE_ADD,
+    VSIR_WAVE_MUL,
+    VSIR_WAVE_SMIN,
+    VSIR_WAVE_SMAX,
+    VSIR_WAVE_UMIN,
+    VSIR_WAVE_UMAX,
+    VSIR_WAVE_AND,
+    VSIR_WAVE_OR,
+    VSIR_WAVE_XOR,
+};
+
+enum vsir_query_property
+{
+    VSIR_QUERY_RAY_FLAGS,
+    VSIR_QUERY_T_MIN,
+    VSIR_QUERY_WORLD_ORIGIN,
+    VSIR_QUERY_WORLD_DIRECTION,
+    VSIR_QUERY_BOX_IS_OPAQUE,
+    /* From here on a property belongs to the candidate hit or to the committed one. */
+    VSIR_QUERY_TYPE,
+    VSIR_QUERY_T,
+    VSIR_QUERY_INSTANCE_INDEX,
+    VSIR_QUERY_INSTANCE_ID,
+    VSIR_QUERY_HIT_GROUP_OFFSET,
+    VSIR_QUERY_GEOMETRY_INDEX,
+    VSIR_QUERY_PRIMITIVE_INDEX,
+    VSIR_QUERY_BARYCENTRICS,
+    VSIR_QUERY_FRONT_FACE,
+    VSIR_QUERY_OBJECT_ORIGIN,
+    VSIR_QUERY_OBJECT_DIRECTION,
+    VSIR_QUERY_OBJECT_TO_WORLD,
+    VSIR_QUERY_WORLD_TO_OBJECT,
+    VSIR_QUERY_COMMITTED = 0x80,
+};
+
+static inline uint32_t vsir_atomic_literal(uint32_t variable, enum vsir_atomic_op op)
+{
+    return variable << 4 | op;
+}
+
+/* "column" counts from the element's first component. */
+static inline uint32_t vsir_io_literal(enum vsir_signature_kind signature, uint32_t element, uint32_t column)
+{
+    return element << 4 | (uint32_t)signature << 2 | column;
+}
+
+enum vsir_terminator
+{
+    VSIR_TERMINATOR_UNREACHABLE,
+    VSIR_TERMINATOR_RETURN,
+    VSIR_TERMINATOR_JUMP,
+    /* Successors: if true, if false. A constant condition still counts as two edges while loops are found: that is
+     * how DXC's dx.break keeps a block inside its loop. */
+    VSIR_TERMINATOR_BRANCH,
+    /* Successor 0 is the default; successor i is taken for case_values[i - 1]. The values are distinct. */
+    VSIR_TERMINATOR_SWITCH,
+};
+
+/* The first two describe a branch or switch, the others the loop that the block's back edge closes. */
+enum vsir_hint
+{
+    VSIR_HINT_BRANCH = 0x1,
+    VSIR_HINT_FLATTEN = 0x2,
+    VSIR_HINT_LOOP = 0x4,
+    VSIR_HINT_UNROLL = 0x8,
+};
+
+/* Phis come first. A phi names each predecessor block at least once, and always with the same value.
+ * A block may be unreachable, and may list a successor more than once. */
+struct vsir_block
+{
+    vsir_id first, last;
+    uint8_t terminator; /* enum vsir_terminator */
+    uint8_t hints;
+    vsir_id condition;
+    uint32_t successor_count;
+    uint32_t *successors;
+    uint64_t *case_values;
+};
+
+/* Block 0 is the entry, and has no predecessors. */
+struct vsir_function
+{
+    VECTOR(struct vsir_block) blocks;
+    VECTOR(vsir_type) temps;
+    /* NULL until the function is structured. From then on it alone gives the flow: terminators mean nothing. */
+    struct vsir_structure *structure;
+};
+
+enum vsir_function_role
+{
+    VSIR_FUNCTION_MAIN,
+    /* Hull shaders only: runs once a patch, after every control point is done. */
+    VSIR_FUNCTION_PATCH_CONSTANT,
+    VSIR_MAX_FUNCTIONS,
+};
+
+struct vsir_program
+{
+    struct shader_context *context;
+    struct arena *arena;
+
+    enum vsir_stage stage;
+    struct vsir_properties properties;
+    VECTOR(struct vsir_element) signatures[VSIR_SIGNATURE_COUNT];
+    /* In declaration order, which decides default bindings. */
+    VECTOR(struct vsir_resource) resources;
+    VECTOR(struct vsir_variable) variables;
+
+    VECTOR(struct vsir_instruction) instructions;
+    struct hash_table constants;
+    /* Calls are inlined by the front end, so these are all the functions there are. */
+    struct vsir_function functions[VSIR_MAX_FUNCTIONS];
+    uint32_t function_count;
+};
+
+/* The program starts with one function and no blocks. */
+struct vsir_program *vsir_program_create(struct shader_context *context, enum vsir_stage stage);
+
+static inline struct vsir_instruction *vsir_get(const struct vsir_program *program, vsir_id id)
+{
+    return &program->instructions.items[id];
+}
+
+static inline vsir_type vsir_type_of(const struct vsir_program *program, vsir_id id)
+{
+    return vsir_get(program, id)->type;
+}
+
+static inline bool vsir_is_constant(const struct vsir_program *program, vsir_id id)
+{
+    return vsir_get(program, id)->op == VSIR_OP_CONSTANT;
+}
+
+static inline bool vsir_is_global(const struct vsir_program *program, vsir_id id)
+{
+    return vsir_traits[vsir_get(program, id)->op] & VSIR_TRAIT_GLOBAL;
+}
+
+/* Gives 0 for an operand that was left off. */
+static inline vsir_id vsir_operand(const struct vsir_instruction *instruction, uint32_t index)
+{
+    return index < instruction->operand_count ? instruction->operands[index] : 0;
+}
+
+static inline uint32_t *vsir_phi_blocks(const struct vsir_instruction *phi)
+{
+    return phi->operands + phi->operand_count;
+}
+
+static inline bool vsir_is_convergent(const struct vsir_instruction *instruction)
+{
+    if (instruction->op == VSIR_OP_SAMPLE)
+        return !vsir_operand(instruction, VSIR_IMAGE_LEVEL) && !vsir_operand(instruction, VSIR_IMAGE_DDX);
+    return vsir_traits[instruction->op] & VSIR_TRAIT_CONVERGENT;
+}
+
+static inline struct vsir_resource *vsir_resource_of(const struct vsir_program *program, vsir_id handle)
+{
+    return &program->resources.items[vsir_get(program, handle)->literal];
+}
+
+/* Whether each element of the signature is an array over vertices or primitives, and how long; otherwise 0. */
+uint32_t vsir_signature_array_length(const struct vsir_program *program, enum vsir_signature_kind signature);
+
+#define VSIR_FOR_EACH_IN_BLOCK(id, program, block) \
+    for (vsir_id id = (block)->first; id; (id) = vsir_get(program, id)->next)
+
+#endif
