@@ -1,0 +1,25 @@
+/* The HLSL preprocessor. */
+#ifndef VKD3D_HLSL_PREPROCESS_H
+#define VKD3D_HLSL_PREPROCESS_H
+
+#include "api/context.h"
+
+/* In the context's arena. Two null bytes follow the text, as flex's yy_scan_buffer() wants; it holds no others. */
+struct preprocessed_text
+{
+    char *text;
+    size_t length;
+};
+
+/* Preprocesses info->source, with the macros and include callbacks of the chained vkd3d_shader_preprocess_info.
+ * If there are errors it reports them all, closes every include, and then unwinds.
+ *
+ * The text has no comments, carriage returns or byte-order mark. A token keeps its line, and its column unless a
+ * macro was expanded earlier in the line. Only two kinds of directive remain, each alone on a line from column 1:
+ *
+ *   #line 12 "name"    The next line is line 12 of that file. The name runs to the line's last quote, unescaped.
+ *                      The text starts at line 1 of the context's source name, with no marker.
+ *   #pragma tokens     Every pragma but "once", not expanded. */
+struct preprocessed_text hlsl_preprocess(struct shader_context *context, const struct vkd3d_shader_compile_info *info);
+
+#endif

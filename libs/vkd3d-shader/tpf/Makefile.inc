@@ -1,0 +1,4 @@
+library_sources += \
+	%D%/format.c \
+	%D%/format.h \
+	%D%/opcodes.def

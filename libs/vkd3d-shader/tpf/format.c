@@ -1,0 +1,14 @@
+#include "tpf/format.h"
+
+const struct tpf_opcode_info tpf_opcodes[TPF_OP_COUNT] = {
+#define OP(number, identifier, text, destinations, sources) \
+    [number] = {text, destinations, sources, sizeof(destinations) - 1, sizeof(sources) - 1},
+#include "tpf/opcodes.def"
+#undef OP
+};
+
+const char *const tpf_register_names[TPF_REGISTER_COUNT] = {
+#define REGISTER(identifier, text) text,
+        TPF_REGISTERS(REGISTER)
+#undef REGISTER
+};
