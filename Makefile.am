@@ -15,6 +15,7 @@ library_sources =
 include libs/vkd3d-common/Makefile.inc
 include libs/vkd3d-shader/api/Makefile.inc
 include libs/vkd3d-shader/tpf/Makefile.inc
+include libs/vkd3d-shader/dxbc/Makefile.inc
 include libs/vkd3d-shader/vsir/Makefile.inc
 
 # Unit tests link this to reach functions that the shared library hides.

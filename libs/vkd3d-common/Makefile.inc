@@ -4,6 +4,8 @@ library_sources += \
 	%D%/common.h \
 	%D%/hash_table.c \
 	%D%/hash_table.h \
+	%D%/log.c \
+	%D%/log.h \
 	%D%/string_buffer.c \
 	%D%/string_buffer.h \
 	%D%/vector.h

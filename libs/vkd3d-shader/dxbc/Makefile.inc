@@ -1,0 +1,7 @@
+library_sources += \
+	%D%/checksum.c \
+	%D%/checksum.h \
+	%D%/container.c \
+	%D%/container.h \
+	%D%/signature.c \
+	%D%/signature.h
