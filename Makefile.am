@@ -8,7 +8,7 @@ bin_PROGRAMS =
 check_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = autogen.sh
+EXTRA_DIST = autogen.sh libs/vkd3d-shader/vkd3d_shader.map
 TESTS =
 library_sources =
 
@@ -27,3 +27,14 @@ lib_LTLIBRARIES = libvkd3d-shader.la
 libvkd3d_shader_la_SOURCES =
 libvkd3d_shader_la_LIBADD = libvkd3d-shader-internal.la
 libvkd3d_shader_la_LDFLAGS = -no-undefined -version-info 1:0:0
+if HAVE_VERSION_SCRIPT
+libvkd3d_shader_la_LDFLAGS += -Wl,--version-script=$(srcdir)/libs/vkd3d-shader/vkd3d_shader.map
+endif
+
+vkd3dincludedir = $(includedir)/vkd3d
+vkd3dinclude_HEADERS = include/vkd3d_shader.h include/vkd3d_shader_ext.h include/vkd3d_types.h
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = libvkd3d-shader.pc
+
+noinst_HEADERS = tests/check.h

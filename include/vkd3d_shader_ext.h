@@ -12,8 +12,7 @@
 #include <vkd3d_shader.h>
 
 #ifdef __cplusplus
-extern "C"
-{
+extern "C" {
 #endif
 
 /** The "type" of each structure in this header. */
@@ -25,110 +24,110 @@ extern "C"
 /** If non-zero, raw and structured buffers, SRVs and UAVs alike, and UAV counters are storage buffers. */
 #define VKD3D_SHADER_COMPILE_OPTION_EXT_RAW_STORAGE_BUFFERS ((enum vkd3d_shader_compile_option_name)0x45580000)
 
-    /** SPIR-V extensions beyond those of enum vkd3d_shader_spirv_extension, as bits. */
-    enum vkd3d_shader_ext_extension
-    {
-        /** Never needed, so used only when it is listed. */
-        VKD3D_SHADER_EXT_KHR_MAXIMAL_RECONVERGENCE = 0x0001,
-        VKD3D_SHADER_EXT_KHR_FLOAT_CONTROLS = 0x0002,
-        VKD3D_SHADER_EXT_KHR_MULTIVIEW = 0x0004,
-        VKD3D_SHADER_EXT_KHR_FRAGMENT_SHADER_BARYCENTRIC = 0x0008,
-        VKD3D_SHADER_EXT_KHR_FRAGMENT_SHADING_RATE = 0x0010,
-        VKD3D_SHADER_EXT_KHR_COMPUTE_SHADER_DERIVATIVES = 0x0020,
-        VKD3D_SHADER_EXT_KHR_RAY_QUERY = 0x0040,
-        VKD3D_SHADER_EXT_KHR_RAY_TRACING = 0x0080,
-        VKD3D_SHADER_EXT_EXT_MESH_SHADER = 0x0100,
-        VKD3D_SHADER_EXT_EXT_SHADER_IMAGE_INT64 = 0x0200,
-        VKD3D_SHADER_EXT_EXT_FRAGMENT_FULLY_COVERED = 0x0400,
+/** SPIR-V extensions beyond those of enum vkd3d_shader_spirv_extension, as bits. */
+enum vkd3d_shader_ext_extension
+{
+    /** Never needed, so used only when it is listed. */
+    VKD3D_SHADER_EXT_KHR_MAXIMAL_RECONVERGENCE = 0x0001,
+    VKD3D_SHADER_EXT_KHR_FLOAT_CONTROLS = 0x0002,
+    VKD3D_SHADER_EXT_KHR_MULTIVIEW = 0x0004,
+    VKD3D_SHADER_EXT_KHR_FRAGMENT_SHADER_BARYCENTRIC = 0x0008,
+    VKD3D_SHADER_EXT_KHR_FRAGMENT_SHADING_RATE = 0x0010,
+    VKD3D_SHADER_EXT_KHR_COMPUTE_SHADER_DERIVATIVES = 0x0020,
+    VKD3D_SHADER_EXT_KHR_RAY_QUERY = 0x0040,
+    VKD3D_SHADER_EXT_KHR_RAY_TRACING = 0x0080,
+    VKD3D_SHADER_EXT_EXT_MESH_SHADER = 0x0100,
+    VKD3D_SHADER_EXT_EXT_SHADER_IMAGE_INT64 = 0x0200,
+    VKD3D_SHADER_EXT_EXT_FRAGMENT_FULLY_COVERED = 0x0400,
 
-        VKD3D_FORCE_32_BIT_ENUM(VKD3D_SHADER_EXT_EXTENSION),
-    };
+    VKD3D_FORCE_32_BIT_ENUM(VKD3D_SHADER_EXT_EXTENSION),
+};
 
+/**
+ * States what the device takes; a shader that needs more is refused by name.
+ * Without this structure, a shader gets the extensions and the lowest SPIR-V version that it needs.
+ */
+struct vkd3d_shader_ext_target_info
+{
+    enum vkd3d_shader_structure_type type;
+    const void *next;
+
+    /** The x of Vulkan 1.x. It allows SPIR-V 1.0, 1.3, 1.5 and 1.6 for 0, 1, 2 and 3 or more. */
+    unsigned int vulkan_minor_version;
+    /** Bits of enum vkd3d_shader_ext_extension. */
+    uint32_t extensions;
+};
+
+/** The Vulkan descriptor types that an entry of ResourceDescriptorHeap or SamplerDescriptorHeap can have. */
+enum vkd3d_shader_ext_heap
+{
+    VKD3D_SHADER_EXT_HEAP_SAMPLER,
+    VKD3D_SHADER_EXT_HEAP_SAMPLED_IMAGE,
+    VKD3D_SHADER_EXT_HEAP_STORAGE_IMAGE,
+    VKD3D_SHADER_EXT_HEAP_UNIFORM_TEXEL_BUFFER,
+    VKD3D_SHADER_EXT_HEAP_STORAGE_TEXEL_BUFFER,
+    VKD3D_SHADER_EXT_HEAP_UNIFORM_BUFFER,
+    VKD3D_SHADER_EXT_HEAP_STORAGE_BUFFER,
+    VKD3D_SHADER_EXT_HEAP_ACCELERATION_STRUCTURE,
+    /** Entry i is the counter of the UAV at index i. */
+    VKD3D_SHADER_EXT_HEAP_UAV_COUNTER,
+    VKD3D_SHADER_EXT_HEAP_COUNT,
+
+    VKD3D_FORCE_32_BIT_ENUM(VKD3D_SHADER_EXT_HEAP),
+};
+
+struct vkd3d_shader_ext_heap_binding
+{
+    enum vkd3d_shader_ext_heap heap;
+    unsigned int set;
+    unsigned int binding;
+};
+
+/**
+ * Binds the descriptor heaps of shader model 6.6. Each heap is a runtime array that the shader's index selects
+ * from. With mutable descriptors, several may share a binding. A heap that is used but not listed is an error.
+ * Without this structure, heap h is binding h of set 1.
+ */
+struct vkd3d_shader_ext_heap_info
+{
+    enum vkd3d_shader_structure_type type;
+    const void *next;
+
+    const struct vkd3d_shader_ext_heap_binding *bindings;
+    unsigned int binding_count;
+};
+
+/**
+ * Lists and chooses the entry points of a DXIL library. Without a name, the first is chosen.
+ */
+struct vkd3d_shader_ext_entry_point_info
+{
+    enum vkd3d_shader_structure_type type;
+    const void *next;
+
+    /** The entry point, as HLSL names it or as DXIL mangles it. May be NULL. */
+    const char *name;
     /**
-     * States what the device takes; a shader that needs more is refused by name.
-     * Without this structure, a shader gets the extensions and the lowest SPIR-V version that it needs.
+     * May be NULL. Called for each entry point before one is chosen. "stage" is the word that HLSL's [shader]
+     * attribute takes. The strings last until it returns.
      */
-    struct vkd3d_shader_ext_target_info
-    {
-        enum vkd3d_shader_structure_type type;
-        const void *next;
+    void (*report)(void *context, const char *name, const char *stage);
+    void *context;
+};
 
-        /** The x of Vulkan 1.x. It allows SPIR-V 1.0, 1.3, 1.5 and 1.6 for 0, 1, 2 and 3 or more. */
-        unsigned int vulkan_minor_version;
-        /** Bits of enum vkd3d_shader_ext_extension. */
-        uint32_t extensions;
-    };
+/** Shows the steps of a translation to SPIR-V. The views are for people, and their form may change. */
+struct vkd3d_shader_ext_inspect_info
+{
+    enum vkd3d_shader_structure_type type;
+    const void *next;
 
-    /** The Vulkan descriptor types that an entry of ResourceDescriptorHeap or SamplerDescriptorHeap can have. */
-    enum vkd3d_shader_ext_heap
-    {
-        VKD3D_SHADER_EXT_HEAP_SAMPLER,
-        VKD3D_SHADER_EXT_HEAP_SAMPLED_IMAGE,
-        VKD3D_SHADER_EXT_HEAP_STORAGE_IMAGE,
-        VKD3D_SHADER_EXT_HEAP_UNIFORM_TEXEL_BUFFER,
-        VKD3D_SHADER_EXT_HEAP_STORAGE_TEXEL_BUFFER,
-        VKD3D_SHADER_EXT_HEAP_UNIFORM_BUFFER,
-        VKD3D_SHADER_EXT_HEAP_STORAGE_BUFFER,
-        VKD3D_SHADER_EXT_HEAP_ACCELERATION_STRUCTURE,
-        /** Entry i is the counter of the UAV at index i. */
-        VKD3D_SHADER_EXT_HEAP_UAV_COUNTER,
-        VKD3D_SHADER_EXT_HEAP_COUNT,
-
-        VKD3D_FORCE_32_BIT_ENUM(VKD3D_SHADER_EXT_HEAP),
-    };
-
-    struct vkd3d_shader_ext_heap_binding
-    {
-        enum vkd3d_shader_ext_heap heap;
-        unsigned int set;
-        unsigned int binding;
-    };
-
-    /**
-     * Binds the descriptor heaps of shader model 6.6. Each heap is a runtime array that the shader's index selects
-     * from. With mutable descriptors, several may share a binding. A heap that is used but not listed is an error.
-     * Without this structure, heap h is binding h of set 1.
+    /** Names of views, separated by commas. An unknown name is an error whose message lists the known ones. */
+    const char *views;
+    /** Called for each view as it is made, even if the translation fails later. The strings last until it returns.
      */
-    struct vkd3d_shader_ext_heap_info
-    {
-        enum vkd3d_shader_structure_type type;
-        const void *next;
-
-        const struct vkd3d_shader_ext_heap_binding *bindings;
-        unsigned int binding_count;
-    };
-
-    /**
-     * Lists and chooses the entry points of a DXIL library. Without a name, the first is chosen.
-     */
-    struct vkd3d_shader_ext_entry_point_info
-    {
-        enum vkd3d_shader_structure_type type;
-        const void *next;
-
-        /** The entry point, as HLSL names it or as DXIL mangles it. May be NULL. */
-        const char *name;
-        /**
-         * May be NULL. Called for each entry point before one is chosen. "stage" is the word that HLSL's [shader]
-         * attribute takes. The strings last until it returns.
-         */
-        void (*report)(void *context, const char *name, const char *stage);
-        void *context;
-    };
-
-    /** Shows the steps of a translation to SPIR-V. The views are for people, and their form may change. */
-    struct vkd3d_shader_ext_inspect_info
-    {
-        enum vkd3d_shader_structure_type type;
-        const void *next;
-
-        /** Names of views, separated by commas. An unknown name is an error whose message lists the known ones. */
-        const char *views;
-        /** Called for each view as it is made, even if the translation fails later. The strings last until it returns.
-         */
-        void (*report)(void *context, const char *view, const char *text);
-        void *context;
-    };
+    void (*report)(void *context, const char *view, const char *text);
+    void *context;
+};
 
 #ifdef __cplusplus
 }
