@@ -1,4 +1,5 @@
 #include "api/context.h"
+#include "vkd3d-common/log.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -72,12 +73,18 @@ void context_vreport(struct shader_context *context, enum vkd3d_shader_log_level
     char *messages, *line;
     size_t room;
 
-    if (level > context->log_level)
+    if (level > context->log_level && !log_enabled(LOG_WARN))
         return;
     if (vsnprintf(text, sizeof(text), format, arguments) < 0)
         text[0] = 0;
     if (location && location->line)
         (void)snprintf(position, sizeof(position), ":%" PRIu32 ":%" PRIu32, location->line, location->column);
+
+    /* The log is the only way to see the messages of a caller that asks for none. */
+    replace_control_characters(text);
+    LOG(LOG_WARN, "%s%s: %c%04u: %s", name, position, letter, number, text);
+    if (level > context->log_level)
+        return;
 
     room = strlen(name) + strlen(position) + strlen(text) + 24;
     if (!(messages = realloc(context->messages, context->message_length + room)))

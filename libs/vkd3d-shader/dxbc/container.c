@@ -1,8 +1,6 @@
 #include "dxbc/container.h"
 #include "dxbc/checksum.h"
 
-#define CONTAINER_VERSION 1
-
 /* An offset for each section follows. */
 struct container_header
 {
@@ -88,7 +86,7 @@ void dxbc_parse(struct shader_context *context, const struct vkd3d_shader_code *
 
     if (!(flags & VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM))
         verify_checksum(context, source->code, &header);
-    if (header.version != CONTAINER_VERSION)
+    if (header.version != DXBC_VERSION)
         fail_container(context, DXBC_ERROR_BAD_VERSION, "Container version %#x is unknown.", header.version);
     if (header.section_count > (header.size - sizeof(header)) / 4)
         fail_container(context, DXBC_ERROR_BAD_SECTION_OFFSET, "A container of %u bytes cannot hold %u sections.",
@@ -128,7 +126,7 @@ static uint64_t align_to_word(uint64_t offset)
 struct vkd3d_shader_code dxbc_serialise(
         struct shader_context *context, const struct vkd3d_shader_dxbc_section_desc *sections, size_t section_count)
 {
-    struct container_header header = {.tag = DXBC_TAG_DXBC, .version = CONTAINER_VERSION};
+    struct container_header header = {.tag = DXBC_TAG_DXBC, .version = DXBC_VERSION};
     uint64_t size = sizeof(header) + (uint64_t)section_count * 4;
     uint32_t offset = (uint32_t)size;
     uint8_t *bytes;

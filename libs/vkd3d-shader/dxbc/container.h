@@ -4,6 +4,8 @@
 
 #include "api/context.h"
 
+#define DXBC_VERSION 1
+
 #define DXBC_TAG(a, b, c, d) ((uint32_t)(a) | (uint32_t)(b) << 8 | (uint32_t)(c) << 16 | (uint32_t)(d) << 24)
 
 #define DXBC_TAG_DXBC DXBC_TAG('D', 'X', 'B', 'C')

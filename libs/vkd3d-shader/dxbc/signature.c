@@ -88,6 +88,21 @@ static enum vkd3d_shader_sysval_semantic pixel_output_sysval(const char *name)
     return VKD3D_SHADER_SV_NONE;
 }
 
+/* The format numbers the types that shader model 6 added in another order than the API does. With minimum
+ * precision it states a 16-bit type too, although the component has 32 bits outside the shader. */
+static enum vkd3d_shader_component_type component_type(const struct stored_element *stored)
+{
+    static const uint8_t types[] = {VKD3D_SHADER_COMPONENT_VOID, VKD3D_SHADER_COMPONENT_UINT,
+            VKD3D_SHADER_COMPONENT_INT, VKD3D_SHADER_COMPONENT_FLOAT, VKD3D_SHADER_COMPONENT_UINT16,
+            VKD3D_SHADER_COMPONENT_INT16, VKD3D_SHADER_COMPONENT_FLOAT16, VKD3D_SHADER_COMPONENT_UINT64,
+            VKD3D_SHADER_COMPONENT_INT64, VKD3D_SHADER_COMPONENT_DOUBLE};
+    const uint32_t type = stored->component_type;
+
+    if (stored->min_precision && type >= 4 && type <= 6)
+        return types[type - 3];
+    return type < ARRAY_SIZE(types) ? types[type] : type;
+}
+
 static const struct vkd3d_shader_dxbc_section_desc *find_signature(
         const struct dxbc_container *container, enum dxbc_signature_kind kind)
 {
@@ -168,7 +183,7 @@ struct vkd3d_shader_signature dxbc_read_signature(
                 .semantic_index = stored.semantic_index,
                 .stream_index = stored.stream,
                 .sysval_semantic = stored.sysval,
-                .component_type = stored.component_type,
+                .component_type = component_type(&stored),
                 .register_index = stored.register_index,
                 .mask = stored.mask,
                 .used_mask = is_output ? stored.mask & ~stored.usage_mask : stored.usage_mask,

@@ -1,0 +1,354 @@
+/* The entry points that take a shader. Every source becomes a container, and every target is made from one. */
+
+/* A part is called once it works. */
+#define HAVE_DXIL 0
+#define HAVE_TPF 0
+#define HAVE_PREPROCESSOR 0
+#define HAVE_HLSL 0
+#define HAVE_SPIRV 0
+#define HAVE_SPIRV_TEXT 0
+#define HAVE_D3D_ASM 0
+
+#include "api/call.h"
+#include "api/debug.h"
+#include "api/options.h"
+#include "api/pipeline.h"
+#include "api/scan.h"
+#include "vkd3d-common/log.h"
+#if HAVE_D3D_ASM
+#include "d3d-asm/d3d_asm.h"
+#endif
+#if HAVE_DXIL
+#include "dxil/dxil.h"
+#endif
+#if HAVE_HLSL
+#include "hlsl/hlsl.h"
+#endif
+#if HAVE_PREPROCESSOR
+#include "hlsl/preprocessor/preprocess.h"
+#endif
+#if HAVE_SPIRV_TEXT
+#include "spirv-text/disassemble.h"
+#endif
+#if HAVE_SPIRV
+#include "spirv/spirv.h"
+#endif
+#if HAVE_TPF
+#include "tpf/tpf.h"
+#endif
+
+#include <stdlib.h>
+
+/* Enough for nearly every shader to be translated in the arena's first chunk. */
+#define ARENA_BASE_SIZE ((size_t)64 << 10)
+#define ARENA_BYTES_PER_SOURCE_BYTE 32
+
+struct job
+{
+    const struct vkd3d_shader_compile_info *info;
+    struct scan_outputs scan;
+    /* The source itself, or what HLSL compiles to. */
+    struct vkd3d_shader_code bytecode;
+    struct dxbc_container container;
+    /* NULL until get_program() is called. */
+    struct vsir_program *program;
+    /* From malloc(). Freed if the job fails. */
+    struct vkd3d_shader_code out;
+};
+
+/* The section decides, not the caller's source type: libvkd3d 1.2 calls every container TPF. */
+static struct vsir_program *read_program(struct shader_context *context, const struct job *job)
+{
+#if HAVE_DXIL
+    const struct vkd3d_shader_code *dxil = dxbc_find_section(&job->container, DXBC_TAG_DXIL);
+
+    if (dxil)
+        return dxil_read(context, dxil->code, dxil->size,
+                find_chained(job->info->next, VKD3D_SHADER_STRUCTURE_TYPE_EXT_ENTRY_POINT_INFO));
+#endif
+#if HAVE_TPF
+    if (dxbc_find_tpf(&job->container))
+        return tpf_read(context, &job->container);
+#endif
+    context_fail(context, VKD3D_ERROR_INVALID_ARGUMENT, DXBC_ERROR_NO_SHADER,
+            "None of the container's %u sections is a shader (DXIL, SHEX or SHDR).", job->container.section_count);
+}
+
+static struct vsir_program *get_program(struct shader_context *context, struct job *job)
+{
+    if (!job->program)
+        job->program = read_program(context, job);
+    return job->program;
+}
+
+#if HAVE_PREPROCESSOR || HAVE_SPIRV_TEXT || HAVE_D3D_ASM
+/* Callers treat text as a string, although its size leaves out the terminator. */
+static struct vkd3d_shader_code export_text(struct shader_context *context, const char *text, size_t length)
+{
+    return (struct vkd3d_shader_code){context_export(context, length ? text : "", length + 1), length};
+}
+#endif
+
+#if HAVE_SPIRV
+static void write_spirv(struct shader_context *context, struct job *job)
+{
+    struct vsir_program *program = get_program(context, job);
+
+    vsir_run_pipeline(program, find_chained(job->info->next, VKD3D_SHADER_STRUCTURE_TYPE_EXT_INSPECT_INFO),
+            debug_setting(DEBUG_FORCE_VALIDATION));
+    spirv_write(program, job->info, &job->out);
+}
+#endif
+
+#if HAVE_SPIRV_TEXT || HAVE_D3D_ASM
+static uint32_t formatting(const struct job *job)
+{
+    return compile_option(job->info, VKD3D_SHADER_COMPILE_OPTION_FORMATTING,
+            VKD3D_SHADER_COMPILE_OPTION_FORMATTING_INDENT | VKD3D_SHADER_COMPILE_OPTION_FORMATTING_HEADER);
+}
+#endif
+
+#if HAVE_SPIRV_TEXT
+static void write_spirv_text(struct shader_context *context, struct job *job)
+{
+    struct string_buffer text = {.arena = &context->arena};
+    struct vkd3d_shader_code binary;
+
+    write_spirv(context, job);
+    binary = job->out;
+    spirv_disassemble(context, binary.code, binary.size / 4, formatting(job), &text);
+    job->out = export_text(context, text.text, text.length);
+    vkd3d_shader_free_shader_code(&binary);
+}
+#endif
+
+#if HAVE_D3D_ASM
+static void write_d3d_asm(struct shader_context *context, struct job *job)
+{
+    struct string_buffer text = {.arena = &context->arena};
+
+    d3d_asm_write(context, &job->container, formatting(job), &text);
+    job->out = export_text(context, text.text, text.length);
+}
+#endif
+
+static void write_container(struct shader_context *context, struct job *job)
+{
+    job->out = export_code(context, job->bytecode);
+}
+
+static const struct target
+{
+    const char *name, *extension;
+    void (*write)(struct shader_context *context, struct job *job);
+} targets[] = {
+#if HAVE_SPIRV
+        [VKD3D_SHADER_TARGET_SPIRV_BINARY] = {"spirv-binary", "spv", write_spirv},
+#endif
+#if HAVE_SPIRV_TEXT
+        [VKD3D_SHADER_TARGET_SPIRV_TEXT] = {"spirv-text", "spv.s", write_spirv_text},
+#endif
+#if HAVE_D3D_ASM
+        [VKD3D_SHADER_TARGET_D3D_ASM] = {"d3d-asm", "d3d.s", write_d3d_asm},
+#endif
+        [VKD3D_SHADER_TARGET_D3D_BYTECODE] = {.name = "d3dbc (shader models 1 to 3)"},
+        [VKD3D_SHADER_TARGET_DXBC_TPF] = {"dxbc-tpf", "dxbc", write_container},
+        [VKD3D_SHADER_TARGET_GLSL] = {.name = "glsl"},
+        [VKD3D_SHADER_TARGET_FX] = {.name = "fx (effects)"},
+        [VKD3D_SHADER_TARGET_MSL] = {.name = "msl"},
+};
+
+static const enum vkd3d_shader_source_type source_types[] = {
+#if HAVE_TPF
+        VKD3D_SHADER_SOURCE_DXBC_TPF,
+#endif
+#if HAVE_HLSL
+        VKD3D_SHADER_SOURCE_HLSL,
+#endif
+#if HAVE_DXIL
+        VKD3D_SHADER_SOURCE_DXBC_DXIL,
+#endif
+};
+
+/* The last is only for HLSL. */
+static const enum vkd3d_shader_target_type target_types[] = {
+#if HAVE_SPIRV
+        VKD3D_SHADER_TARGET_SPIRV_BINARY,
+#endif
+#if HAVE_SPIRV_TEXT
+        VKD3D_SHADER_TARGET_SPIRV_TEXT,
+#endif
+#if HAVE_D3D_ASM
+        VKD3D_SHADER_TARGET_D3D_ASM,
+#endif
+        VKD3D_SHADER_TARGET_DXBC_TPF,
+};
+
+static const struct source
+{
+    const char *name, *extension;
+    /* How many of target_types it has. */
+    unsigned int target_count;
+} sources[] = {
+        [VKD3D_SHADER_SOURCE_DXBC_TPF] = {"dxbc-tpf", "dxbc", ARRAY_SIZE(target_types) - 1},
+        [VKD3D_SHADER_SOURCE_HLSL] = {"hlsl", "hlsl", HAVE_HLSL *ARRAY_SIZE(target_types)},
+        [VKD3D_SHADER_SOURCE_D3D_BYTECODE] = {.name = "d3dbc (shader models 1 to 3)"},
+        [VKD3D_SHADER_SOURCE_DXBC_DXIL] = {"dxbc-dxil", "dxil", ARRAY_SIZE(target_types) - 1},
+        [VKD3D_SHADER_SOURCE_FX] = {.name = "fx (effects)"},
+        [VKD3D_SHADER_SOURCE_TX] = {.name = "tx (texture shaders)"},
+};
+
+const enum vkd3d_shader_source_type *vkd3d_shader_get_supported_source_types(unsigned int *count)
+{
+    *count = ARRAY_SIZE(source_types);
+    return source_types;
+}
+
+const enum vkd3d_shader_target_type *vkd3d_shader_get_supported_target_types(
+        enum vkd3d_shader_source_type source_type, unsigned int *count)
+{
+    *count = (unsigned int)source_type < ARRAY_SIZE(sources) ? sources[source_type].target_count : 0;
+    return *count ? target_types : NULL;
+}
+
+#define fail_argument(context, ...) context_fail(context, VKD3D_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
+
+static const struct source *find_source(struct shader_context *context, unsigned int type)
+{
+    if (type >= ARRAY_SIZE(sources) || !sources[type].name)
+        fail_argument(context, API_ERROR_UNSUPPORTED_SOURCE, "Source type %#x is unknown.", type);
+    if (!sources[type].extension)
+        fail_argument(context, API_ERROR_UNSUPPORTED_SOURCE, "Source type %s is not supported.", sources[type].name);
+    return &sources[type];
+}
+
+static const struct target *find_target(struct shader_context *context, const struct source *source, unsigned int type)
+{
+    if (type >= ARRAY_SIZE(targets) || !targets[type].name)
+        fail_argument(context, API_ERROR_UNSUPPORTED_TARGET, "Target type %#x is unknown.", type);
+    for (unsigned int i = source->target_count; i--;)
+    {
+        if (target_types[i] == type)
+            return &targets[type];
+    }
+    fail_argument(context, API_ERROR_UNSUPPORTED_TARGET, "Target type %s is not supported for source type %s.",
+            targets[type].name, source->name);
+}
+
+#if HAVE_PREPROCESSOR
+static struct preprocessed_text preprocess_source(struct shader_context *context, const struct job *job)
+{
+    const struct preprocessed_text preprocessed = hlsl_preprocess(context, job->info);
+
+    debug_dump(job->info, "preproc", "hlsl", (struct vkd3d_shader_code){preprocessed.text, preprocessed.length});
+    return preprocessed;
+}
+#endif
+
+static void read_source(struct shader_context *context, struct job *job, const struct source *source)
+{
+    uint32_t flags = 0;
+
+    debug_dump(job->info, "source", source->extension, job->info->source);
+    job->bytecode = job->info->source;
+#if HAVE_HLSL
+    if (job->info->source_type == VKD3D_SHADER_SOURCE_HLSL)
+    {
+        job->bytecode = hlsl_compile(context, job->info, preprocess_source(context, job));
+        flags = VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM;
+    }
+#endif
+    dxbc_parse(context, &job->bytecode, flags, &job->container);
+    if (scan_is_wanted(&job->scan))
+        scan_program(&job->scan, job->info, &job->container, get_program(context, job));
+}
+
+static void check_info(struct shader_context *context, const struct vkd3d_shader_compile_info *info)
+{
+    if (info->type != VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO)
+        fail_argument(context, API_ERROR_BAD_STRUCTURE_TYPE, "The compile info has structure type %#x.", info->type);
+    if ((!info->source.code && info->source.size) || (!info->options && info->option_count))
+        fail_argument(context, API_ERROR_MISSING_ARGUMENT, "The compile info has a size for an array that is NULL.");
+}
+
+static void compile(struct shader_context *context, void *data)
+{
+    struct job *job = data;
+
+    check_info(context, job->info);
+    job->scan = scan_begin(job->info);
+
+    const struct source *source = find_source(context, job->info->source_type);
+    const struct target *target = find_target(context, source, job->info->target_type);
+
+    read_source(context, job, source);
+    target->write(context, job);
+    debug_dump(job->info, "target", target->extension, job->out);
+    LOG(LOG_TRACE, "%s: %s: %zu bytes of %s gave %zu bytes of %s.", vkd3d_shader_get_version(NULL, NULL),
+            context->source_name, job->info->source.size, source->name, job->out.size, target->name);
+}
+
+static void scan(struct shader_context *context, void *data)
+{
+    struct job *job = data;
+
+    check_info(context, job->info);
+    job->scan = scan_begin(job->info);
+    read_source(context, job, find_source(context, job->info->source_type));
+    /* A scan that asks for nothing still checks the shader. */
+    get_program(context, job);
+}
+
+static int run_job(void (*work)(struct shader_context *context, void *data),
+        const struct vkd3d_shader_compile_info *info, struct vkd3d_shader_code *out, char **messages)
+{
+    const size_t source_size = info->source.size < UINT32_MAX / 64 ? info->source.size : UINT32_MAX / 64;
+    struct job job = {.info = info};
+    struct shader_context context;
+    enum vkd3d_result result;
+
+    context_init(
+            &context, info->source_name, info->log_level, ARENA_BASE_SIZE + source_size * ARENA_BYTES_PER_SOURCE_BYTE);
+    result = context_run(&context, work, &job);
+    context_finish(&context, messages);
+
+    if (result < 0)
+    {
+        scan_discard(&job.scan);
+        vkd3d_shader_free_shader_code(&job.out);
+        job.out = (struct vkd3d_shader_code){0};
+    }
+    if (out)
+        *out = job.out;
+    return result;
+}
+
+int vkd3d_shader_compile(
+        const struct vkd3d_shader_compile_info *compile_info, struct vkd3d_shader_code *out, char **messages)
+{
+    return run_job(compile, compile_info, out, messages);
+}
+
+int vkd3d_shader_scan(const struct vkd3d_shader_compile_info *compile_info, char **messages)
+{
+    return run_job(scan, compile_info, NULL, messages);
+}
+
+#if HAVE_PREPROCESSOR
+static void preprocess(struct shader_context *context, void *data)
+{
+    struct job *job = data;
+    struct preprocessed_text preprocessed;
+
+    check_info(context, job->info);
+    debug_dump(job->info, "source", "hlsl", job->info->source);
+    preprocessed = preprocess_source(context, job);
+    job->out = export_text(context, preprocessed.text, preprocessed.length);
+}
+
+int vkd3d_shader_preprocess(
+        const struct vkd3d_shader_compile_info *compile_info, struct vkd3d_shader_code *out, char **messages)
+{
+    return run_job(preprocess, compile_info, out, messages);
+}
+#endif

@@ -1,0 +1,93 @@
+#include "api/debug.h"
+#include "api/context.h"
+#include "dxbc/checksum.h"
+#include "vkd3d-common/log.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define SETTINGS_WERE_READ 0x80000000u
+#define MAX_PATH_LENGTH 4096
+
+static bool list_has(const char *list, const char *word)
+{
+    while (list && *list)
+    {
+        const size_t length = strcspn(list, ",;");
+
+        if (length == strlen(word) && !memcmp(list, word, length))
+            return true;
+        list += length + (list[length] != 0);
+    }
+    return false;
+}
+
+static const char *dump_directory(void)
+{
+    const char *directory = getenv("VKD3D_SHADER_DUMP_PATH");
+
+    return directory && *directory ? directory : NULL;
+}
+
+bool debug_setting(enum debug_setting setting)
+{
+    /* Threads that race to read the environment all store the same value. */
+    static atomic_uint cached;
+    unsigned int settings = atomic_load_explicit(&cached, memory_order_relaxed);
+
+    if (UNLIKELY(!settings))
+    {
+        settings = SETTINGS_WERE_READ;
+        if (list_has(getenv("VKD3D_SHADER_CONFIG"), "force_validation"))
+            settings |= DEBUG_FORCE_VALIDATION;
+        if (dump_directory())
+            settings |= DEBUG_DUMP;
+        atomic_store_explicit(&cached, settings, memory_order_relaxed);
+    }
+    return settings & setting;
+}
+
+/* The profile has not been checked yet, and must not lead out of the directory. */
+static const char *profile_for_file_name(const struct vkd3d_shader_compile_info *info)
+{
+    const struct vkd3d_shader_hlsl_source_info *hlsl =
+            find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO);
+
+    if (info->source_type != VKD3D_SHADER_SOURCE_HLSL || !hlsl || !hlsl->profile)
+        return "";
+    return hlsl->profile[strspn(hlsl->profile, "abcdefghijklmnopqrstuvwxyz0123456789_.")] ? "" : hlsl->profile;
+}
+
+static bool write_file(const char *path, struct vkd3d_shader_code contents)
+{
+    FILE *file = fopen(path, "wb");
+    bool written;
+
+    if (!file)
+        return false;
+    written = !contents.size || fwrite(contents.code, 1, contents.size, file) == contents.size;
+    return !fclose(file) && written;
+}
+
+void debug_dump(const struct vkd3d_shader_compile_info *info, const char *role, const char *extension,
+        struct vkd3d_shader_code contents)
+{
+    const char *directory, *profile;
+    char path[MAX_PATH_LENGTH];
+    uint32_t digest[4];
+    int length;
+
+    if (LIKELY(!debug_setting(DEBUG_DUMP)) || !(directory = dump_directory()))
+        return;
+
+    profile = profile_for_file_name(info);
+    md5(info->source.code, info->source.size, digest);
+    length = snprintf(path, sizeof(path), "%s/vkd3d-shader-%08x%08x%08x%08x%s%s-%s.%s", directory,
+            __builtin_bswap32(digest[0]), __builtin_bswap32(digest[1]), __builtin_bswap32(digest[2]),
+            __builtin_bswap32(digest[3]), *profile ? "-" : "", profile, role, extension);
+    if (length < 0 || length >= MAX_PATH_LENGTH || !write_file(path, contents))
+        LOG(LOG_ERR, "Cannot write a shader to \"%s\", which VKD3D_SHADER_DUMP_PATH names.", directory);
+    else
+        LOG(LOG_WARN, "Wrote %s.", path);
+}

@@ -1,0 +1,29 @@
+/* The chained structures in which a scan or a compile describes the shader. */
+#ifndef VKD3D_API_SCAN_H
+#define VKD3D_API_SCAN_H
+
+#include "dxbc/container.h"
+#include "vsir/program.h"
+
+/* Each is NULL unless the caller chained it. */
+struct scan_outputs
+{
+    struct vkd3d_shader_scan_descriptor_info *descriptors;
+    struct vkd3d_shader_scan_signature_info *signatures;
+    struct vkd3d_shader_scan_combined_resource_sampler_info *combined_samplers;
+    struct vkd3d_shader_scan_hull_shader_tessellation_info *tessellation;
+};
+
+/* Finds the structures and empties them. */
+struct scan_outputs scan_begin(const struct vkd3d_shader_compile_info *info);
+void scan_program(const struct scan_outputs *outputs, const struct vkd3d_shader_compile_info *info,
+        const struct dxbc_container *container, struct vsir_program *program);
+/* Frees what was filled in, for a call that fails afterwards. */
+void scan_discard(const struct scan_outputs *outputs);
+
+static inline bool scan_is_wanted(const struct scan_outputs *outputs)
+{
+    return outputs->descriptors || outputs->signatures || outputs->combined_samplers || outputs->tessellation;
+}
+
+#endif
