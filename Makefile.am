@@ -11,9 +11,11 @@ CLEANFILES =
 EXTRA_DIST = autogen.sh libs/vkd3d-shader/vkd3d_shader.map
 TESTS =
 library_sources =
+generated_library_sources =
 
 include libs/vkd3d-common/Makefile.inc
 include libs/vkd3d-shader/api/Makefile.inc
+include libs/vkd3d-shader/hlsl/preprocessor/Makefile.inc
 include libs/vkd3d-shader/tpf/Makefile.inc
 include libs/vkd3d-shader/dxbc/Makefile.inc
 include libs/vkd3d-shader/vsir/Makefile.inc
@@ -21,6 +23,8 @@ include libs/vkd3d-shader/vsir/Makefile.inc
 # Unit tests link this to reach functions that the shared library hides.
 noinst_LTLIBRARIES = libvkd3d-shader-internal.la
 libvkd3d_shader_internal_la_SOURCES = $(library_sources)
+nodist_libvkd3d_shader_internal_la_SOURCES = $(generated_library_sources)
+CLEANFILES += $(generated_library_sources)
 libvkd3d_shader_internal_la_LIBADD = -lm
 
 lib_LTLIBRARIES = libvkd3d-shader.la

@@ -1,0 +1,171 @@
+/* The preprocessor's entry points, its messages, and the writing of tokens as text. */
+#include "hlsl/preprocessor/preprocessor.h"
+
+/* A longer gap gets a #line marker. */
+#define MAX_BLANK_LINES 8
+
+void pp_error(struct preprocessor *pp, const struct source_location *location, enum pp_message number,
+        const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    context_vreport(pp->context, VKD3D_SHADER_LOG_ERROR, location, number, format, arguments);
+    va_end(arguments);
+    if (++pp->error_count == PP_MAX_MESSAGES)
+        fail_invalid(pp->context, PP_ERROR_LIMIT, "Stopping after %u errors.", PP_MAX_MESSAGES);
+}
+
+void pp_warning(struct preprocessor *pp, const struct source_location *location, enum pp_message number,
+        const char *format, ...)
+{
+    va_list arguments;
+
+    if (++pp->warning_count == PP_MAX_MESSAGES + 1)
+        context_warn(pp->context, PP_WARNING_TOO_MANY, "Only the first %u warnings are shown.", PP_MAX_MESSAGES);
+    if (pp->warning_count > PP_MAX_MESSAGES)
+        return;
+    va_start(arguments, format);
+    context_vreport(pp->context, VKD3D_SHADER_LOG_WARNING, location, number, format, arguments);
+    va_end(arguments);
+}
+
+void pp_exceed(struct preprocessor *pp, const struct source_location *location, const char *what, uint32_t limit)
+{
+    pp_error(pp, location, PP_ERROR_LIMIT, "There are more than %" PRIu32 " %s.", limit, what);
+    context_unwind(pp->context, VKD3D_ERROR_INVALID_SHADER);
+}
+
+static void write_text(struct preprocessor *pp, const char *text, uint32_t length)
+{
+    string_buffer_append(&pp->output, text, length);
+    pp->position.column += length;
+}
+
+static void end_line(struct preprocessor *pp)
+{
+    string_buffer_append(&pp->output, "\n", 1);
+    ++pp->position.line;
+    pp->position.column = 1;
+}
+
+static void write_line_marker(struct preprocessor *pp, const struct source_location *location)
+{
+    if (pp->position.column > 1)
+        end_line(pp);
+    /* A long name could otherwise be repeated once for every few bytes of source. */
+    if ((pp->expanded_bytes += strlen(location->name)) > PP_MAX_EXPANDED_BYTES)
+        pp_exceed(pp, location, "bytes of expansion", PP_MAX_EXPANDED_BYTES);
+    string_buffer_printf(&pp->output, "#line %" PRIu32 " \"", location->line);
+    for (const char *c = location->name; *c; ++c)
+        string_buffer_append(&pp->output, (unsigned char)*c < ' ' ? "?" : c, 1);
+    string_buffer_puts(&pp->output, "\"\n");
+    pp->position = (struct source_location){location->name, location->line, 1};
+}
+
+static void move_to_line(struct preprocessor *pp, const struct source_location *location)
+{
+    if (location->name != pp->position.name || location->line - pp->position.line > MAX_BLANK_LINES)
+        write_line_marker(pp, location);
+    while (pp->position.line < location->line)
+        end_line(pp);
+}
+
+static void write_token(struct preprocessor *pp, const struct pp_token *token)
+{
+    static const char spaces[] = "                                ";
+    bool needs_space;
+
+    move_to_line(pp, &token->location);
+    /* Tokens that were not side by side must not run together, and a stray "#" must not start a directive. */
+    needs_space =
+            pp->position.column > 1 ? token->follows_space || token->text != pp->previous_end : token->text[0] == '#';
+    if (needs_space)
+        write_text(pp, spaces, 1);
+    while (pp->position.column < token->location.column)
+        write_text(pp, spaces, min_u32(sizeof(spaces) - 1, token->location.column - pp->position.column));
+    write_text(pp, token->text, token->length);
+    pp->previous_end = token->text + token->length;
+}
+
+void pp_write_pragma(struct preprocessor *pp, const struct pp_token *tokens, uint32_t count)
+{
+    if (pp->position.column > 1)
+        end_line(pp);
+    move_to_line(pp, &tokens[0].location);
+    write_text(pp, "#", 1);
+    for (uint32_t i = 0; i < count; ++i)
+    {
+        if (i && tokens[i].follows_space)
+            write_text(pp, " ", 1);
+        write_text(pp, tokens[i].text, tokens[i].length);
+    }
+    end_line(pp);
+}
+
+static void preprocess(struct shader_context *context, void *data)
+{
+    struct preprocessor *pp = data;
+    struct pp_token token;
+
+    pp_define_initial_macros(pp);
+    pp_push_source(pp, context->source_name, pp->source.code, pp->source.size);
+    for (pp_read_expanded_token(pp, &token); token.kind != PP_END; pp_read_expanded_token(pp, &token))
+    {
+        if (token.kind != PP_NEWLINE)
+            write_token(pp, &token);
+    }
+    if (pp->position.column > 1)
+        end_line(pp);
+    string_buffer_append(&pp->output, "", 1);
+}
+
+struct preprocessed_text hlsl_preprocess(struct shader_context *context, const struct vkd3d_shader_compile_info *info)
+{
+    struct preprocessor pp = {
+            .context = context,
+            .arena = &context->arena,
+            .source = info->source,
+            .callbacks = find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_PREPROCESS_INFO),
+            .output = {.arena = &context->arena},
+            .position = {context->source_name, 1, 1},
+    };
+    const enum vkd3d_result result = context_run(context, preprocess, &pp);
+
+    pp_close_all(&pp);
+    if (result < 0 || pp.error_count)
+        context_unwind(context, result < 0 ? result : VKD3D_ERROR_INVALID_SHADER);
+    return (struct preprocessed_text){pp.output.text, pp.output.length - 1};
+}
+
+struct preprocess_call
+{
+    const struct vkd3d_shader_compile_info *info;
+    struct vkd3d_shader_code *out;
+};
+
+/* Callers of D3DPreprocess() print the result as a string, so a null byte follows it. */
+static void preprocess_for_caller(struct shader_context *context, void *data)
+{
+    const struct preprocess_call *call = data;
+    const struct preprocessed_text result = hlsl_preprocess(context, call->info);
+
+    *call->out = (struct vkd3d_shader_code){context_export(context, result.text, result.length + 1), result.length};
+}
+
+int vkd3d_shader_preprocess(
+        const struct vkd3d_shader_compile_info *compile_info, struct vkd3d_shader_code *out, char **messages)
+{
+    struct preprocess_call call = {compile_info, out};
+    struct shader_context context;
+    enum vkd3d_result result;
+
+    if (messages)
+        *messages = NULL;
+    if (compile_info->type != VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO)
+        return VKD3D_ERROR_INVALID_ARGUMENT;
+    context_init(&context, compile_info->source_name, compile_info->log_level, 16384 + compile_info->source.size * 4);
+    result = context_run(&context, preprocess_for_caller, &call);
+    context_finish(&context, messages);
+    return result;
+}
