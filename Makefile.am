@@ -13,11 +13,13 @@ TESTS =
 library_sources =
 generated_library_sources =
 
+include tests/Makefile.inc
 include libs/vkd3d-common/Makefile.inc
 include libs/vkd3d-shader/api/Makefile.inc
 include libs/vkd3d-shader/hlsl/preprocessor/Makefile.inc
 include libs/vkd3d-shader/tpf/Makefile.inc
 include libs/vkd3d-shader/dxbc/Makefile.inc
+include libs/vkd3d-shader/spirv-text/Makefile.inc
 include libs/vkd3d-shader/vsir/Makefile.inc
 
 # Unit tests link this to reach functions that the shared library hides.
@@ -42,3 +44,7 @@ pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = libvkd3d-shader.pc
 
 noinst_HEADERS = tests/check.h
+
+# What .ci/lint needs before it can parse the sources.
+generated-sources: config.h $(BUILT_SOURCES) $(generated_library_sources)
+.PHONY: generated-sources

@@ -15,6 +15,15 @@ LT_INIT([win32-dll pic-only])
 AC_CHECK_HEADERS([spirv/unified1/spirv.h spirv/unified1/GLSL.std.450.h], [],
         [AC_MSG_ERROR([SPIRV-Headers were not found; on Debian, install spirv-headers.])])
 
+dnl The disassembler's tables are generated from the JSON grammar that comes with those headers.
+AC_PROG_CPP
+AC_ARG_VAR([SPIRV_GRAMMAR_DIR], [the folder that holds spirv.core.grammar.json])
+AS_IF([test -z "$SPIRV_GRAMMAR_DIR"], [SPIRV_GRAMMAR_DIR=`echo '#include <spirv/unified1/spirv.h>' | $CPP $CPPFLAGS - \
+        | sed -n 's|^#.*"\(.*\)/spirv\.h".*|\1|p' | sed 1q`])
+AS_IF([test -f "$SPIRV_GRAMMAR_DIR/spirv.core.grammar.json"], [],
+        [AC_MSG_ERROR([spirv.core.grammar.json is not in "$SPIRV_GRAMMAR_DIR"; set SPIRV_GRAMMAR_DIR.])])
+AM_PATH_PYTHON([3.9])
+
 dnl The HLSL parser is re-entrant, which POSIX yacc and lex cannot give.
 AC_CHECK_PROG([BISON], [bison], [bison])
 AC_CHECK_PROG([FLEX], [flex], [flex])

@@ -1,0 +1,12 @@
+TEST_EXTENSIONS = .py
+PY_LOG_COMPILER = $(PYTHON)
+AM_TESTS_ENVIRONMENT = export PYTHONPATH=$(abs_srcdir)/tests PYTHONDONTWRITEBYTECODE=1;
+EXTRA_DIST += %D%/harness.py
+
+check-local: check-TESTS
+	@grep -h '^skipped: ' $(TEST_LOGS) || true
+
+check_PROGRAMS += %D%/spirv-text/disassemble
+tests_spirv_text_disassemble_LDADD = libvkd3d-shader-internal.la
+TESTS += %D%/spirv-text/round_trip.py
+EXTRA_DIST += %D%/spirv-text/round_trip.py %D%/spirv-text/forms.spvasm

@@ -1,0 +1,71 @@
+"""What the tests written in Python share. They run in the build folder and report as those with check.h do."""
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import traceback
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parent
+CORPUS = TESTS / "corpus"
+BUILD = Path.cwd()
+COMPILER = BUILD / "vkd3d-compiler"
+
+_counts = {"checks": 0, "failures": 0, "skips": 0}
+_scratch = tempfile.TemporaryDirectory(prefix="vkd3d-test-")
+
+
+def check(held, explanation=""):
+    _counts["checks"] += 1
+    if not held:
+        _counts["failures"] += 1
+        frame = next(f for f in reversed(traceback.extract_stack()) if f.filename != __file__)
+        print(f"{frame.filename}:{frame.lineno}: check failed: {frame.line}\n    {explanation}", flush=True)
+    return bool(held)
+
+
+def check_equal(actual, expected):
+    return check(actual == expected, f"got {actual!r:.500}, expected {expected!r:.500}")
+
+
+def skip(case, reason):
+    _counts["skips"] += 1
+    print(f"skipped: {case}: {reason}")
+
+
+def finish():
+    print(", ".join(f"{count} {name}" for name, count in _counts.items()))
+    if not _counts["checks"]:
+        sys.exit(77 if _counts["skips"] else 1)
+    sys.exit(bool(_counts["failures"]))
+
+
+def new_folder():
+    return Path(tempfile.mkdtemp(dir=_scratch.name))
+
+
+def run(*command, stdin=b"", env=None, **options):
+    """The result has "stdout" as bytes, and "text" and "errors" as strings."""
+    options.setdefault("stdout", subprocess.PIPE)
+    done = subprocess.run([str(part) for part in command], input=stdin, stderr=subprocess.PIPE, timeout=900,
+                          env={**os.environ, **(env or {})}, check=False, **options)
+    done.text, done.errors = (done.stdout or b"").decode(errors="replace"), done.stderr.decode(errors="replace")
+    return done
+
+
+def output_of(*command, **options):
+    done = run(*command, **options)
+    check(done.returncode == 0, f"{shlex.join(map(str, command))} gave {done.returncode}: {done.errors}")
+    return done.stdout
+
+
+def spirv_tool(name):
+    """Finds a program of SPIRV-Tools, beside SPIRV_VAL if that is set, or skips the whole test."""
+    folder = os.path.dirname(os.environ.get("SPIRV_VAL", ""))
+    path = shutil.which(name, path=folder or None)
+    if not path:
+        skip(Path(sys.argv[0]).name, f"{name} is not installed")
+        finish()
+    return path
