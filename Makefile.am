@@ -8,12 +8,13 @@ bin_PROGRAMS =
 check_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = autogen.sh libs/vkd3d-shader/vkd3d_shader.map
+EXTRA_DIST = autogen.sh scripts/build scripts/common.sh scripts/test libs/vkd3d-shader/vkd3d_shader.map
 TESTS =
 library_sources =
 generated_library_sources =
 
 include tests/Makefile.inc
+include programs/vkd3d-compiler/Makefile.inc
 include libs/vkd3d-common/Makefile.inc
 include libs/vkd3d-shader/api/Makefile.inc
 include libs/vkd3d-shader/hlsl/preprocessor/Makefile.inc

@@ -6,7 +6,7 @@
 #define HAVE_PREPROCESSOR 0
 #define HAVE_HLSL 0
 #define HAVE_SPIRV 0
-#define HAVE_SPIRV_TEXT 0
+#define HAVE_SPIRV_TEXT HAVE_SPIRV
 #define HAVE_D3D_ASM 0
 
 #include "api/call.h"
