@@ -22,6 +22,7 @@ include libs/vkd3d-shader/tpf/Makefile.inc
 include libs/vkd3d-shader/dxbc/Makefile.inc
 include libs/vkd3d-shader/spirv-text/Makefile.inc
 include libs/vkd3d-shader/vsir/Makefile.inc
+include tests/api/Makefile.inc
 
 # Unit tests link this to reach functions that the shared library hides.
 noinst_LTLIBRARIES = libvkd3d-shader-internal.la

@@ -140,7 +140,7 @@ struct vkd3d_shader_code dxbc_serialise(
             fail_container(context, DXBC_ERROR_BAD_SIZE, "Section %zu takes the container past 4 GiB.", i);
     }
 
-    bytes = arena_calloc(&context->arena, (size_t)size, 1);
+    bytes = memset(arena_alloc(&context->arena, (size_t)size, 1), DXBC_PADDING, (size_t)size);
     for (size_t i = 0; i < section_count; ++i)
     {
         const struct section_header section = {sections[i].tag, (uint32_t)sections[i].data.size};

@@ -5,6 +5,8 @@
 #include "api/context.h"
 
 #define DXBC_VERSION 1
+/* The byte that fxc aligns with. */
+#define DXBC_PADDING 0xab
 
 #define DXBC_TAG(a, b, c, d) ((uint32_t)(a) | (uint32_t)(b) << 8 | (uint32_t)(c) << 16 | (uint32_t)(d) << 24)
 

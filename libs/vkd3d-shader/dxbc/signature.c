@@ -226,7 +226,7 @@ struct vkd3d_shader_dxbc_section_desc dxbc_write_signature(
     padding = -size % 4;
     bytes = arena_alloc(&context->arena, size + padding, 1);
     memcpy(bytes, &header, sizeof(header));
-    memset(bytes + size, 0xab, padding);
+    memset(bytes + size, DXBC_PADDING, padding);
     for (uint32_t i = 0; i < header.element_count; ++i)
     {
         const struct vkd3d_shader_signature_element *element = &signature->elements[i];
