@@ -17,6 +17,8 @@ include tests/Makefile.inc
 include programs/vkd3d-compiler/Makefile.inc
 include libs/vkd3d-common/Makefile.inc
 include libs/vkd3d-shader/api/Makefile.inc
+include libs/vkd3d-shader/cfg/Makefile.inc
+include libs/vkd3d-shader/passes/Makefile.inc
 include libs/vkd3d-shader/hlsl/preprocessor/Makefile.inc
 include libs/vkd3d-shader/tpf/Makefile.inc
 include libs/vkd3d-shader/dxbc/Makefile.inc

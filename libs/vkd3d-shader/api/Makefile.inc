@@ -8,6 +8,8 @@ library_sources += \
 	%D%/debug.h \
 	%D%/library.c \
 	%D%/options.h \
+	%D%/pipeline.c \
+	%D%/pipeline.h \
 	%D%/root_signature.c \
 	%D%/scan.c \
 	%D%/scan.h \

@@ -7,4 +7,15 @@
 /* Turns every instruction that has no effect on the shader's results into a NOP that is in no block. */
 void vsir_remove_dead_code(struct vsir_program *program);
 
+/* Turns every switch into a ladder of branches. */
+void vsir_lower_switches(struct vsir_program *program, struct vsir_function *function);
+/* The same for one switch, whose targets must have no phis. The ladder's other blocks are added at the end. */
+void vsir_lower_switch(struct vsir_program *program, struct vsir_function *function, uint32_t block);
+
+/* Turns every phi into a load of a temp that its predecessors store. */
+void vsir_phis_to_temps(struct vsir_program *program, struct vsir_function *function);
+
+/* In a structured function, carries a value in a temp to each use that its definition does not dominate. */
+void vsir_repair_values(struct vsir_program *program, struct vsir_function *function);
+
 #endif

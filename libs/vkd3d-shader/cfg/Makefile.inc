@@ -1,0 +1,18 @@
+library_sources += \
+	%D%/cfg.c \
+	%D%/cfg.h \
+	%D%/dominators.c \
+	%D%/layout.h \
+	%D%/loop_exits.c \
+	%D%/loops.c \
+	%D%/placement.c \
+	%D%/reducible.c \
+	%D%/regions.c \
+	%D%/regions.h \
+	%D%/routing.c \
+	%D%/selector.c \
+	%D%/selector.h \
+	%D%/structurizer.c \
+	%D%/structurizer.h \
+	%D%/tidy.c \
+	%D%/widen_loops.c

@@ -1,0 +1,227 @@
+/* Tidies a structure. No block changes its loop, and none is copied, so the same lanes meet as before.
+ *
+ * - A jump to where falling would lead anyway is dropped.
+ * - A jump that ends both arms is hoisted out of them.
+ * - If one arm ends in a jump, the other moves out after the selection.
+ * - A selection with empty arms, and a scope that nothing breaks, are removed.
+ * - A long row of early exits keeps its jumps, and if need be gets a scope for them, so that it is flat.
+ *
+ * Inner lists are tidied first, so each step sees what the others have left. VSIR_MAX_NESTING bounds the recursion. */
+#include "cfg/structurizer.h"
+
+/* Shorter rows stay nested, which spares them the scope. */
+#define LONG_ROW 12u
+
+/* A list whose closing jump, if any, is not linked in yet. */
+struct tidy_list
+{
+    uint32_t first, last, jump;
+    uint32_t node_count;
+    /* It has no jump, yet control never comes to its end. */
+    bool endless;
+};
+
+struct position
+{
+    /* A jump node that does the same as falling off here, or 0. */
+    uint32_t implied;
+    bool in_scope, in_row;
+};
+
+struct tidier
+{
+    struct arena *arena;
+    struct vsir_structure *structure;
+};
+
+static struct tidy_list tidy_list(struct tidier *t, uint32_t first, struct position position);
+
+static struct vsir_node *node_at(const struct tidier *t, uint32_t index)
+{
+    return &t->structure->nodes.items[index];
+}
+
+static bool same_jump(const struct tidier *t, uint32_t a, uint32_t b)
+{
+    return a && b && node_at(t, a)->kind == node_at(t, b)->kind && node_at(t, a)->value == node_at(t, b)->value;
+}
+
+/* While a loop or a scope is being tidied, its unused "value" counts the breaks that leave it. */
+static void count_break(const struct tidier *t, uint32_t jump, uint32_t step)
+{
+    if (node_at(t, jump)->kind == VSIR_NODE_BREAK)
+        node_at(t, node_at(t, jump)->value)->value += step;
+}
+
+static void splice(const struct tidier *t, struct tidy_list *list, const struct tidy_list *more)
+{
+    if (more->first)
+    {
+        *(list->first ? &node_at(t, list->last)->next : &list->first) = more->first;
+        list->last = more->last;
+    }
+    list->jump = more->jump;
+    list->endless = more->endless;
+    list->node_count += more->node_count;
+}
+
+static void add(const struct tidier *t, struct tidy_list *list, uint32_t node, uint32_t node_count, bool endless)
+{
+    splice(t, list, &(struct tidy_list){node, node, 0, node_count, endless});
+}
+
+static uint32_t close_list(const struct tidier *t, const struct tidy_list *list)
+{
+    if (!list->first)
+        return list->jump;
+    node_at(t, list->last)->next = list->jump;
+    return list->first;
+}
+
+/* The selection that a list ends with, or 0. */
+static uint32_t closing_selection(const struct tidier *t, uint32_t index)
+{
+    while (index && node_at(t, index)->next)
+        index = node_at(t, index)->next;
+    return index && node_at(t, index)->kind == VSIR_NODE_IF ? index : 0;
+}
+
+/* A row is a chain of selections, each of which closes one arm of the one before. */
+static bool starts_long_row(const struct tidier *t, uint32_t selection)
+{
+    for (uint32_t length = 1; length < LONG_ROW; ++length)
+    {
+        const uint32_t in_body = closing_selection(t, node_at(t, selection)->body);
+        const uint32_t in_otherwise = closing_selection(t, node_at(t, selection)->otherwise);
+
+        if (!in_body == !in_otherwise)
+            return false;
+        selection = in_body | in_otherwise;
+    }
+    return true;
+}
+
+static void restore_jump(struct tidier *t, struct tidy_list *list, uint32_t implied)
+{
+    if (list->jump || list->endless)
+        return;
+    list->jump = vsir_add_node(t->arena, t->structure, node_at(t, implied)->kind, node_at(t, implied)->value);
+    count_break(t, list->jump, 1);
+}
+
+static void tidy_selection(struct tidier *t, struct tidy_list *list, uint32_t index, struct position position)
+{
+    struct tidy_list arms[2], rest = {0};
+    uint32_t smaller;
+
+    arms[0] = tidy_list(t, node_at(t, index)->body, position);
+    arms[1] = tidy_list(t, node_at(t, index)->otherwise, position);
+    smaller = arms[1].node_count < arms[0].node_count;
+    if (position.in_row && arms[!smaller].first && !arms[!smaller].jump)
+        restore_jump(t, &arms[smaller], position.implied);
+
+    if (same_jump(t, arms[0].jump, arms[1].jump) && !(position.in_row && arms[!smaller].first))
+    {
+        count_break(t, arms[1].jump, UINT32_MAX);
+        rest.jump = arms[0].jump;
+        arms[0].jump = arms[1].jump = 0;
+    }
+    else if (arms[0].jump || arms[1].jump)
+    {
+        const uint32_t moves = arms[smaller].jump ? !smaller : smaller;
+
+        rest = arms[moves];
+        arms[moves] = (struct tidy_list){0};
+    }
+
+    node_at(t, index)->body = close_list(t, &arms[0]);
+    node_at(t, index)->otherwise = close_list(t, &arms[1]);
+    rest.endless |= arms[0].endless && arms[1].endless;
+    if (node_at(t, index)->body || node_at(t, index)->otherwise)
+        add(t, list, index, arms[0].node_count + arms[1].node_count + 1, false);
+    splice(t, list, &rest);
+}
+
+static void tidy_construct(struct tidier *t, struct tidy_list *list, uint32_t index, bool is_row)
+{
+    const bool is_scope = node_at(t, index)->kind == VSIR_NODE_SCOPE;
+    const uint32_t implied =
+            vsir_add_node(t->arena, t->structure, is_scope ? VSIR_NODE_BREAK : VSIR_NODE_CONTINUE, index);
+    const struct tidy_list body = tidy_list(t, node_at(t, index)->body, (struct position){implied, is_scope, is_row});
+    struct vsir_node *node = node_at(t, index);
+
+    if (is_scope && !node->value)
+    {
+        splice(t, list, &body);
+        return;
+    }
+    node->body = close_list(t, &body);
+    add(t, list, index, body.node_count + 1, !node->value);
+    node->value = 0;
+}
+
+static void tidy_row_or_selection(struct tidier *t, struct tidy_list *list, uint32_t index, struct position position)
+{
+    uint32_t scope;
+
+    if (position.in_row || !starts_long_row(t, index))
+    {
+        tidy_selection(t, list, index, position);
+    }
+    /* A new scope would capture the breaks of one round it. */
+    else if (position.implied || position.in_scope)
+    {
+        position.in_row = position.implied;
+        tidy_selection(t, list, index, position);
+    }
+    else
+    {
+        scope = vsir_add_node(t->arena, t->structure, VSIR_NODE_SCOPE, 0);
+        node_at(t, scope)->body = index;
+        node_at(t, index)->next = 0;
+        tidy_construct(t, list, scope, true);
+    }
+}
+
+static struct tidy_list tidy_list(struct tidier *t, uint32_t first, struct position position)
+{
+    struct tidy_list list = {0};
+
+    for (uint32_t index = first, next; index; index = next)
+    {
+        const enum vsir_node_kind kind = node_at(t, index)->kind;
+
+        next = node_at(t, index)->next;
+        if (kind == VSIR_NODE_BLOCK)
+        {
+            add(t, &list, index, 1, false);
+        }
+        else if (kind == VSIR_NODE_IF)
+        {
+            const uint32_t next_jump = next && vsir_node_is_jump(node_at(t, next)) ? next : 0;
+
+            tidy_row_or_selection(
+                    t, &list, index, next ? (struct position){next_jump, position.in_scope, false} : position);
+        }
+        else if (kind == VSIR_NODE_LOOP || kind == VSIR_NODE_SCOPE)
+        {
+            tidy_construct(t, &list, index, false);
+        }
+        else if (!same_jump(t, index, position.implied))
+        {
+            list.jump = index;
+            count_break(t, index, 1);
+        }
+    }
+    return list;
+}
+
+void vsir_tidy_structure(struct vsir_program *program, struct vsir_function *function)
+{
+    struct tidier t = {program->arena, function->structure};
+    struct tidy_list root;
+
+    root = tidy_list(&t, t.structure->root,
+            (struct position){.implied = vsir_add_node(t.arena, t.structure, VSIR_NODE_RETURN, 0)});
+    t.structure->root = close_list(&t, &root);
+}
