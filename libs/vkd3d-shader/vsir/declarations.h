@@ -289,6 +289,8 @@ enum vsir_program_flag
     VSIR_PROGRAM_EARLY_DEPTH_STENCIL = 0x1,
     VSIR_PROGRAM_PRESERVE_DENORMS = 0x2,
     VSIR_PROGRAM_FLUSH_DENORMS = 0x4,
+    /* Quad operations in a compute-like stage work on 2x2 blocks of thread IDs. */
+    VSIR_PROGRAM_SQUARE_QUADS = 0x8,
 };
 
 /* The fields that do not apply to a stage are 0. All are words, so that a table can walk them. */

@@ -1,0 +1,353 @@
+#include "vsir/d3d.h"
+
+/* An upper bound on an unsigned value, from its own instruction alone. */
+static uint64_t known_maximum(const struct vsir_program *program, vsir_id value)
+{
+    const struct vsir_instruction *instruction = vsir_get(program, value);
+
+    if (instruction->op == VSIR_OP_CONSTANT)
+        return instruction->bits;
+    if (instruction->op == VSIR_OP_AND || instruction->op == VSIR_OP_UMIN)
+    {
+        for (uint32_t i = 0; i < 2; ++i)
+        {
+            if (vsir_is_constant(program, instruction->operands[i]))
+                return vsir_get(program, instruction->operands[i])->bits;
+        }
+    }
+    return UINT64_MAX;
+}
+
+static bool is_known_non_zero(const struct vsir_program *program, vsir_id value)
+{
+    const struct vsir_instruction *instruction = vsir_get(program, value);
+
+    if (instruction->op == VSIR_OP_OR || instruction->op == VSIR_OP_UMAX || instruction->op == VSIR_OP_SMAX)
+    {
+        const vsir_id *operands = instruction->operands;
+        const struct vsir_instruction *bound = vsir_get(program, operands[vsir_is_constant(program, operands[1])]);
+
+        return bound->op == VSIR_OP_CONSTANT && bound->bits && bound->bits <= INT16_MAX;
+    }
+    return instruction->op == VSIR_OP_CONSTANT && instruction->bits;
+}
+
+static vsir_id keep_low_bits(struct vsir_builder *b, vsir_id value, uint32_t mask)
+{
+    const vsir_type type = vsir_type_of(b->program, value);
+
+    if (known_maximum(b->program, value) <= mask)
+        return value;
+    if (vsir_is_constant(b->program, value))
+        return vsir_constant(b->program, type, vsir_get(b->program, value)->bits & mask);
+    return vsir_build2(b, VSIR_OP_AND, type, value, vsir_constant(b->program, type, mask));
+}
+
+vsir_id vsir_d3d_shift(struct vsir_builder *b, enum vsir_opcode op, vsir_id value, vsir_id count)
+{
+    const vsir_type type = vsir_type_of(b->program, value);
+
+    return vsir_build2(b, op, type, value, keep_low_bits(b, count, vsir_type_bits(type) - 1));
+}
+
+vsir_id vsir_d3d_divide(struct vsir_builder *b, enum vsir_opcode op, vsir_id dividend, vsir_id divisor)
+{
+    const vsir_type type = vsir_type_of(b->program, dividend);
+    vsir_id is_zero, ones, result;
+
+    if (is_known_non_zero(b->program, divisor))
+        return vsir_build2(b, op, type, dividend, divisor);
+
+    /* Dividing by zero is undefined behaviour in SPIR-V, not just an undefined value, so it must not happen. */
+    ones = vsir_constant(b->program, type, UINT64_MAX);
+    is_zero = vsir_build2(b, VSIR_OP_IEQ, VSIR_BOOL, divisor, vsir_constant(b->program, type, 0));
+    divisor = vsir_build_select(b, is_zero, vsir_constant(b->program, type, 1), divisor);
+    result = vsir_build2(b, op, type, dividend, divisor);
+    return vsir_build_select(b, is_zero, ones, result);
+}
+
+/* Vulkan leaves OpSRem undefined for negative operands. */
+vsir_id vsir_d3d_signed_remainder(struct vsir_builder *b, vsir_id dividend, vsir_id divisor)
+{
+    const vsir_type type = vsir_type_of(b->program, dividend);
+    const vsir_id quotient = vsir_d3d_divide(b, VSIR_OP_SDIV, dividend, divisor);
+    const vsir_id product = vsir_build2(b, VSIR_OP_IMUL, type, quotient, divisor);
+    const vsir_id remainder = vsir_build2(b, VSIR_OP_ISUB, type, dividend, product);
+    vsir_id is_zero;
+
+    if (vsir_get(b->program, quotient)->op != VSIR_OP_SELECT)
+        return remainder;
+    is_zero = vsir_get(b->program, quotient)->operands[0];
+    return vsir_build_select(b, is_zero, quotient, remainder);
+}
+
+struct range
+{
+    bool known;
+    float low, high;
+};
+
+static struct range range_of_constant(const struct vsir_instruction *constant)
+{
+    float value;
+
+    if (constant->op != VSIR_OP_CONSTANT || constant->type != VSIR_F32)
+        return (struct range){0};
+    memcpy(&value, &constant->bits, sizeof(value));
+    return (struct range){value - value == 0.0f, value, value};
+}
+
+/* Bounds on an f32 that is certainly finite. It looks only at the patterns that precede conversions in practice:
+ * a saturated or clamped value, scaled, biased and rounded. */
+static struct range finite_range(const struct vsir_program *program, vsir_id value, uint32_t depth)
+{
+    const struct vsir_instruction *instruction = vsir_get(program, value);
+    struct range x, y;
+
+    if (instruction->type != VSIR_F32 || !depth)
+        return (struct range){0};
+    switch (instruction->op)
+    {
+        case VSIR_OP_FCLAMP:
+            x = range_of_constant(vsir_get(program, instruction->operands[1]));
+            y = range_of_constant(vsir_get(program, instruction->operands[2]));
+            return (struct range){x.known && y.known && x.low <= y.high, x.low, y.high};
+        case VSIR_OP_FMIN:
+            y = range_of_constant(vsir_get(program, instruction->operands[1]));
+            instruction = vsir_get(program, instruction->operands[0]);
+            if (instruction->op != VSIR_OP_FMAX)
+                return (struct range){0};
+            x = range_of_constant(vsir_get(program, instruction->operands[1]));
+            return (struct range){x.known && y.known && x.low <= y.high, x.low, y.high};
+        case VSIR_OP_ROUND_EVEN:
+        case VSIR_OP_FLOOR:
+        case VSIR_OP_CEIL:
+        case VSIR_OP_TRUNC:
+            x = finite_range(program, instruction->operands[0], depth - 1);
+            return (struct range){x.known, x.low >= 0.0f ? 0.0f : x.low - 1.0f, x.high + 1.0f};
+        case VSIR_OP_FADD:
+        case VSIR_OP_FMUL:
+            y = range_of_constant(vsir_get(program, instruction->operands[1]));
+            if (!y.known || y.low < 0.0f || y.low > 1e9f)
+                return (struct range){0};
+            x = finite_range(program, instruction->operands[0], depth - 1);
+            if (instruction->op == VSIR_OP_FADD)
+                return (struct range){x.known, x.low + y.low, x.high + y.high};
+            return (struct range){x.known, x.low * y.low, x.high * y.high};
+        default:
+            return range_of_constant(instruction);
+    }
+}
+
+vsir_id vsir_d3d_float_to_integer(struct vsir_builder *b, vsir_type type, bool is_signed, vsir_id value)
+{
+    const uint32_t magnitude_bits = vsir_type_bits(type) - is_signed;
+    const double limit = 2.0 * (double)(1ull << (magnitude_bits - 1)), lowest = is_signed ? -limit : 0.0;
+    const enum vsir_opcode convert = is_signed ? VSIR_OP_FTOS : VSIR_OP_FTOU;
+    const struct range range = finite_range(b->program, value, 5);
+    struct vsir_program *program = b->program;
+    vsir_id result, too_large;
+    vsir_type from;
+
+    if (range.known && range.low >= lowest && range.high < limit / 2)
+        return vsir_build1(b, convert, type, value);
+
+    /* A half cannot hold the limits. */
+    if (vsir_type_of(program, value) == VSIR_F16)
+        value = vsir_build1(b, VSIR_OP_FCONVERT, VSIR_F32, value);
+    from = vsir_type_of(program, value);
+
+    result = vsir_build2(b, VSIR_OP_FMAX, from, value, vsir_float_constant(program, from, lowest));
+    result = vsir_build1(b, convert, type, result);
+    too_large = vsir_build2(b, VSIR_OP_FOLE, VSIR_BOOL, vsir_float_constant(program, from, limit), value);
+    result = vsir_build_select(b, too_large, vsir_constant(program, type, UINT64_MAX >> (64 - magnitude_bits)), result);
+    if (!is_signed)
+        return result;
+    return vsir_build_select(
+            b, vsir_build1(b, VSIR_OP_IS_NAN, VSIR_BOOL, value), vsir_constant(program, type, 0), result);
+}
+
+vsir_id vsir_d3d_saturate(struct vsir_builder *b, vsir_id value)
+{
+    const vsir_type type = vsir_type_of(b->program, value);
+    const vsir_id zero = vsir_constant(b->program, type, 0), one = vsir_float_constant(b->program, type, 1.0);
+
+    return vsir_build(b, VSIR_OP_FCLAMP, type, 0, WORDS(value, zero, one));
+}
+
+static vsir_id field_width(struct vsir_builder *b, vsir_id width, vsir_id offset)
+{
+    vsir_id room;
+
+    width = keep_low_bits(b, width, 31);
+    if (known_maximum(b->program, width) + known_maximum(b->program, offset) <= 32)
+        return width;
+    room = vsir_build_u32_op(b, VSIR_OP_ISUB, vsir_u32(b->program, 32), offset);
+    return vsir_build2(b, VSIR_OP_UMIN, VSIR_U32, width, room);
+}
+
+vsir_id vsir_d3d_bit_field_extract(
+        struct vsir_builder *b, enum vsir_opcode op, vsir_id width, vsir_id offset, vsir_id value)
+{
+    offset = keep_low_bits(b, offset, 31);
+    width = field_width(b, width, offset);
+    return vsir_build(b, op, VSIR_U32, 0, WORDS(value, offset, width));
+}
+
+vsir_id vsir_d3d_bit_field_insert(struct vsir_builder *b, vsir_id width, vsir_id offset, vsir_id field, vsir_id base)
+{
+    offset = keep_low_bits(b, offset, 31);
+    width = field_width(b, width, offset);
+    return vsir_build(b, VSIR_OP_BFI, VSIR_U32, 0, WORDS(base, field, offset, width));
+}
+
+static vsir_id highest_bit_of_u64(struct vsir_builder *b, enum vsir_opcode op, vsir_id value)
+{
+    vsir_id halves, low, high;
+
+    if (op == VSIR_OP_FIND_SMSB)
+    {
+        const vsir_id sign = vsir_build2(b, VSIR_OP_SSHR, VSIR_U64, value, vsir_u32(b->program, 63));
+
+        value = vsir_build2(b, VSIR_OP_XOR, VSIR_U64, value, sign);
+    }
+    halves = vsir_build_bitcast(b, VSIR_VECTOR(VSIR_U32, 2), value);
+    low = vsir_build1(b, VSIR_OP_FIND_UMSB, VSIR_U32, vsir_build_extract(b, halves, 0));
+    high = vsir_build1(b, VSIR_OP_FIND_UMSB, VSIR_U32, vsir_build_extract(b, halves, 1));
+    return vsir_build2(b, VSIR_OP_SMAX, VSIR_U32, low, vsir_build_u32_op_constant(b, VSIR_OP_OR, high, 32));
+}
+
+vsir_id vsir_d3d_first_bit_high(struct vsir_builder *b, enum vsir_opcode op, vsir_id value)
+{
+    const vsir_type type = vsir_type_of(b->program, value);
+    vsir_id bit, from_top;
+
+    if (type == VSIR_U16)
+        value = vsir_build1(b, op == VSIR_OP_FIND_SMSB ? VSIR_OP_SCONVERT : VSIR_OP_UCONVERT, VSIR_U32, value);
+    bit = type == VSIR_U64 ? highest_bit_of_u64(b, op, value) : vsir_build1(b, op, VSIR_U32, value);
+
+    /* Counting from the other end flips the low bits; as unsigned, "none" is above any flipped position. */
+    from_top = vsir_build_u32_op_constant(b, VSIR_OP_XOR, bit, vsir_type_bits(type) - 1);
+    return vsir_build_select(
+            b, vsir_build2(b, VSIR_OP_IEQ, VSIR_BOOL, bit, vsir_u32(b->program, UINT32_MAX)), bit, from_top);
+}
+
+vsir_id vsir_d3d_f16_to_f32(struct vsir_builder *b, vsir_id value)
+{
+    const struct vsir_instruction *source = vsir_get(b->program, value);
+    uint32_t half = 0;
+
+    if ((source->op == VSIR_OP_USHR || source->op == VSIR_OP_AND) && vsir_is_constant(b->program, source->operands[1])
+            && vsir_get(b->program, source->operands[1])->bits == (source->op == VSIR_OP_USHR ? 16 : 0xffff))
+    {
+        half = source->op == VSIR_OP_USHR;
+        value = source->operands[0];
+    }
+    return vsir_build_extract(b, vsir_build1(b, VSIR_OP_UNPACK_HALVES, VSIR_VECTOR(VSIR_F32, 2), value), half);
+}
+
+/* Vulkan may round either way, so step back if the magnitude grew. That also turns overflow into the largest half. */
+vsir_id vsir_d3d_f32_to_f16(struct vsir_builder *b, vsir_id value)
+{
+    const vsir_id pair = vsir_build_vector(b, WORDS(value, vsir_constant(b->program, VSIR_F32, 0)));
+    const vsir_id half = vsir_build1(b, VSIR_OP_PACK_HALVES, VSIR_U32, pair);
+    const vsir_id rounded = vsir_build1(b, VSIR_OP_FABS, VSIR_F32, vsir_d3d_f16_to_f32(b, half));
+    const vsir_id exact = vsir_build1(b, VSIR_OP_FABS, VSIR_F32, value);
+    const vsir_id grew = vsir_build2(b, VSIR_OP_FOLT, VSIR_BOOL, exact, rounded);
+
+    return vsir_build_select(b, grew, vsir_build_u32_op_constant(b, VSIR_OP_ISUB, half, 1), half);
+}
+
+vsir_id vsir_d3d_msad(struct vsir_builder *b, vsir_id reference, vsir_id source, vsir_id accumulator)
+{
+    const vsir_id zero = vsir_u32(b->program, 0), eight = vsir_u32(b->program, 8);
+
+    for (uint32_t i = 0; i < 4; ++i)
+    {
+        const vsir_id offset = vsir_u32(b->program, i * 8);
+        const vsir_id x = vsir_build(b, VSIR_OP_UBFE, VSIR_U32, 0, WORDS(reference, offset, eight));
+        const vsir_id y = vsir_build(b, VSIR_OP_UBFE, VSIR_U32, 0, WORDS(source, offset, eight));
+        const vsir_id larger = vsir_build2(b, VSIR_OP_UMAX, VSIR_U32, x, y);
+        const vsir_id smaller = vsir_build2(b, VSIR_OP_UMIN, VSIR_U32, x, y);
+        const vsir_id difference = vsir_build2(b, VSIR_OP_ISUB, VSIR_U32, larger, smaller);
+        const vsir_id masked = vsir_build2(b, VSIR_OP_IEQ, VSIR_BOOL, x, zero);
+
+        accumulator = vsir_build_u32_op(b, VSIR_OP_IADD, accumulator, vsir_build_select(b, masked, zero, difference));
+    }
+    return accumulator;
+}
+
+static vsir_id sixteenths(struct vsir_builder *b, vsir_id bits, vsir_id offset)
+{
+    const vsir_id count = vsir_build(b, VSIR_OP_SBFE, VSIR_U32, 0, WORDS(bits, offset, vsir_u32(b->program, 4)));
+    const vsir_id as_float = vsir_build1(b, VSIR_OP_STOF, VSIR_F32, count);
+
+    return vsir_build2(b, VSIR_OP_FMUL, VSIR_F32, as_float, vsir_float_constant(b->program, VSIR_F32, 1.0 / 16));
+}
+
+vsir_id vsir_d3d_snapped_offset(struct vsir_builder *b, vsir_id x, vsir_id y)
+{
+    x = sixteenths(b, x, vsir_u32(b->program, 0));
+    y = sixteenths(b, y, vsir_u32(b->program, 0));
+    return vsir_build_vector(b, WORDS(x, y));
+}
+
+vsir_id vsir_d3d_sample_position(struct vsir_builder *b, vsir_id sample_count, vsir_id index)
+{
+    /* By axis, in sixteenths. Sample i of a pattern of n is entry n + i; entry 0 serves bad indices. */
+    static const int8_t positions[2][32] = {
+            {0, 0, 4, -4, -2, 6, -6, 2, 1, -1, 5, -3, -5, -7, 3, 7, 1, -1, -3, 4, -5, 2, 5, 3, -2, 0, -4, -6, -8, 7, 6,
+                    -7},
+            {0, 0, 4, -4, -6, -2, 2, 6, -3, 3, 1, -5, 5, -1, 7, -7, 1, -3, 2, -1, -2, 5, 3, -5, 6, -7, -6, 4, 0, -4, 7,
+                    -8},
+    };
+    struct vsir_program *program = b->program;
+    const vsir_id in_pattern = vsir_build2(b, VSIR_OP_ULT, VSIR_BOOL, index, sample_count);
+    const vsir_id has_pattern = vsir_build2(b, VSIR_OP_ULE, VSIR_BOOL, sample_count, vsir_u32(program, 16));
+    const vsir_id valid = vsir_build2(b, VSIR_OP_LOGICAL_AND, VSIR_BOOL, in_pattern, has_pattern);
+    const vsir_id sum = vsir_build_u32_op(b, VSIR_OP_IADD, sample_count, index);
+    const vsir_id entry = vsir_build_select(b, valid, sum, vsir_u32(program, 0));
+    vsir_id position[2];
+
+    for (uint32_t axis = 0; axis < 2; ++axis)
+    {
+        const uint32_t table = vsir_add_variable(program, VSIR_STORAGE_PRIVATE, VSIR_F32, 32);
+        vsir_id *values = ARENA_NEW_UNCLEARED(program->arena, vsir_id, 32);
+
+        for (uint32_t i = 0; i < 32; ++i)
+            values[i] = vsir_float_constant(program, VSIR_F32, positions[axis][i] / 16.0);
+        program->variables.items[table].initialiser = values;
+        position[axis] = vsir_build(b, VSIR_OP_LOAD, VSIR_F32, table, WORDS(entry));
+    }
+    return vsir_build_vector(b, position, 2);
+}
+
+void vsir_d3d_image_size(struct vsir_builder *b, vsir_id handle, vsir_id level, vsir_id sizes[4])
+{
+    const struct vsir_resource *resource = vsir_resource_of(b->program, handle);
+    const uint32_t count = vsir_resource_size_components(resource);
+    const vsir_id zero = vsir_u32(b->program, 0);
+    vsir_id size, exists = 0;
+
+    if (vsir_resource_has_levels(resource))
+    {
+        sizes[3] = vsir_build1(b, VSIR_OP_IMAGE_LEVELS, VSIR_U32, handle);
+        if (level != zero)
+            exists = vsir_build2(b, VSIR_OP_ULT, VSIR_BOOL, level, sizes[3]);
+        size = vsir_build2(b, VSIR_OP_IMAGE_SIZE, VSIR_VECTOR(VSIR_U32, count), handle, level);
+    }
+    else
+    {
+        sizes[3] = vsir_resource_shapes[resource->kind].multisampled
+                ? vsir_build1(b, VSIR_OP_IMAGE_SAMPLES, VSIR_U32, handle)
+                : vsir_u32(b->program, 1);
+        size = vsir_build1(b, VSIR_OP_IMAGE_SIZE, VSIR_VECTOR(VSIR_U32, count), handle);
+    }
+
+    for (uint32_t i = 0; i < 3; ++i)
+    {
+        sizes[i] = i < count ? vsir_build_extract(b, size, i) : zero;
+        if (exists && i < count)
+            sizes[i] = vsir_build_select(b, exists, sizes[i], zero);
+    }
+}
