@@ -22,6 +22,7 @@ include libs/vkd3d-shader/passes/Makefile.inc
 include libs/vkd3d-shader/hlsl/preprocessor/Makefile.inc
 include libs/vkd3d-shader/tpf/Makefile.inc
 include libs/vkd3d-shader/dxbc/Makefile.inc
+include libs/vkd3d-shader/spirv/Makefile.inc
 include libs/vkd3d-shader/spirv-text/Makefile.inc
 include libs/vkd3d-shader/vsir/Makefile.inc
 include tests/api/Makefile.inc

@@ -5,7 +5,7 @@
 #define HAVE_TPF 0
 #define HAVE_PREPROCESSOR 0
 #define HAVE_HLSL 0
-#define HAVE_SPIRV 0
+#define HAVE_SPIRV 1
 #define HAVE_SPIRV_TEXT HAVE_SPIRV
 #define HAVE_D3D_ASM 0
 

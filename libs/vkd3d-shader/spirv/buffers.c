@@ -1,0 +1,162 @@
+/* Constant buffers, raw and structured buffers, counters, and atomics on any UAV. */
+#include "spirv/descriptors.h"
+
+#define U32X4 VSIR_VECTOR(VSIR_U32, 4)
+#define F32X4 VSIR_VECTOR(VSIR_F32, 4)
+
+static uint32_t load_pushed_row(struct spirv_writer *w, const struct spirv_push_member *array, vsir_id row)
+{
+    const struct vsir_instruction *constant = vsir_is_constant(w->program, row) ? vsir_get(w->program, row) : NULL;
+    struct spirv_module *m = &w->m;
+    uint32_t words[4], first = 0;
+
+    if (!constant)
+        first = spirv_op(m, SpvOpShiftLeftLogical, VSIR_U32, WORDS(spirv_value(w, row), spirv_u32(m, 2)));
+    for (uint32_t i = 0; i < 4; ++i)
+    {
+        uint32_t index;
+
+        if (constant)
+        {
+            words[i] = constant->bits * 4 + i < array->length
+                    ? spirv_load_pushed_word(w, array, spirv_u32(m, (uint32_t)constant->bits * 4 + i))
+                    : spirv_u32(m, 0);
+            continue;
+        }
+        /* Push constants have no robust access, and the last row may be short. */
+        index = i ? spirv_op(m, SpvOpIAdd, VSIR_U32, WORDS(first, spirv_u32(m, i))) : first;
+        index = spirv_glsl_op(m, GLSLstd450UMin, VSIR_U32, WORDS(index, spirv_u32(m, array->length - 1)));
+        words[i] = spirv_load_pushed_word(w, array, index);
+    }
+    return spirv_op(m, SpvOpCompositeConstruct, U32X4, words, 4);
+}
+
+uint32_t spirv_emit_cbuffer_load(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    const vsir_id handle = instruction->operands[0], row = instruction->operands[1];
+    const struct spirv_push_member *pushed = &w->descriptors->pushed[vsir_get(w->program, handle)->literal];
+    const vsir_type type = pushed->length ? U32X4 : F32X4;
+    struct spirv_module *m = &w->m;
+    uint32_t value;
+
+    if (pushed->length)
+    {
+        value = load_pushed_row(w, pushed, row);
+    }
+    else
+    {
+        const uint32_t indices[] = {spirv_u32(m, 0), spirv_value(w, row)};
+
+        value = spirv_descriptor_access(w, handle, SPIRV_VIEW_PLAIN, spirv_type(m, F32X4), indices, 2);
+        value = spirv_op(m, SpvOpLoad, F32X4, WORDS(value));
+    }
+    return type == instruction->type ? value : spirv_op(m, SpvOpBitcast, instruction->type, WORDS(value));
+}
+
+static bool is_block(struct spirv_writer *w, vsir_id handle, enum spirv_view view)
+{
+    /* A combined sampler's entry may stand in for the binding, so look before declaring anything. */
+    if (vsir_resource_of(w->program, handle)->descriptor_type == VKD3D_SHADER_DESCRIPTOR_TYPE_SRV)
+        return w->m.target.raw_storage_buffers;
+    return spirv_descriptor(w, handle, view)->kind == VKD3D_SHADER_EXT_HEAP_STORAGE_BUFFER;
+}
+
+static uint32_t word_pointer(struct spirv_writer *w, vsir_id handle, enum spirv_view view, uint32_t index)
+{
+    const uint32_t type = spirv_type(&w->m, view == SPIRV_VIEW_WIDE ? VSIR_U64 : VSIR_U32);
+
+    return spirv_descriptor_access(w, handle, view, type, WORDS(spirv_u32(&w->m, 0), index));
+}
+
+uint32_t spirv_emit_raw_load(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    const vsir_id handle = instruction->operands[0];
+    const uint32_t index = spirv_value(w, instruction->operands[1]);
+    const bool is_uav = vsir_resource_of(w->program, handle)->descriptor_type == VKD3D_SHADER_DESCRIPTOR_TYPE_UAV;
+    uint32_t image, texel;
+
+    if (is_block(w, handle, SPIRV_VIEW_PLAIN))
+    {
+        if (instruction->flags & VSIR_FLAG_SPARSE)
+            fail_unsupported(w->m.context, SPIRV_ERROR_INEXPRESSIBLE,
+                    "Vulkan gives no sparse residency feedback for storage buffers.");
+        return spirv_op(&w->m, SpvOpLoad, VSIR_U32, WORDS(word_pointer(w, handle, SPIRV_VIEW_PLAIN, index)));
+    }
+    image = spirv_load_descriptor(w, handle);
+    texel = spirv_read_texel(
+            w, instruction, is_uav ? SpvOpImageRead : SpvOpImageFetch, spirv_type(&w->m, U32X4), WORDS(image, index));
+    return spirv_op(&w->m, SpvOpCompositeExtract, VSIR_U32, WORDS(texel, 0));
+}
+
+uint32_t spirv_emit_raw_store(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    const uint32_t index = spirv_value(w, instruction->operands[1]), value = spirv_value(w, instruction->operands[2]);
+    const vsir_id handle = instruction->operands[0];
+
+    if (is_block(w, handle, SPIRV_VIEW_PLAIN))
+        spirv_statement(&w->m, SpvOpStore, WORDS(word_pointer(w, handle, SPIRV_VIEW_PLAIN, index), value));
+    else
+        spirv_statement(&w->m, SpvOpImageWrite, WORDS(spirv_load_descriptor(w, handle), index, value));
+    return 0;
+}
+
+uint32_t spirv_emit_raw_size(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    const vsir_id handle = instruction->operands[0];
+
+    if (is_block(w, handle, SPIRV_VIEW_PLAIN))
+        return spirv_op(&w->m, SpvOpArrayLength, VSIR_U32,
+                WORDS(spirv_descriptor_access(w, handle, SPIRV_VIEW_PLAIN, 0, NULL, 0), 0));
+    spirv_need_capability(&w->m, SpvCapabilityImageQuery);
+    return spirv_op(&w->m, SpvOpImageQuerySize, VSIR_U32, WORDS(spirv_load_descriptor(w, handle)));
+}
+
+static uint32_t atomic_pointer(
+        struct spirv_writer *w, vsir_id handle, enum spirv_view view, uint32_t type, uint32_t coordinates)
+{
+    struct spirv_module *m = &w->m;
+    uint32_t image, pointer;
+
+    if (is_block(w, handle, view))
+        return word_pointer(w, handle, view, coordinates);
+    image = spirv_descriptor_access(w, handle, view, 0, NULL, 0);
+    pointer = spirv_pointer_type(m, SpvStorageClassImage, type);
+    pointer = spirv_typed_op(m, SpvOpImageTexelPointer, pointer, WORDS(image, coordinates, spirv_u32(m, 0)));
+    return spirv_mark_non_uniform(w, handle, pointer);
+}
+
+uint32_t spirv_emit_uav_atomic(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    const vsir_id handle = instruction->operands[0];
+    const struct vsir_resource *resource = vsir_resource_of(w->program, handle);
+    const uint32_t type = spirv_texel_type(w, resource, instruction->type);
+    struct spirv_module *m = &w->m;
+    const bool is_signed = type != spirv_type(m, instruction->type);
+    uint32_t coordinates = spirv_value(w, instruction->operands[1]), values[2] = {0}, result;
+    enum spirv_view view = SPIRV_VIEW_PLAIN;
+
+    for (uint32_t i = 0; i < 2 && vsir_operand(instruction, 2 + i); ++i)
+    {
+        values[i] = spirv_value(w, instruction->operands[2 + i]);
+        if (is_signed)
+            values[i] = spirv_typed_op(m, SpvOpBitcast, type, WORDS(values[i]));
+    }
+    if (instruction->type == VSIR_U64)
+        spirv_need_capability(m, SpvCapabilityInt64Atomics);
+    if (instruction->type == VSIR_U64 && vsir_resource_is_raw(resource))
+    {
+        view = SPIRV_VIEW_WIDE;
+        coordinates = spirv_op(m, SpvOpShiftRightLogical, VSIR_U32, WORDS(coordinates, spirv_u32(m, 1)));
+    }
+    result = spirv_atomic(w, instruction->literal, type, atomic_pointer(w, handle, view, type, coordinates),
+            SpvScopeDevice, values[0], values[1]);
+    return is_signed ? spirv_op(m, SpvOpBitcast, instruction->type, WORDS(result)) : result;
+}
+
+uint32_t spirv_emit_counter_add(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    const uint32_t type = spirv_type(&w->m, VSIR_U32), amount = spirv_value(w, instruction->operands[1]);
+    const uint32_t pointer = atomic_pointer(w, instruction->operands[0], SPIRV_VIEW_COUNTER, type, spirv_u32(&w->m, 0));
+
+    return spirv_atomic(w, VSIR_ATOMIC_ADD, type, pointer, SpvScopeDevice, amount, 0);
+}

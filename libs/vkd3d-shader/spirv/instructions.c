@@ -1,0 +1,177 @@
+/* Dispatches a block's instructions through the opcode table, and emits those that need no other state. */
+#include "spirv/writer.h"
+
+enum emission
+{
+    EMIT_CORE,
+    EMIT_GLSL,
+    EMIT_WAVE,
+    EMIT_CUSTOM,
+};
+
+uint32_t spirv_global_value(struct spirv_writer *w, vsir_id id)
+{
+    const struct vsir_instruction *value = vsir_get(w->program, id);
+    struct spirv_module *m = &w->m;
+    uint32_t parts[4];
+
+    if (value->op == VSIR_OP_CONSTANT)
+        return w->ids[id] = spirv_constant(m, value->type, value->bits);
+    if (value->op != VSIR_OP_CONSTANT_VECTOR)
+        return spirv_blank(m, SpvOpUndef, spirv_type(m, value->type));
+
+    for (uint32_t i = 0; i < value->operand_count; ++i)
+        parts[i] = spirv_constant(m, vsir_type_scalar(value->type), vsir_get(w->program, value->operands[i])->bits);
+    return w->ids[id] = spirv_composite_constant(m, spirv_type(m, value->type), parts, value->operand_count);
+}
+
+static uint32_t spirv_emit_nothing(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    (void)w;
+    (void)instruction;
+    return 0;
+}
+
+static uint32_t spirv_emit_extract(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    return spirv_op(&w->m, SpvOpCompositeExtract, instruction->type,
+            WORDS(spirv_value(w, instruction->operands[0]), instruction->literal));
+}
+
+static uint32_t spirv_emit_multiply_high(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    const uint32_t x = spirv_value(w, instruction->operands[0]), y = spirv_value(w, instruction->operands[1]);
+    const uint32_t word = spirv_type(&w->m, VSIR_U32);
+    const uint32_t pair = spirv_shared_type(&w->m, SpvOpTypeStruct, WORDS(word, word));
+    const SpvOp op = instruction->op == VSIR_OP_UMUL_HIGH ? SpvOpUMulExtended : SpvOpSMulExtended;
+
+    return spirv_op(&w->m, SpvOpCompositeExtract, VSIR_U32, WORDS(spirv_typed_op(&w->m, op, pair, WORDS(x, y)), 1));
+}
+
+static uint32_t spirv_emit_load_temp(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    return spirv_op(&w->m, SpvOpLoad, instruction->type, WORDS(w->temp_ids[instruction->literal]));
+}
+
+static uint32_t spirv_emit_store_temp(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    const uint32_t value = spirv_value(w, instruction->operands[0]);
+
+    spirv_statement(&w->m, SpvOpStore, WORDS(w->temp_ids[instruction->literal], value));
+    return 0;
+}
+
+static uint32_t emit_group_operation(
+        struct spirv_writer *w, const struct vsir_instruction *instruction, SpvOp op, bool is_prefix)
+{
+    const uint32_t scope = spirv_u32(&w->m, SpvScopeSubgroup), value = spirv_value(w, instruction->operands[0]);
+
+    return spirv_op(&w->m, op, instruction->type,
+            WORDS(scope, is_prefix ? SpvGroupOperationExclusiveScan : SpvGroupOperationReduce, value));
+}
+
+static uint32_t spirv_emit_wave_arithmetic(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    /* For integers, and for floats. */
+    static const uint16_t ops[][2] = {
+            [VSIR_WAVE_ADD] = {SpvOpGroupNonUniformIAdd, SpvOpGroupNonUniformFAdd},
+            [VSIR_WAVE_MUL] = {SpvOpGroupNonUniformIMul, SpvOpGroupNonUniformFMul},
+            [VSIR_WAVE_SMIN] = {SpvOpGroupNonUniformSMin, SpvOpGroupNonUniformFMin},
+            [VSIR_WAVE_SMAX] = {SpvOpGroupNonUniformSMax, SpvOpGroupNonUniformFMax},
+            [VSIR_WAVE_UMIN] = {SpvOpGroupNonUniformUMin, SpvOpGroupNonUniformFMin},
+            [VSIR_WAVE_UMAX] = {SpvOpGroupNonUniformUMax, SpvOpGroupNonUniformFMax},
+            [VSIR_WAVE_AND] = {SpvOpGroupNonUniformBitwiseAnd},
+            [VSIR_WAVE_OR] = {SpvOpGroupNonUniformBitwiseOr},
+            [VSIR_WAVE_XOR] = {SpvOpGroupNonUniformBitwiseXor},
+    };
+
+    spirv_need_wave_capability(&w->m, SpvCapabilityGroupNonUniformArithmetic);
+    return emit_group_operation(w, instruction, ops[instruction->literal][vsir_type_is_float(instruction->type)],
+            instruction->op == VSIR_OP_WAVE_PREFIX);
+}
+
+static uint32_t spirv_emit_ballot_count(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    spirv_need_wave_capability(&w->m, SpvCapabilityGroupNonUniformBallot);
+    return emit_group_operation(
+            w, instruction, SpvOpGroupNonUniformBallotBitCount, instruction->op == VSIR_OP_BALLOT_PREFIX);
+}
+
+static const struct row
+{
+    uint16_t emission;
+    uint16_t code;
+    uint16_t capability;
+    spirv_emitter *emit;
+} rows[VSIR_OP_COUNT] = {
+#define CORE(name) EMIT_CORE, SpvOp##name, 0, NULL
+#define GLSL(name) EMIT_GLSL, GLSLstd450##name, 0, NULL
+#define WAVE(name, capability) EMIT_WAVE, SpvOpGroupNonUniform##name, SpvCapability##capability, NULL
+#define CUSTOM(name) EMIT_CUSTOM, 0, 0, spirv_emit_##name
+#define OP(identifier, text, signature, traits, spirv) {spirv},
+#include "vsir/opcodes.def"
+#undef OP
+};
+
+/* Types and constants go to another section, so the reserved words stay put while operands are looked up. */
+static ALWAYS_INLINE uint32_t *emit_plain(
+        struct spirv_writer *w, const struct vsir_instruction *instruction, SpvOp op, uint32_t extra_words)
+{
+    const uint32_t count = instruction->operand_count;
+    uint32_t *words = spirv_reserve(&w->m, &w->m.code, op, 3 + extra_words + count);
+
+    words[1] = spirv_type(&w->m, instruction->type);
+    for (uint32_t i = 0; i < count; ++i)
+        words[3 + extra_words + i] = spirv_value(w, instruction->operands[i]);
+    words[2] = spirv_new_id(&w->m);
+    return words;
+}
+
+static uint32_t emit_wave_op(struct spirv_writer *w, const struct vsir_instruction *instruction, const struct row *row)
+{
+    uint32_t *words;
+
+    spirv_need_wave_capability(&w->m, row->capability);
+    if (row->capability == SpvCapabilityGroupNonUniformQuad
+            && (w->program->properties.flags & VSIR_PROGRAM_SQUARE_QUADS))
+        spirv_need_derivatives(w);
+    words = emit_plain(w, instruction, row->code, 1);
+    words[3] = spirv_u32(&w->m, SpvScopeSubgroup);
+    return words[2];
+}
+
+NEVER_INLINE void spirv_write_block(struct spirv_writer *w, const struct vsir_block *block)
+{
+    const struct vsir_instruction *const instructions = w->program->instructions.items;
+
+    for (vsir_id id = block->first; id; id = instructions[id].next)
+    {
+        const struct vsir_instruction *instruction = &instructions[id];
+        const struct row *row = &rows[instruction->op];
+        uint32_t *words;
+
+        if (row->emission == EMIT_CORE)
+        {
+            w->ids[id] = emit_plain(w, instruction, row->code, 0)[2];
+            if (UNLIKELY(instruction->flags & VSIR_FLAG_PRECISE))
+                spirv_decorate(&w->m, WORDS(w->ids[id], SpvDecorationNoContraction));
+        }
+        else if (row->emission == EMIT_CUSTOM)
+        {
+            w->ids[id] = row->emit(w, instruction);
+        }
+        else if (row->emission == EMIT_GLSL)
+        {
+            if (UNLIKELY(!w->m.glsl))
+                w->m.glsl = spirv_new_id(&w->m);
+            words = emit_plain(w, instruction, SpvOpExtInst, 2);
+            words[3] = w->m.glsl;
+            words[4] = row->code;
+            w->ids[id] = words[2];
+        }
+        else
+        {
+            w->ids[id] = emit_wave_op(w, instruction, row);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+/* A SPIR-V module under construction: its sections, and its interned types and constants. */
+#ifndef VKD3D_SPIRV_MODULE_H
+#define VKD3D_SPIRV_MODULE_H
+
+#include "spirv/target.h"
+#include "vkd3d-common/hash_table.h"
+#include "vkd3d-common/vector.h"
+#include "vsir/types.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+#include <spirv/unified1/spirv.h>
+
+/* Newer than Debian 12's headers. */
+#define SPIRV_MODE_MAXIMALLY_RECONVERGES 6023u
+
+#define SPIRV_MAX_WORD_COUNT 0xffffu
+
+typedef VECTOR(uint32_t) spirv_words;
+
+struct spirv_module
+{
+    struct shader_context *context;
+    struct arena *arena;
+    struct spirv_target target;
+
+    uint32_t version;
+    uint32_t next_id;
+    uint32_t entry_point, glsl;
+    uint32_t extensions;
+    spirv_words capabilities, interface, modes, decorations, globals, code;
+
+    uint32_t value_types[VSIR_TYPE_LIMIT];
+    struct hash_table interned;
+};
+
+void spirv_module_init(struct spirv_module *m, struct shader_context *context,
+        const struct vkd3d_shader_compile_info *info, uint32_t expected_code_words);
+void spirv_module_finish(struct spirv_module *m, SpvExecutionModel model, struct vkd3d_shader_code *out);
+
+/* "purpose" completes the sentence "The shader uses ...", for when the target does not allow it. */
+void spirv_need_extension(struct spirv_module *m, enum spirv_extension extension, const char *purpose);
+void spirv_need_feature(struct spirv_module *m, uint32_t feature, const char *purpose);
+void spirv_need_capability(struct spirv_module *m, SpvCapability capability);
+void spirv_need_wave_capability(struct spirv_module *m, SpvCapability capability);
+
+static inline uint32_t spirv_new_id(struct spirv_module *m)
+{
+    return m->next_id++;
+}
+
+/* Adds an instruction of "count" words in all, and returns them for the caller to fill from the second on. */
+static ALWAYS_INLINE uint32_t *spirv_reserve(struct spirv_module *m, spirv_words *section, SpvOp op, uint32_t count)
+{
+    uint32_t *words;
+
+    VECTOR_RESERVE(m->arena, section, (size_t)section->count + count);
+    words = section->items + section->count;
+    section->count += count;
+    words[0] = count << 16 | op;
+    return words;
+}
+
+void spirv_append(struct spirv_module *m, spirv_words *section, SpvOp op, const uint32_t *operands, uint32_t count);
+/* Code without a result, and code with one. */
+void spirv_statement(struct spirv_module *m, SpvOp op, const uint32_t *operands, uint32_t count);
+uint32_t spirv_typed_op(struct spirv_module *m, SpvOp op, uint32_t type_id, const uint32_t *operands, uint32_t count);
+uint32_t spirv_op(struct spirv_module *m, SpvOp op, vsir_type type, const uint32_t *operands, uint32_t count);
+uint32_t spirv_glsl_op(struct spirv_module *m, uint32_t op, vsir_type type, const uint32_t *operands, uint32_t count);
+void spirv_label(struct spirv_module *m, uint32_t label);
+
+/* The operands start with the target, then the decoration. */
+void spirv_decorate(struct spirv_module *m, const uint32_t *operands, uint32_t count);
+/* The operands start with the mode. A repeat is dropped. */
+void spirv_execution_mode(struct spirv_module *m, const uint32_t *operands, uint32_t count);
+
+uint32_t spirv_declare_value_type(struct spirv_module *m, vsir_type type);
+
+static inline uint32_t spirv_type(struct spirv_module *m, vsir_type type)
+{
+    return LIKELY(m->value_types[type]) ? m->value_types[type] : spirv_declare_value_type(m, type);
+}
+
+/* An interned type of up to two operands. */
+uint32_t spirv_shared_type(struct spirv_module *m, SpvOp op, const uint32_t *operands, uint32_t count);
+/* A type that is not interned, so that it may be decorated. */
+uint32_t spirv_new_type(struct spirv_module *m, SpvOp op, const uint32_t *operands, uint32_t count);
+/* The signed counterpart of an integer scalar or vector. */
+uint32_t spirv_signed_type(struct spirv_module *m, vsir_type type);
+uint32_t spirv_pointer_type(struct spirv_module *m, SpvStorageClass storage, uint32_t pointee);
+uint32_t spirv_array_type(struct spirv_module *m, uint32_t element, uint32_t length);
+
+uint32_t spirv_constant(struct spirv_module *m, vsir_type type, uint64_t bits);
+uint32_t spirv_signed_constant(struct spirv_module *m, uint32_t bits);
+uint32_t spirv_composite_constant(struct spirv_module *m, uint32_t type_id, const uint32_t *parts, uint32_t count);
+/* OpUndef or OpConstantNull. */
+uint32_t spirv_blank(struct spirv_module *m, SpvOp op, uint32_t type_id);
+
+static inline uint32_t spirv_u32(struct spirv_module *m, uint32_t value)
+{
+    return spirv_constant(m, VSIR_U32, value);
+}
+
+/* "initialiser" may be 0. */
+uint32_t spirv_variable(struct spirv_module *m, SpvStorageClass storage, uint32_t type_id, uint32_t initialiser);
+/* The operands are the base, then the indices. With no indices it returns the base. */
+uint32_t spirv_access(
+        struct spirv_module *m, SpvStorageClass storage, uint32_t pointee, const uint32_t *operands, uint32_t count);
+
+#endif

@@ -1,0 +1,127 @@
+/* Ray tracing stages and ray queries. */
+#include "spirv/descriptors.h"
+
+/* Flags that skip triangles or boxes need a capability, and flags are often not constant. */
+static void allow_ray_flags(struct spirv_writer *w, vsir_id flags)
+{
+    const uint32_t skips = SpvRayFlagsSkipTrianglesKHRMask | SpvRayFlagsSkipAABBsKHRMask;
+
+    if (!vsir_is_constant(w->program, flags) || (vsir_get(w->program, flags)->bits & skips))
+        spirv_need_capability(&w->m, SpvCapabilityRayTraversalPrimitiveCullingKHR);
+}
+
+uint32_t spirv_emit_trace_ray(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    uint32_t operands[11];
+
+    operands[10] = spirv_variable_id(w, instruction->literal);
+    operands[0] = spirv_load_descriptor(w, instruction->operands[0]);
+    for (uint32_t i = 1; i < 10; ++i)
+        operands[i] = spirv_value(w, instruction->operands[i]);
+    allow_ray_flags(w, instruction->operands[1]);
+    spirv_statement(&w->m, SpvOpTraceRayKHR, operands, 11);
+    return 0;
+}
+
+uint32_t spirv_emit_call_shader(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    const uint32_t data = spirv_variable_id(w, instruction->literal);
+
+    spirv_statement(&w->m, SpvOpExecuteCallableKHR, WORDS(spirv_value(w, instruction->operands[0]), data));
+    return 0;
+}
+
+uint32_t spirv_emit_report_hit(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    spirv_need_stage(w, STAGE_BIT(INTERSECTION), "ReportHit");
+    return spirv_op(&w->m, SpvOpReportIntersectionKHR, VSIR_BOOL,
+            WORDS(spirv_value(w, instruction->operands[0]), spirv_value(w, instruction->operands[1])));
+}
+
+uint32_t spirv_emit_end_any_hit(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    spirv_need_stage(w, STAGE_BIT(ANY_HIT), "IgnoreHit or AcceptHitAndEndSearch");
+    spirv_terminate(w, instruction,
+            instruction->op == VSIR_OP_IGNORE_HIT ? SpvOpIgnoreIntersectionKHR : SpvOpTerminateRayKHR, NULL, 0);
+    return 0;
+}
+
+static uint32_t query_pointer(struct spirv_writer *w, vsir_id number)
+{
+    const uint32_t count = w->program->properties.ray_query_count;
+    struct spirv_module *m = &w->m;
+    const uint32_t type = spirv_shared_type(m, SpvOpTypeRayQueryKHR, NULL, 0);
+
+    if (!w->ray_queries)
+        w->ray_queries =
+                spirv_variable(m, SpvStorageClassPrivate, count > 1 ? spirv_array_type(m, type, count) : type, 0);
+    if (count <= 1)
+        return w->ray_queries;
+    return spirv_access(m, SpvStorageClassPrivate, type, WORDS(w->ray_queries, spirv_value(w, number)));
+}
+
+uint32_t spirv_emit_ray_query(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    uint32_t operands[8] = {query_pointer(w, instruction->operands[0])};
+    SpvOp op = SpvOpRayQueryGenerateIntersectionKHR;
+
+    for (uint32_t i = 1; i < instruction->operand_count; ++i)
+    {
+        const vsir_id operand = instruction->operands[i];
+
+        operands[i] = vsir_type_of(w->program, operand) == VSIR_HANDLE ? spirv_load_descriptor(w, operand)
+                                                                       : spirv_value(w, operand);
+    }
+    if (instruction->op == VSIR_OP_QUERY_PROCEED)
+        return spirv_op(&w->m, SpvOpRayQueryProceedKHR, VSIR_BOOL, operands, 1);
+    if (instruction->op == VSIR_OP_QUERY_ABORT)
+        op = SpvOpRayQueryTerminateKHR;
+    if (instruction->op == VSIR_OP_QUERY_CONFIRM)
+        op = SpvOpRayQueryConfirmIntersectionKHR;
+    if (instruction->op == VSIR_OP_QUERY_START)
+    {
+        op = SpvOpRayQueryInitializeKHR;
+        allow_ray_flags(w, instruction->operands[2]);
+    }
+    spirv_statement(&w->m, op, operands, instruction->operand_count);
+    return 0;
+}
+
+uint32_t spirv_emit_ray_query_get(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    static const uint16_t ops[] = {
+            [VSIR_QUERY_RAY_FLAGS] = SpvOpRayQueryGetRayFlagsKHR,
+            [VSIR_QUERY_T_MIN] = SpvOpRayQueryGetRayTMinKHR,
+            [VSIR_QUERY_WORLD_ORIGIN] = SpvOpRayQueryGetWorldRayOriginKHR,
+            [VSIR_QUERY_WORLD_DIRECTION] = SpvOpRayQueryGetWorldRayDirectionKHR,
+            [VSIR_QUERY_BOX_IS_OPAQUE] = SpvOpRayQueryGetIntersectionCandidateAABBOpaqueKHR,
+            [VSIR_QUERY_TYPE] = SpvOpRayQueryGetIntersectionTypeKHR,
+            [VSIR_QUERY_T] = SpvOpRayQueryGetIntersectionTKHR,
+            [VSIR_QUERY_INSTANCE_INDEX] = SpvOpRayQueryGetIntersectionInstanceIdKHR,
+            [VSIR_QUERY_INSTANCE_ID] = SpvOpRayQueryGetIntersectionInstanceCustomIndexKHR,
+            [VSIR_QUERY_HIT_GROUP_OFFSET] = SpvOpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR,
+            [VSIR_QUERY_GEOMETRY_INDEX] = SpvOpRayQueryGetIntersectionGeometryIndexKHR,
+            [VSIR_QUERY_PRIMITIVE_INDEX] = SpvOpRayQueryGetIntersectionPrimitiveIndexKHR,
+            [VSIR_QUERY_BARYCENTRICS] = SpvOpRayQueryGetIntersectionBarycentricsKHR,
+            [VSIR_QUERY_FRONT_FACE] = SpvOpRayQueryGetIntersectionFrontFaceKHR,
+            [VSIR_QUERY_OBJECT_ORIGIN] = SpvOpRayQueryGetIntersectionObjectRayOriginKHR,
+            [VSIR_QUERY_OBJECT_DIRECTION] = SpvOpRayQueryGetIntersectionObjectRayDirectionKHR,
+            [VSIR_QUERY_OBJECT_TO_WORLD] = SpvOpRayQueryGetIntersectionObjectToWorldKHR,
+            [VSIR_QUERY_WORLD_TO_OBJECT] = SpvOpRayQueryGetIntersectionWorldToObjectKHR,
+    };
+    const uint32_t property = instruction->literal & ~(uint32_t)VSIR_QUERY_COMMITTED;
+    const uint32_t query = query_pointer(w, instruction->operands[0]);
+    struct spirv_module *m = &w->m;
+    uint32_t which, matrix;
+
+    if (property < VSIR_QUERY_TYPE)
+        return spirv_op(m, ops[property], instruction->type, WORDS(query));
+    which = spirv_u32(m, property != instruction->literal);
+    if (property < VSIR_QUERY_OBJECT_TO_WORLD)
+        return spirv_op(m, ops[property], instruction->type, WORDS(query, which));
+
+    matrix = spirv_shared_type(m, SpvOpTypeMatrix, WORDS(spirv_type(m, instruction->type), 4));
+    matrix = spirv_typed_op(m, ops[property], matrix, WORDS(query, which));
+    return spirv_op(m, SpvOpCompositeExtract, instruction->type,
+            WORDS(matrix, (uint32_t)vsir_get(w->program, instruction->operands[1])->bits));
+}
