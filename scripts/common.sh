@@ -40,6 +40,14 @@ configure_in() {
     [ -f "$folder/Makefile" ] || (cd "$folder" && "$top/configure" --quiet "$@" >&2)
 }
 
+# Configures $BUILD-sanitize with AddressSanitizer, UBSan and the counters that libFuzzer steers by.
+configure_sanitized() {
+    install_build_packages
+    install_packages clang g++ libclang-rt-dev llvm
+    configure_in "$BUILD-sanitize" --disable-shared CC=clang \
+        CFLAGS='-O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
+}
+
 # Points the tests at conda-forge's lavapipe and SPIRV-Tools. Fails if there is no conda client to fetch them with.
 use_current_vulkan() {
     local client drivers

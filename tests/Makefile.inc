@@ -10,3 +10,5 @@ check_PROGRAMS += %D%/spirv-text/disassemble
 tests_spirv_text_disassemble_LDADD = libvkd3d-shader-internal.la
 TESTS += %D%/spirv-text/round_trip.py
 EXTRA_DIST += %D%/spirv-text/round_trip.py %D%/spirv-text/forms.spvasm
+
+EXTRA_DIST += %D%/corpus

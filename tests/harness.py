@@ -1,5 +1,7 @@
 """What the tests written in Python share. They run in the build folder and report as those with check.h do."""
+import functools
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -69,3 +71,26 @@ def spirv_tool(name):
         skip(Path(sys.argv[0]).name, f"{name} is not installed")
         finish()
     return path
+
+
+# A module is held to the rules of the earliest Vulkan that takes its version.
+_ENVIRONMENTS = ["vulkan1.0", "vulkan1.1", "vulkan1.1", "vulkan1.1", "vulkan1.1spv1.4", "vulkan1.2", "vulkan1.3"]
+_RECENT_EXTENSIONS = [b"SPV_KHR_maximal_reconvergence", b"SPV_KHR_compute_shader_derivatives"]
+
+
+@functools.cache
+def _validator():
+    path = spirv_tool("spirv-val")
+    return path, int(re.search(r"(20\d\d)\.\d", run(path, "--version").text)[1])
+
+
+def check_valid(case, module):
+    path, year = _validator()
+    if not check(len(module) >= 20, f"{case}: there is no module"):
+        return
+    unknown = [name for name in _RECENT_EXTENSIONS if year < 2025 and name in module]
+    if unknown:
+        skip(case, f"spirv-val from {year} does not know {unknown[0].decode()}")
+        return
+    done = run(path, "--target-env", _ENVIRONMENTS[module[5]], "-", stdin=module)
+    check(done.returncode == 0, f"{case}: {done.errors[:1000]}")

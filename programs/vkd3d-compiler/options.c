@@ -137,7 +137,8 @@ static const struct option_spec
         {OPTION_STRIP_DEBUG, "strip-debug", NULL, "Leave names out of the output.", NULL},
 
         {0, NULL, NULL, "The SPIR-V target", NULL},
-        {OPTION_VULKAN, "vulkan", "VERSION", "Refuse shaders that need a later Vulkan.", vulkan_names},
+        {OPTION_VULKAN, "vulkan", "VERSION", "Write that Vulkan's SPIR-V, and refuse shaders that need more.",
+                vulkan_names},
         {OPTION_EXTENSIONS, "extensions", "LIST", "What the device has (default: all but maximal-reconvergence).",
                 extension_names},
         {OPTION_FEATURES, "features", "LIST", "What the device has (default: all but zero-workgroup-memory).",
@@ -387,7 +388,6 @@ static void apply_option(struct options *options, struct formatting_changes *for
             break;
         case OPTION_EXTENSIONS:
             options->extensions = parse_list(spec, text, options->extensions);
-            options->describes_device = true;
             break;
         case OPTION_FEATURES:
             options->features = parse_list(spec, text, options->features);
@@ -493,6 +493,7 @@ static uint32_t default_formatting(const struct options *options)
 
 void parse_options(int argc, char **argv, struct options *options)
 {
+    const uint32_t extensions = all_values(extension_names) & ~EXT_EXTENSION(KHR_MAXIMAL_RECONVERGENCE);
     struct formatting_changes formatting = {.from_none = 0, .from_all = UINT32_MAX};
     struct option long_options[ARRAY_SIZE(specs) + 1] = {0};
     char short_options[2 * ARRAY_SIZE(specs) + 1] = {0};
@@ -501,7 +502,7 @@ void parse_options(int argc, char **argv, struct options *options)
             .jobs = processor_count(),
             .features =
                     all_values(feature_names) & ~VKD3D_SHADER_COMPILE_OPTION_FEATURE_ZERO_INITIALIZE_WORKGROUP_MEMORY,
-            .extensions = all_values(extension_names) & ~EXT_EXTENSION(KHR_MAXIMAL_RECONVERGENCE),
+            .extensions = extensions,
             .vulkan_minor_version = 3,
     };
 
@@ -517,6 +518,7 @@ void parse_options(int argc, char **argv, struct options *options)
         apply_option(options, &formatting, spec, spec->argument ? optarg : "");
     }
     options->formatting = formatting.from_none | (formatting.from_all & default_formatting(options));
+    options->describes_device |= (options->extensions ^ extensions) >> EXT_EXTENSION_SHIFT != 0;
     options->inputs = argv + optind;
     options->input_count = (size_t)(argc - optind);
 }

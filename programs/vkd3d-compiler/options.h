@@ -36,7 +36,7 @@ struct options
     uint32_t formatting, features, buffer_uav, typed_uav, coordinate_origin, matrix_order, compatibility;
     bool strip_debug, raw_storage_buffers, child_effect, include_empty_buffers;
 
-    /* Whether --vulkan or --extensions was given. */
+    /* Whether a vkd3d_shader_ext_target_info is needed, which also fixes the SPIR-V version. */
     bool describes_device;
     uint32_t vulkan_minor_version, extensions;
     struct vkd3d_shader_ext_heap_binding heaps[VKD3D_SHADER_EXT_HEAP_COUNT];
