@@ -2,8 +2,8 @@
 
 /* A part is called once it works. */
 #define HAVE_DXIL 0
-#define HAVE_TPF 0
-#define HAVE_PREPROCESSOR 0
+#define HAVE_TPF 1
+#define HAVE_PREPROCESSOR 1
 #define HAVE_HLSL 0
 #define HAVE_SPIRV 1
 #define HAVE_SPIRV_TEXT HAVE_SPIRV

@@ -1,8 +1,8 @@
 #include "tpf/format.h"
 
 const struct tpf_opcode_info tpf_opcodes[TPF_OP_COUNT] = {
-#define OP(number, identifier, text, destinations, sources) \
-    [number] = {text, destinations, sources, sizeof(destinations) - 1, sizeof(sources) - 1},
+#define OP(number, identifier, text, destinations, sources, group) \
+    [number] = {text, destinations, sources, sizeof(destinations) - 1, sizeof(sources) - 1, TPF_GROUP_##group},
 #include "tpf/opcodes.def"
 #undef OP
 };

@@ -11,7 +11,7 @@
 
 enum tpf_opcode
 {
-#define OP(number, identifier, text, destinations, sources) TPF_OP_##identifier = (number),
+#define OP(number, identifier, text, destinations, sources, group) TPF_OP_##identifier = (number),
 #include "tpf/opcodes.def"
 #undef OP
     TPF_OP_COUNT,
@@ -20,6 +20,21 @@ enum tpf_opcode
 #define TPF_MAX_DESTINATIONS 2
 #define TPF_MAX_SOURCES 6
 
+enum tpf_group
+{
+    TPF_GROUP_NOTHING,
+    TPF_GROUP_DECLARATION,
+    /* Starts a subroutine or a hull shader's phase. */
+    TPF_GROUP_MARKER,
+    TPF_GROUP_FLOW,
+    TPF_GROUP_ARITHMETIC,
+    TPF_GROUP_DOUBLE,
+    TPF_GROUP_TEXTURE,
+    TPF_GROUP_MEMORY,
+    /* Belongs to pixel or geometry shaders. */
+    TPF_GROUP_STAGE,
+};
+
 struct tpf_opcode_info
 {
     /* NULL for a reserved number. */
@@ -27,6 +42,7 @@ struct tpf_opcode_info
     /* The letters of opcodes.def. */
     char destinations[TPF_MAX_DESTINATIONS + 1], sources[TPF_MAX_SOURCES + 1];
     uint8_t destination_count, source_count;
+    uint8_t group; /* enum tpf_group */
 };
 
 extern const struct tpf_opcode_info tpf_opcodes[TPF_OP_COUNT];

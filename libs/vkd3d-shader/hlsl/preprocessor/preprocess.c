@@ -1,4 +1,4 @@
-/* The preprocessor's entry points, its messages, and the writing of tokens as text. */
+/* The preprocessor's entry point, its messages, and the writing of tokens as text. */
 #include "hlsl/preprocessor/preprocessor.h"
 
 /* A longer gap gets a #line marker. */
@@ -136,36 +136,4 @@ struct preprocessed_text hlsl_preprocess(struct shader_context *context, const s
     if (result < 0 || pp.error_count)
         context_unwind(context, result < 0 ? result : VKD3D_ERROR_INVALID_SHADER);
     return (struct preprocessed_text){pp.output.text, pp.output.length - 1};
-}
-
-struct preprocess_call
-{
-    const struct vkd3d_shader_compile_info *info;
-    struct vkd3d_shader_code *out;
-};
-
-/* Callers of D3DPreprocess() print the result as a string, so a null byte follows it. */
-static void preprocess_for_caller(struct shader_context *context, void *data)
-{
-    const struct preprocess_call *call = data;
-    const struct preprocessed_text result = hlsl_preprocess(context, call->info);
-
-    *call->out = (struct vkd3d_shader_code){context_export(context, result.text, result.length + 1), result.length};
-}
-
-int vkd3d_shader_preprocess(
-        const struct vkd3d_shader_compile_info *compile_info, struct vkd3d_shader_code *out, char **messages)
-{
-    struct preprocess_call call = {compile_info, out};
-    struct shader_context context;
-    enum vkd3d_result result;
-
-    if (messages)
-        *messages = NULL;
-    if (compile_info->type != VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO)
-        return VKD3D_ERROR_INVALID_ARGUMENT;
-    context_init(&context, compile_info->source_name, compile_info->log_level, 16384 + compile_info->source.size * 4);
-    result = context_run(&context, preprocess_for_caller, &call);
-    context_finish(&context, messages);
-    return result;
 }

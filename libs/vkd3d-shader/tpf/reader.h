@@ -1,0 +1,242 @@
+/* What the parts of the TPF front end share.
+ *
+ * Each component of a temp or an output is a slot, which holds the vsir value last written to it, in whatever type
+ * that value has. A bool stands for the mask 0 or ~0. 0 is a slot that was never written, and reads as zero. */
+#ifndef VKD3D_TPF_READER_H
+#define VKD3D_TPF_READER_H
+
+#include "tpf/decode.h"
+#include "tpf/tpf.h"
+#include "vsir/d3d.h"
+
+/* Outputs without a register follow those with one, and temps follow them. */
+enum tpf_slot_register
+{
+    TPF_SLOT_DEPTH = VSIR_MAX_REGISTERS,
+    TPF_SLOT_COVERAGE,
+    TPF_SLOT_STENCIL_REF,
+    TPF_SLOT_FIRST_TEMP,
+};
+
+/* A step of tpf_spend() is about a word of memory. */
+#define TPF_STEPS_PER_INSTRUCTION 64
+
+/* A way into a join, and what the construct's written slots hold on it. */
+struct tpf_edge
+{
+    struct tpf_edge *next;
+    uint32_t block;
+    vsir_id values[];
+};
+
+struct tpf_join
+{
+    /* 0 until something leads there. */
+    uint32_t block;
+    uint32_t edge_count;
+    struct tpf_edge *edges;
+};
+
+struct tpf_phi
+{
+    vsir_id id;
+    /* That of its incoming values, or VOID to let its first reader choose. */
+    vsir_type type;
+    const struct tpf_join *join;
+    uint32_t column;
+};
+
+struct tpf_cached_value
+{
+    uint32_t operation, x, y;
+    vsir_id value;
+    uint32_t scope;
+};
+
+/* An indexable temp or the immediate constant buffer, as a variable for each component in use; or shared memory. */
+struct tpf_array
+{
+    uint32_t length;
+    /* In bytes, for structured shared memory. */
+    uint32_t stride;
+    /* Indices plus one. */
+    uint32_t variables[4];
+};
+
+/* For each component of each register, its element's index plus one. */
+struct tpf_register_map
+{
+    uint16_t elements[TPF_SLOT_FIRST_TEMP][4];
+};
+
+struct tpf_reader
+{
+    struct shader_context *context;
+    struct arena *arena;
+    struct vsir_program *program;
+    struct vsir_builder b;
+    struct tpf_shader shader;
+    /* NULL outside any instruction. */
+    const struct tpf_instruction *instruction;
+    bool refactoring_allowed;
+    uint64_t work_left;
+
+    /* A hull shader's phases are numbered from 1. Labels and indexable temps belong to one. */
+    uint32_t phase;
+    enum tpf_opcode phase_opcode;
+    uint32_t instance, instance_count;
+
+    /* From a register's type and number to an index plus one: of a resource, variable, array or instruction. */
+    struct hash_table declared;
+    VECTOR(struct tpf_array) arrays;
+    uint32_t group_shared_bytes;
+    const struct tpf_instruction *immediate_constants;
+    struct tpf_array immediate_array;
+
+    /* The first is for stream 0. */
+    struct tpf_register_map *maps[VSIR_SIGNATURE_COUNT];
+    uint32_t stream;
+    /* The registers that lie in an index range, as bits. */
+    uint32_t indexable[VSIR_SIGNATURE_COUNT];
+
+    vsir_id *slots;
+    uint32_t slot_count;
+    VECTOR(struct tpf_phi) phis;
+    VECTOR(uint32_t) used_phis;
+
+    /* A value made in a scope is available until the scope closes. */
+    VECTOR(bool) scope_is_open;
+    uint32_t scope;
+    struct tpf_cached_value *cache;
+    uint32_t cache_mask;
+
+    struct tpf_construct *construct;
+    bool is_reachable;
+    uint32_t call_depth, convergent_count;
+    /* For listing the slots that a construct writes. */
+    uint32_t *slot_marks, *marked_slots;
+    uint32_t mark, marked_count;
+};
+
+#define TPF_FOR_EACH_COMPONENT(component, mask) \
+    for (uint32_t rest_ = (mask), component; rest_ && ((component) = (uint32_t)__builtin_ctz(rest_), true); \
+            rest_ &= rest_ - 1)
+
+static inline const struct vsir_instruction *tpf_value(const struct tpf_reader *r, vsir_id value)
+{
+    return vsir_get(r->program, value);
+}
+
+static inline vsir_id tpf_u32(struct tpf_reader *r, uint32_t value)
+{
+    return vsir_u32(r->program, value);
+}
+
+static inline uint32_t *tpf_declared_slot(struct tpf_reader *r, enum tpf_register type, uint32_t phase, uint32_t number)
+{
+    return hash_table_slot(r->arena, &r->declared, type, (uint64_t)phase << 32 | number);
+}
+
+/* tpf.c */
+/* The message names the current instruction. */
+_Noreturn void tpf_fail(const struct tpf_reader *r, enum tpf_message number, const char *format, ...) PRINTF_LIKE(3, 4)
+        __attribute__((cold));
+_Noreturn void tpf_refuse_interfaces(const struct tpf_reader *r);
+void tpf_require_stage(const struct tpf_reader *r, enum vsir_stage stage, const char *what);
+void tpf_need_derivatives(struct tpf_reader *r);
+/* Inlining, unrolling and joins can take far more steps than the shader has words; this bounds them. */
+void tpf_spend(struct tpf_reader *r, uint64_t steps);
+void tpf_translate_instruction(struct tpf_reader *r);
+
+/* values.c */
+void tpf_init_values(struct tpf_reader *r);
+vsir_id tpf_convert(struct tpf_reader *r, vsir_id value, vsir_type type);
+/* The type that a slot's value can be had in for nothing, or VOID if it is as good in any. */
+vsir_type tpf_natural_type(const struct tpf_reader *r, vsir_id value);
+/* Whether it is a bool, or a constant that is the mask of one. */
+bool tpf_is_mask(const struct tpf_reader *r, vsir_id value);
+vsir_id tpf_select(struct tpf_reader *r, vsir_id condition, vsir_id if_true, vsir_id if_false);
+vsir_id tpf_not(struct tpf_reader *r, vsir_id condition);
+/* The entry for a pure operation. If its value is 0 the caller builds one and stores it there. */
+struct tpf_cached_value *tpf_look_up(struct tpf_reader *r, uint32_t operation, uint32_t x, uint32_t y);
+vsir_id tpf_build_cached(
+        struct tpf_reader *r, enum vsir_opcode op, vsir_type type, uint32_t literal, vsir_id x, vsir_id y);
+void tpf_open_scope(struct tpf_reader *r);
+void tpf_close_scope(struct tpf_reader *r, uint32_t outer);
+vsir_id tpf_add_phi(struct tpf_reader *r, const struct tpf_join *join, uint32_t column, vsir_type type);
+void tpf_finish_phis(struct tpf_reader *r);
+
+/* The same 32 bits as a u32 or f32, or whether any is set as a bool. */
+static inline vsir_id tpf_as(struct tpf_reader *r, vsir_id value, vsir_type type)
+{
+    return tpf_value(r, value)->type == type ? value : tpf_convert(r, value, type);
+}
+
+/* operands.c. "position" is a place in the operand's swizzle. */
+/* As a slot would hold it, without modifiers. "wanted" is the type to load in, where there is a choice. */
+vsir_id tpf_read_bits(struct tpf_reader *r, const struct tpf_operand *operand, uint32_t position, vsir_type wanted);
+vsir_id tpf_read_scalar(struct tpf_reader *r, const struct tpf_operand *operand, uint32_t position, vsir_type type);
+vsir_id tpf_read_vector(struct tpf_reader *r, const struct tpf_operand *operand, uint32_t count, vsir_type scalar);
+vsir_id tpf_apply_modifier(struct tpf_reader *r, const struct tpf_operand *operand, vsir_id value, vsir_type type);
+vsir_id tpf_read_index(struct tpf_reader *r, const struct tpf_operand *operand, uint32_t index);
+void tpf_check_index_count(const struct tpf_reader *r, const struct tpf_operand *operand, uint32_t count);
+/* The components that a destination wants. */
+static inline uint32_t tpf_write_mask(const struct tpf_operand *operand)
+{
+    return operand->type == TPF_REGISTER_NULL ? 0 : operand->mask;
+}
+void tpf_write(struct tpf_reader *r, const struct tpf_operand *operand, const vsir_id values[4]);
+/* Saturates, if the instruction says so. */
+void tpf_write_floats(struct tpf_reader *r, const struct tpf_operand *operand, vsir_id values[4]);
+void tpf_write_scalar(struct tpf_reader *r, const struct tpf_operand *operand, vsir_id value);
+/* What the operand's type and first index were declared as. */
+uint32_t tpf_find_declared(const struct tpf_reader *r, const struct tpf_operand *operand, uint32_t phase);
+vsir_id tpf_read_handle(struct tpf_reader *r, const struct tpf_operand *operand, enum tpf_register type);
+/* An SRV or a UAV. */
+static inline vsir_id tpf_read_view(struct tpf_reader *r, const struct tpf_operand *operand)
+{
+    return tpf_read_handle(r, operand, operand->type == TPF_REGISTER_UAV ? TPF_REGISTER_UAV : TPF_REGISTER_RESOURCE);
+}
+
+/* signatures.c */
+void tpf_read_signatures(struct tpf_reader *r, const struct dxbc_container *container);
+void tpf_declare_io(struct tpf_reader *r);
+void tpf_declare_index_range(struct tpf_reader *r);
+/* The signature that an operand refers to in the current phase, or VSIR_SIGNATURE_COUNT. */
+enum vsir_signature_kind tpf_signature_of(const struct tpf_reader *r, const struct tpf_operand *operand);
+/* The register of the slots that an output without an index has, or 0. */
+uint32_t tpf_special_output(const struct tpf_operand *operand);
+/* The register of an output's slots. */
+uint32_t tpf_slot_register(const struct vsir_element *element);
+
+/* io.c */
+vsir_id tpf_read_input(struct tpf_reader *r, const struct tpf_operand *operand, uint32_t component);
+void tpf_write_output(struct tpf_reader *r, const struct tpf_operand *operand, const vsir_id values[4]);
+void tpf_store_outputs(struct tpf_reader *r, enum vsir_signature_kind kind, uint32_t stream);
+void tpf_pass_control_point_through(struct tpf_reader *r);
+uint32_t tpf_read_stream(const struct tpf_reader *r, const struct tpf_operand *operand);
+void tpf_translate_stage_instruction(struct tpf_reader *r);
+
+/* declarations.c */
+void tpf_declare(struct tpf_reader *r);
+void tpf_check_properties(struct tpf_reader *r);
+
+/* flow.c. A routine runs from "first" to the next marker. */
+/* Leaves every block of the function ended. */
+void tpf_translate_main_routine(struct tpf_reader *r, uint32_t first);
+/* Carries on in the block where its returns meet. */
+void tpf_inline_routine(struct tpf_reader *r, uint32_t first);
+
+/* arithmetic.c, doubles.c, textures.c, memory.c */
+void tpf_translate_arithmetic(struct tpf_reader *r);
+/* Builds a float operation that is marked precise if the instruction wants that of the component. */
+vsir_id tpf_build_float(
+        struct tpf_reader *r, enum vsir_opcode op, uint32_t component, const vsir_id *operands, uint32_t count);
+void tpf_translate_double(struct tpf_reader *r);
+void tpf_translate_texture(struct tpf_reader *r);
+void tpf_require_resource(const struct tpf_reader *r, const struct vsir_resource *resource, bool is_suitable);
+/* The residency code of the access just built, or 0 if the instruction wants none. */
+vsir_id tpf_read_status(struct tpf_reader *r, vsir_id access);
+void tpf_translate_memory(struct tpf_reader *r);
+
+#endif

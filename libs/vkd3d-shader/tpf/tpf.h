@@ -1,0 +1,11 @@
+/* The front end for shader models 4.0 to 5.1. */
+#ifndef VKD3D_TPF_H
+#define VKD3D_TPF_H
+
+#include "dxbc/container.h"
+#include "vsir/program.h"
+
+/* The container must have a SHEX or SHDR section. */
+struct vsir_program *tpf_read(struct shader_context *context, const struct dxbc_container *container);
+
+#endif
