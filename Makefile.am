@@ -5,6 +5,7 @@ AM_CFLAGS = -std=c11 -Wall -Wextra -Wmissing-prototypes -Wstrict-prototypes -Wsh
 
 # Each folder's Makefile.inc adds to these.
 bin_PROGRAMS =
+check_LTLIBRARIES =
 check_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
@@ -26,6 +27,7 @@ include libs/vkd3d-shader/spirv/Makefile.inc
 include libs/vkd3d-shader/spirv-text/Makefile.inc
 include libs/vkd3d-shader/vsir/Makefile.inc
 include tests/api/Makefile.inc
+include tests/cfg/Makefile.inc
 
 # Unit tests link this to reach functions that the shared library hides.
 noinst_LTLIBRARIES = libvkd3d-shader-internal.la

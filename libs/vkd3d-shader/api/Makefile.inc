@@ -6,6 +6,8 @@ library_sources += \
 	%D%/context.h \
 	%D%/debug.c \
 	%D%/debug.h \
+	%D%/inspect.c \
+	%D%/inspect.h \
 	%D%/library.c \
 	%D%/options.h \
 	%D%/pipeline.c \

@@ -15,4 +15,6 @@ library_sources += \
 	%D%/structurizer.c \
 	%D%/structurizer.h \
 	%D%/tidy.c \
+	%D%/views.c \
+	%D%/views.h \
 	%D%/widen_loops.c

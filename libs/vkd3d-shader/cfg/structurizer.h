@@ -5,9 +5,6 @@
 #include "cfg/cfg.h"
 #include "vsir/structure.h"
 
-/* SPIR-V's limit on nested constructs. It also bounds every recursion over a structure. */
-#define VSIR_MAX_NESTING 1023u
-
 enum cfg_error
 {
     CFG_ERROR_NESTED_TOO_DEEPLY = MESSAGE_BASE_CFG,

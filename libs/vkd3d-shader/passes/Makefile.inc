@@ -2,5 +2,5 @@ library_sources += \
 	%D%/dead_code.c \
 	%D%/lower_switches.c \
 	%D%/passes.h \
-	%D%/phis_to_temps.c \
-	%D%/repair_values.c
+	%D%/repair_values.c \
+	%D%/ssa_to_temps.c

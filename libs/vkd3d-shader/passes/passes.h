@@ -13,7 +13,7 @@ void vsir_lower_switches(struct vsir_program *program, struct vsir_function *fun
 void vsir_lower_switch(struct vsir_program *program, struct vsir_function *function, uint32_t block);
 
 /* Turns every phi into a load of a temp that its predecessors store. */
-void vsir_phis_to_temps(struct vsir_program *program, struct vsir_function *function);
+void vsir_ssa_to_temps(struct vsir_program *program, struct vsir_function *function);
 
 /* In a structured function, carries a value in a temp to each use that its definition does not dominate. */
 void vsir_repair_values(struct vsir_program *program, struct vsir_function *function);

@@ -9,6 +9,9 @@
 
 #include "vsir/program.h"
 
+/* SPIR-V's limit on nested constructs. It also bounds every recursion over a structure. */
+#define VSIR_MAX_NESTING 1023u
+
 enum vsir_node_kind
 {
     /* Runs the instructions of block "value". */

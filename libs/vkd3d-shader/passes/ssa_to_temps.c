@@ -104,7 +104,7 @@ static void convert_phi(struct vsir_builder *b, vsir_id id, vsir_id *stored)
     }
 }
 
-void vsir_phis_to_temps(struct vsir_program *program, struct vsir_function *function)
+void vsir_ssa_to_temps(struct vsir_program *program, struct vsir_function *function)
 {
     vsir_id *stored = ARENA_NEW(program->arena, vsir_id, function->blocks.count);
     struct vsir_builder b = {program, function, 0};

@@ -1,0 +1,389 @@
+#include "interpreter.h"
+#include "vsir/structure.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define FOR_EACH_LANE(lane, lanes) \
+    for (uint32_t rest = (lanes), lane; rest && (lane = (uint32_t)__builtin_ctz(rest), true); rest &= rest - 1)
+
+struct lanes
+{
+    uint32_t of[WAVE_SIZE];
+};
+
+struct wave
+{
+    const struct vsir_program *program;
+    const struct vsir_function *function;
+    struct lanes *values, *temps;
+    struct lanes atomics, idle_iterations;
+    uint32_t fuel;
+    struct wave_history history;
+};
+
+static uint32_t mix(uint32_t hash, uint32_t word)
+{
+    const uint64_t product = (((uint64_t)hash << 32 | word) + 1) * 0x9e3779b97f4a7c15ull;
+
+    return (uint32_t)((product ^ product >> 29) * 0xbf58476d1ce4e5b9ull >> 32);
+}
+
+static uint32_t compute(enum vsir_opcode op, uint32_t x, uint32_t y, uint32_t z)
+{
+    switch (op)
+    {
+        case VSIR_OP_SELECT:
+            return x ? y : z;
+        case VSIR_OP_ISUB:
+            return x - y;
+        case VSIR_OP_UREM:
+            return x % y;
+        case VSIR_OP_AND:
+            return x & y;
+        case VSIR_OP_XOR:
+            return x ^ y;
+        case VSIR_OP_LOGICAL_OR:
+            return x | y;
+        case VSIR_OP_IEQ:
+            return x == y;
+        case VSIR_OP_ULT:
+            return x < y;
+        case VSIR_OP_ULE:
+            return x <= y;
+        default:
+            printf("The interpreter lacks \"%s\".\n", vsir_opcodes[op].name);
+            exit(EXIT_FAILURE);
+    }
+}
+
+/* Returns the lanes that go on. */
+static uint32_t run_instruction(struct wave *w, vsir_id id, uint32_t lanes)
+{
+    const struct vsir_instruction *instruction = vsir_get(w->program, id);
+    const uint32_t *x = w->values[vsir_operand(instruction, 0)].of, *y = w->values[vsir_operand(instruction, 1)].of;
+    const uint32_t *z = w->values[vsir_operand(instruction, 2)].of;
+    uint32_t *result = w->values[id].of, sum = 0, stopped = 0;
+
+    if (instruction->op == VSIR_OP_WAVE_REDUCE)
+    {
+        FOR_EACH_LANE(lane, lanes)
+        {
+            sum += x[lane];
+        }
+    }
+    FOR_EACH_LANE(lane, instruction->op == VSIR_OP_PHI ? 0 : lanes)
+    {
+        switch (instruction->op)
+        {
+            case VSIR_OP_LOAD_SYSVAL:
+                result[lane] = lane;
+                break;
+            case VSIR_OP_LOAD_TEMP:
+                result[lane] = w->temps[instruction->literal].of[lane];
+                break;
+            case VSIR_OP_STORE_TEMP:
+                w->temps[instruction->literal].of[lane] = x[lane];
+                break;
+            case VSIR_OP_WAVE_REDUCE:
+                result[lane] = sum;
+                w->history.companies[lane] = mix(mix(w->history.companies[lane], id), lanes);
+                break;
+            case VSIR_OP_ATOMIC:
+                result[lane] = w->history.values[lane] = mix(w->history.values[lane] + id, y[lane]);
+                w->idle_iterations.of[lane] = 0;
+                stopped |= (uint32_t)(++w->atomics.of[lane] == w->fuel) << lane;
+                break;
+            default:
+                result[lane] = compute(instruction->op, x[lane], y[lane], z[lane]);
+        }
+    }
+    return lanes & ~stopped;
+}
+
+static uint32_t run_block(struct wave *w, uint32_t block, uint32_t lanes)
+{
+    VSIR_FOR_EACH_IN_BLOCK (id, w->program, &w->function->blocks.items[block])
+    {
+        lanes = run_instruction(w, id, lanes);
+    }
+    return lanes;
+}
+
+static uint32_t start_iteration(struct wave *w, uint32_t lanes)
+{
+    FOR_EACH_LANE(lane, lanes)
+    {
+        if (++w->idle_iterations.of[lane] > w->fuel)
+            lanes &= ~(1u << lane);
+    }
+    return lanes;
+}
+
+/* "waiting" holds, for each loop and scope, the lanes that have left it and those that wait for its next iteration. */
+struct construct_lanes
+{
+    uint32_t left, continuing;
+};
+
+/* Returns the lanes that come to the list's end. */
+static uint32_t run_list(struct wave *w, struct construct_lanes *waiting, uint32_t index, uint32_t lanes)
+{
+    for (; index && lanes; index = w->function->structure->nodes.items[index].next)
+    {
+        const struct vsir_node *node = &w->function->structure->nodes.items[index];
+        uint32_t taken = 0;
+
+        switch (node->kind)
+        {
+            case VSIR_NODE_BLOCK:
+                lanes = run_block(w, node->value, lanes);
+                break;
+            case VSIR_NODE_IF:
+                FOR_EACH_LANE(lane, lanes)
+                {
+                    taken |= (uint32_t) !!w->values[node->value].of[lane] << lane;
+                }
+                lanes = run_list(w, waiting, node->otherwise, lanes & ~taken);
+                lanes |= run_list(w, waiting, node->body, taken);
+                break;
+            case VSIR_NODE_LOOP:
+                for (waiting[index].left = 0; lanes; lanes = start_iteration(w, lanes | waiting[index].continuing))
+                {
+                    waiting[index].continuing = 0;
+                    lanes = run_list(w, waiting, node->body, lanes);
+                }
+                lanes = waiting[index].left;
+                break;
+            case VSIR_NODE_SCOPE:
+                waiting[index].left = 0;
+                lanes = run_list(w, waiting, node->body, lanes);
+                lanes |= waiting[index].left;
+                break;
+            case VSIR_NODE_BREAK:
+                waiting[node->value].left |= lanes;
+                return 0;
+            case VSIR_NODE_CONTINUE:
+                waiting[node->value].continuing |= lanes;
+                return 0;
+            default:
+                return 0;
+        }
+    }
+    return lanes;
+}
+
+/* A strongly connected component: a lone block, or a loop. The parts of a loop are the components that remain without
+ * the edges to its entries. Lists are in topological order. */
+struct component
+{
+    uint32_t block;
+    struct component *parts, *next;
+    uint32_t *entries, entry_count;
+};
+
+struct graph_block_state
+{
+    /* For Tarjan's algorithm, which looks only at the blocks of one set. */
+    uint32_t set, index, low;
+    bool on_stack, is_entry;
+    /* The lanes that will run it in this iteration, and in the next. */
+    uint32_t arrived, deferred;
+    bool defers;
+};
+
+struct graph_runner
+{
+    struct wave *wave;
+    const struct vsir_block *blocks;
+    uint32_t block_count;
+    struct graph_block_state *states;
+    uint32_t *stack, height, counter;
+    struct lanes came_from;
+};
+
+static void mark_reachable(struct graph_runner *g, uint32_t block)
+{
+    g->states[block].set = 1;
+    for (uint32_t i = 0; i < g->blocks[block].successor_count; ++i)
+    {
+        if (!g->states[g->blocks[block].successors[i]].set)
+            mark_reachable(g, g->blocks[block].successors[i]);
+    }
+}
+
+/* Until find_loops() looks into it, a component lists all its blocks as entries. */
+static void connect(struct graph_runner *g, uint32_t block, uint32_t set, struct component **list)
+{
+    struct graph_block_state *state = &g->states[block];
+    struct arena *arena = g->wave->program->arena;
+    const uint32_t base = g->height;
+    struct component *component;
+    bool loops = false;
+
+    state->index = state->low = ++g->counter;
+    state->on_stack = true;
+    g->stack[g->height++] = block;
+    for (uint32_t i = 0; i < g->blocks[block].successor_count; ++i)
+    {
+        const struct graph_block_state *next = &g->states[g->blocks[block].successors[i]];
+
+        if (next->set != set || next->is_entry)
+            continue;
+        if (!next->index)
+            connect(g, g->blocks[block].successors[i], set, list);
+        if (next->on_stack)
+            state->low = min_u32(state->low, next->low);
+        loops |= next->on_stack;
+    }
+    if (state->low != state->index)
+        return;
+
+    component = ARENA_NEW(arena, struct component, 1);
+    *component = (struct component){.block = block, .next = *list, .entry_count = loops ? g->height - base : 0};
+    component->entries = ARENA_NEW(arena, uint32_t, g->height - base);
+    for (; g->height > base; --g->height)
+    {
+        component->entries[g->height - 1 - base] = g->stack[g->height - 1];
+        g->states[g->stack[g->height - 1]].on_stack = false;
+    }
+    *list = component;
+}
+
+static void find_loops(struct graph_runner *g, struct component *loop)
+{
+    for (; loop; loop = loop->next)
+    {
+        const uint32_t set = ++g->counter, size = loop->entry_count;
+
+        for (uint32_t i = 0; i < size; ++i)
+            g->states[loop->entries[i]] = (struct graph_block_state){.set = set};
+        for (uint32_t from = 0; size && from < g->block_count; ++from)
+        {
+            for (uint32_t i = 0;
+                    g->states[from].set && g->states[from].set != set && i < g->blocks[from].successor_count; ++i)
+                g->states[g->blocks[from].successors[i]].is_entry |=
+                        g->states[g->blocks[from].successors[i]].set == set;
+        }
+        loop->entry_count = 0;
+        for (uint32_t i = 0; i < size; ++i)
+        {
+            if (g->states[loop->entries[i]].is_entry)
+                loop->entries[loop->entry_count++] = loop->entries[i];
+        }
+        for (uint32_t i = 0; i < loop->entry_count; ++i)
+            connect(g, loop->entries[i], set, &loop->parts);
+        find_loops(g, loop->parts);
+    }
+}
+
+static void run_phis(struct graph_runner *g, const struct vsir_block *block, uint32_t lanes)
+{
+    const struct vsir_program *program = g->wave->program;
+
+    FOR_EACH_LANE(lane, lanes)
+    {
+        uint32_t incoming[8], count = 0;
+        vsir_id id;
+
+        for (id = block->first; vsir_get(program, id)->op == VSIR_OP_PHI; id = vsir_get(program, id)->next)
+        {
+            uint32_t i = 0;
+
+            while (vsir_phi_blocks(vsir_get(program, id))[i] != g->came_from.of[lane])
+                ++i;
+            incoming[count++] = g->wave->values[vsir_get(program, id)->operands[i]].of[lane];
+        }
+        id = block->first;
+        for (uint32_t i = 0; i < count; ++i, id = vsir_get(program, id)->next)
+            g->wave->values[id].of[lane] = incoming[i];
+    }
+}
+
+static void run_graph_block(struct graph_runner *g, uint32_t index)
+{
+    const struct vsir_block *block = &g->blocks[index];
+    uint32_t lanes = g->states[index].arrived;
+
+    g->states[index].arrived = 0;
+    run_phis(g, block, lanes);
+    lanes = run_block(g->wave, index, lanes);
+    FOR_EACH_LANE(lane, block->successor_count ? lanes : 0)
+    {
+        const uint32_t condition = g->wave->values[block->condition].of[lane];
+        uint32_t edge = block->terminator == VSIR_TERMINATOR_BRANCH && !condition;
+        struct graph_block_state *next;
+
+        for (uint32_t i = 1; block->terminator == VSIR_TERMINATOR_SWITCH && i < block->successor_count; ++i)
+            edge = block->case_values[i - 1] == condition ? i : edge;
+        next = &g->states[block->successors[edge]];
+        *(next->defers ? &next->deferred : &next->arrived) |= 1u << lane;
+        g->came_from.of[lane] = index;
+    }
+}
+
+static void run_components(struct graph_runner *g, const struct component *component)
+{
+    for (; component; component = component->next)
+    {
+        if (!component->parts && g->states[component->block].arrived)
+            run_graph_block(g, component->block);
+        for (bool running = component->parts; running;)
+        {
+            running = false;
+            for (uint32_t i = 0; i < component->entry_count; ++i)
+            {
+                struct graph_block_state *entry = &g->states[component->entries[i]];
+
+                entry->arrived |= start_iteration(g->wave, entry->deferred);
+                entry->deferred = 0;
+                running |= entry->arrived != 0;
+            }
+            for (uint32_t i = 0; i < component->entry_count; ++i)
+                g->states[component->entries[i]].defers = running;
+            if (running)
+                run_components(g, component->parts);
+        }
+    }
+}
+
+static void run_graph(struct wave *w, uint32_t lanes)
+{
+    const uint32_t count = w->function->blocks.count;
+    struct graph_runner g = {.wave = w,
+            .blocks = w->function->blocks.items,
+            .block_count = count,
+            .states = ARENA_NEW(w->program->arena, struct graph_block_state, count),
+            .stack = ARENA_NEW(w->program->arena, uint32_t, count),
+            .counter = 1};
+    struct component *components = NULL;
+
+    mark_reachable(&g, 0);
+    connect(&g, 0, 1, &components);
+    find_loops(&g, components);
+    g.states[0].arrived = lanes;
+    run_components(&g, components);
+}
+
+struct wave_history interpret(const struct vsir_program *program, uint32_t fuel)
+{
+    const struct vsir_function *function = &program->functions[0];
+    const uint32_t all_lanes = (1u << WAVE_SIZE) - 1;
+    struct wave w = {.program = program,
+            .function = function,
+            .values = ARENA_NEW(program->arena, struct lanes, program->instructions.count),
+            .temps = ARENA_NEW(program->arena, struct lanes, function->temps.count),
+            .fuel = fuel};
+
+    for (vsir_id id = 1; id < program->instructions.count; ++id)
+    {
+        for (uint32_t lane = 0; vsir_is_constant(program, id) && lane < WAVE_SIZE; ++lane)
+            w.values[id].of[lane] = (uint32_t)vsir_get(program, id)->bits;
+    }
+    if (function->structure)
+        run_list(&w, ARENA_NEW(program->arena, struct construct_lanes, function->structure->nodes.count),
+                function->structure->root, all_lanes);
+    else
+        run_graph(&w, all_lanes);
+    return w.history;
+}

@@ -1,0 +1,24 @@
+/* Runs one wave through a vsir function in lockstep, either as a graph or as a structure.
+ *
+ * In a graph, lanes meet as docs/structurizer.md says they must: those that reach a block in the same iteration of
+ * every loop round it run it together. The loops are found here, with no help from the library. In a structure, lanes
+ * meet only where SPV_KHR_maximal_reconvergence has them meet: after a construct, and at the end of an iteration. */
+#ifndef TESTS_CFG_INTERPRETER_H
+#define TESTS_CFG_INTERPRETER_H
+
+#include "vsir/program.h"
+
+#define WAVE_SIZE 16
+
+/* For each lane, a hash of every atomic that it ran with its operand, and one of every wave operation that it ran
+ * with the set of lanes that took part. */
+struct wave_history
+{
+    uint32_t values[WAVE_SIZE], companies[WAVE_SIZE];
+};
+
+/* An atomic gives the lane's history so far, so every wrong value changes the lane's path.
+ * So that endless loops end, a lane stops after "fuel" atomics, or "fuel" iterations without one. */
+struct wave_history interpret(const struct vsir_program *program, uint32_t fuel);
+
+#endif

@@ -1,0 +1,287 @@
+/* Runs a wave through each graph before the pipeline and through its structure after, and compares every value and the
+ * lanes at every wave operation. The validator runs after each pass.
+ *
+ * Usage: lockstep [RANDOM_GRAPHS [BLOCKS [FIRST_SEED]]], where every graph of up to BLOCKS blocks is tried too. */
+#include "../check.h"
+#include "graph.h"
+#include "interpreter.h"
+
+#include "api/pipeline.h"
+#include "vsir/print.h"
+#include "vsir/structure.h"
+
+/* lavapipe is right up to here. */
+#define DRIVER_DEPTH 79u
+
+enum verdict
+{
+    AGREES,
+    WRONG_VALUES,
+    WRONG_LANES,
+    TOO_DEEP,
+    REFUSED,
+};
+
+static const char *const verdict_names[] = {"agrees", "wrong values", "wrong lanes", "too deep", "refused"};
+
+struct trial
+{
+    void (*structurize)(struct vsir_program *program);
+    const struct graph *graph;
+    enum verdict verdict;
+    bool prints;
+};
+
+static void structurize(struct vsir_program *program)
+{
+    vsir_run_pipeline(program, NULL, true);
+}
+
+struct depth
+{
+    uint32_t selections, loops;
+};
+
+/* Drivers nest whatever follows a conditional jump. */
+static struct depth driver_depth(const struct vsir_node *nodes, uint32_t index, bool *jumps)
+{
+    struct depth deepest = {0};
+    uint32_t behind = 0;
+
+    for (*jumps = false; index; index = nodes[index].next)
+    {
+        bool body_jumps, otherwise_jumps;
+        const struct depth body = driver_depth(nodes, nodes[index].body, &body_jumps);
+        const struct depth otherwise = driver_depth(nodes, nodes[index].otherwise, &otherwise_jumps);
+        const enum vsir_node_kind kind = nodes[index].kind;
+
+        deepest.selections = max_u32(
+                deepest.selections, behind + (kind == VSIR_NODE_IF) + max_u32(body.selections, otherwise.selections));
+        deepest.loops = max_u32(deepest.loops, (kind == VSIR_NODE_LOOP) + max_u32(body.loops, otherwise.loops));
+        behind += kind == VSIR_NODE_IF && (body_jumps || otherwise_jumps);
+        *jumps = kind >= VSIR_NODE_BREAK;
+    }
+    return deepest;
+}
+
+static void print_program(const struct vsir_program *program)
+{
+    struct string_buffer text = {.arena = program->arena};
+
+    vsir_print(program, &text);
+    puts(text.text);
+}
+
+static void run_trial(struct shader_context *context, void *data)
+{
+    struct trial *trial = data;
+    struct vsir_program *program = graph_build(context, trial->graph);
+    const uint32_t fuel = 12 + trial->graph->count;
+    const struct wave_history expected = interpret(program, fuel);
+    const struct vsir_structure *structure;
+    struct wave_history actual;
+    struct depth depth;
+    bool jumps;
+
+    if (trial->prints)
+        print_program(program);
+    trial->structurize(program);
+    if (trial->prints)
+        print_program(program);
+    actual = interpret(program, fuel);
+    structure = program->functions[0].structure;
+    depth = driver_depth(structure->nodes.items, structure->root, &jumps);
+
+    if (memcmp(expected.companies, actual.companies, sizeof(actual.companies)) != 0)
+        trial->verdict = WRONG_LANES;
+    else if (memcmp(expected.values, actual.values, sizeof(actual.values)) != 0)
+        trial->verdict = WRONG_VALUES;
+    else
+        trial->verdict = depth.selections > DRIVER_DEPTH && depth.loops < 30 ? TOO_DEEP : AGREES;
+}
+
+static bool fails(const struct graph *graph, void *data)
+{
+    struct trial *trial = data;
+    struct shader_context context;
+    char *messages;
+
+    trial->graph = graph;
+    trial->verdict = REFUSED;
+    context_init(&context, NULL, VKD3D_SHADER_LOG_INFO, 1 << 16);
+    context_run(&context, run_trial, trial);
+    context_finish(&context, &messages);
+    if (messages && trial->prints)
+        puts(messages);
+    free(messages);
+    return trial->verdict != AGREES;
+}
+
+static void check_graph(const struct graph *graph, const char *kind, uint64_t number)
+{
+    struct trial trial = {.structurize = structurize};
+    struct graph small;
+
+    if (CHECK_MSG(!fails(graph, &trial), "%s graph %" PRIu64 " fails", kind, number))
+        return;
+    small = *graph;
+    graph_shrink(&small, fails, &trial);
+    trial.prints = true;
+    fails(&small, &trial);
+    printf("Verdict on the shrunk graph above: %s.\n", verdict_names[trial.verdict]);
+    exit(EXIT_FAILURE);
+}
+
+/* Once with a wave operation in every block, which pins them all, and once with blocks of every kind. */
+static void check_small_graph(struct graph *graph, void *data)
+{
+    uint64_t *count = data, state = ++*count;
+
+    for (uint32_t i = 0; i < graph->count; ++i)
+        graph->blocks[i].flags = GRAPH_WAVE | GRAPH_PHIS | (i & 1 ? GRAPH_SWAPS : 0);
+    check_graph(graph, "small", *count);
+    graph_random_flags(graph, &state);
+    check_graph(graph, "small", *count);
+}
+
+static void replace_opcode(struct vsir_program *program, enum vsir_opcode from, enum vsir_opcode to)
+{
+    for (vsir_id id = 1; id < program->instructions.count; ++id)
+    {
+        if (vsir_get(program, id)->op == from)
+            vsir_get(program, id)->op = (uint16_t)to;
+    }
+}
+
+static void take_wave_exits_into_loops(struct vsir_program *program)
+{
+    replace_opcode(program, VSIR_OP_WAVE_REDUCE, VSIR_OP_NOT);
+    structurize(program);
+    replace_opcode(program, VSIR_OP_NOT, VSIR_OP_WAVE_REDUCE);
+}
+
+static void fold_before_finding_loops(struct vsir_program *program)
+{
+    for (uint32_t i = 0; i < program->functions[0].blocks.count; ++i)
+    {
+        struct vsir_block *block = &program->functions[0].blocks.items[i];
+
+        if (block->terminator == VSIR_TERMINATOR_BRANCH && vsir_is_constant(program, block->condition))
+            block->successors[1] = block->successors[0];
+    }
+    structurize(program);
+}
+
+/* Runs the block after each selection in both of its arms instead. Each lane still runs the same code. */
+static void copy_joins(struct vsir_program *program)
+{
+    struct vsir_structure *structure;
+
+    structurize(program);
+    structure = program->functions[0].structure;
+    VECTOR_RESERVE(program->arena, &structure->nodes, (size_t)structure->nodes.count * 3);
+    for (uint32_t i = 1, count = structure->nodes.count; i < count; ++i)
+    {
+        struct vsir_node *nodes = structure->nodes.items;
+        const struct vsir_node join = nodes[nodes[i].next];
+
+        if (nodes[i].kind != VSIR_NODE_IF || !nodes[i].next || join.kind != VSIR_NODE_BLOCK)
+            continue;
+        nodes[i].next = join.next;
+        for (int arm = 0; arm < 2; ++arm)
+        {
+            uint32_t *link = arm ? &nodes[i].body : &nodes[i].otherwise;
+
+            while (*link)
+                link = &nodes[*link].next;
+            nodes[ *link = structure->nodes.count++] = (struct vsir_node){.kind = VSIR_NODE_BLOCK, .value = join.value};
+        }
+    }
+}
+
+/* Sends the last store of a constant to a temp that nothing reads. Most such stores are a selector's. */
+static void leave_selector_stale(struct vsir_program *program)
+{
+    structurize(program);
+    for (vsir_id id = program->instructions.count - 1; id; --id)
+    {
+        struct vsir_instruction *store = vsir_get(program, id);
+
+        if (store->op != VSIR_OP_STORE_TEMP || !vsir_is_constant(program, store->operands[0]))
+            continue;
+        store->literal = program->functions[0].temps.count;
+        *VECTOR_PUSH(program->arena, &program->functions[0].temps) = VSIR_U32;
+        return;
+    }
+}
+
+static void break_scopes_too_far(struct vsir_program *program)
+{
+    struct vsir_structure *structure;
+
+    structurize(program);
+    structure = program->functions[0].structure;
+    for (struct vsir_node *node = structure->nodes.items; node < structure->nodes.items + structure->nodes.count;
+            ++node)
+    {
+        if (node->kind == VSIR_NODE_BREAK && structure->nodes.items[node->value].kind == VSIR_NODE_SCOPE)
+            node->kind = VSIR_NODE_RETURN;
+    }
+}
+
+/* Each broken structurizer must be caught soon, for the right reason, and on a graph that shrinks to a few blocks. */
+static void check_broken_structurizers(void)
+{
+    static const struct
+    {
+        const char *name;
+        void (*structurize)(struct vsir_program *program);
+        enum verdict verdict;
+    } broken[] = {
+            {"takes exits with wave operations into loops", take_wave_exits_into_loops, WRONG_LANES},
+            {"folds dx.break before finding loops", fold_before_finding_loops, WRONG_LANES},
+            {"copies joins", copy_joins, WRONG_LANES},
+            {"leaves a selector stale", leave_selector_stale, WRONG_VALUES},
+            {"breaks out of scopes too far", break_scopes_too_far, WRONG_VALUES},
+    };
+
+    for (size_t i = 0; i < ARRAY_SIZE(broken); ++i)
+    {
+        struct trial trial = {.structurize = broken[i].structurize};
+        struct graph graph;
+        uint64_t seed = 0;
+
+        do
+            graph_random(&graph, ++seed);
+        while (seed < 2000 && (graph.count > 30 || !fails(&graph, &trial)));
+        if (!CHECK_MSG(seed < 2000, "a structurizer that %s is not caught", broken[i].name))
+            continue;
+        graph_shrink(&graph, fails, &trial);
+        fails(&graph, &trial);
+        printf("A structurizer that %s: %s at seed %" PRIu64 ", shrunk to %" PRIu32 " blocks.\n", broken[i].name,
+                verdict_names[trial.verdict], seed, graph.count);
+        CHECK_EQ(trial.verdict, broken[i].verdict);
+        CHECK(graph.count <= 10);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    const uint64_t random_count = argc > 1 ? strtoull(argv[1], NULL, 10) : 10000;
+    const uint32_t block_count = argc > 2 ? (uint32_t)strtoul(argv[2], NULL, 10) : 5;
+    const uint64_t first_seed = argc > 3 ? strtoull(argv[3], NULL, 10) : 1;
+    uint64_t small_count = 0;
+    struct graph graph;
+
+    REQUIRE(block_count && block_count < GRAPH_MAX_BLOCKS);
+    graph_for_each(block_count, check_small_graph, &small_count);
+    printf("All %" PRIu64 " graphs of up to %" PRIu32 " blocks agree.\n", small_count, block_count);
+    for (uint64_t seed = first_seed; seed < first_seed + random_count; ++seed)
+    {
+        graph_random(&graph, seed);
+        check_graph(&graph, "random", seed);
+    }
+    printf("%" PRIu64 " random graphs agree.\n", random_count);
+    check_broken_structurizers();
+    return check_finish();
+}
