@@ -40,7 +40,10 @@ bool debug_setting(enum debug_setting setting)
     {
         settings = SETTINGS_WERE_READ;
         if (list_has(getenv("VKD3D_SHADER_CONFIG"), "force_validation"))
+        {
             settings |= DEBUG_FORCE_VALIDATION;
+            LOG(LOG_WARN, "Every program is validated after every pass.");
+        }
         if (dump_directory())
             settings |= DEBUG_DUMP;
         atomic_store_explicit(&cached, settings, memory_order_relaxed);

@@ -3,6 +3,7 @@
 #include "api/options.h"
 #include "api/signature.h"
 #include "dxbc/signature.h"
+#include "vsir/usage.h"
 
 #include <stdlib.h>
 
@@ -65,16 +66,28 @@ static unsigned int descriptor_flags(const struct vsir_resource *resource)
     return flags;
 }
 
+/* Works on a copy: the flags that it finds include uses that the passes may yet remove. */
+static const struct vsir_resource *resources_with_usage(const struct vsir_program *program)
+{
+    struct vsir_program copy = *program;
+
+    copy.resources.items = arena_grow_array(program->arena, program->resources.items, program->resources.count,
+            &(uint32_t){0}, program->resources.count, sizeof(struct vsir_resource));
+    vsir_find_usage(&copy);
+    return copy.resources.items;
+}
+
 static void scan_descriptors(
-        struct vsir_program *program, unsigned int api_version, struct vkd3d_shader_scan_descriptor_info *out)
+        const struct vsir_program *program, unsigned int api_version, struct vkd3d_shader_scan_descriptor_info *out)
 {
     struct vkd3d_shader_descriptor_info *descriptors =
             ARENA_NEW_UNCLEARED(program->arena, struct vkd3d_shader_descriptor_info, program->resources.count);
+    const struct vsir_resource *resources = resources_with_usage(program);
     uint32_t count = 0;
 
     for (uint32_t i = 0; i < program->resources.count; ++i)
     {
-        const struct vsir_resource *resource = &program->resources.items[i];
+        const struct vsir_resource *resource = &resources[i];
 
         if (resource->flags & VSIR_RESOURCE_HEAP)
             continue;
@@ -206,7 +219,7 @@ static struct vkd3d_shader_signature scan_signature(
 }
 
 void scan_program(const struct scan_outputs *outputs, const struct vkd3d_shader_compile_info *info,
-        const struct dxbc_container *container, struct vsir_program *program)
+        const struct dxbc_container *container, const struct vsir_program *program)
 {
     if (outputs->descriptors)
         scan_descriptors(program,

@@ -17,7 +17,7 @@ struct scan_outputs
 /* Finds the structures and empties them. */
 struct scan_outputs scan_begin(const struct vkd3d_shader_compile_info *info);
 void scan_program(const struct scan_outputs *outputs, const struct vkd3d_shader_compile_info *info,
-        const struct dxbc_container *container, struct vsir_program *program);
+        const struct dxbc_container *container, const struct vsir_program *program);
 /* Frees what was filled in, for a call that fails afterwards. */
 void scan_discard(const struct scan_outputs *outputs);
 

@@ -6,6 +6,7 @@ library_sources += \
 	%D%/descriptors.c \
 	%D%/descriptors.h \
 	%D%/flow.c \
+	%D%/fog.c \
 	%D%/images.c \
 	%D%/instructions.c \
 	%D%/io.c \
@@ -19,8 +20,10 @@ library_sources += \
 	%D%/signatures.c \
 	%D%/spirv.c \
 	%D%/spirv.h \
+	%D%/split_ranges.c \
 	%D%/stage.c \
 	%D%/stream_output.c \
 	%D%/target.c \
 	%D%/target.h \
+	%D%/varying_map.c \
 	%D%/writer.h

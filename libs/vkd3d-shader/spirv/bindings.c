@@ -2,18 +2,13 @@
 
 #define DEFAULT_HEAP_SET 1
 
-static bool gives_bindings(const struct vkd3d_shader_interface_info *info)
-{
-    return info && (info->binding_count || info->combined_sampler_count);
-}
-
 void spirv_binder_init(
         struct spirv_binder *binder, const struct vsir_program *program, const struct spirv_target *target)
 {
     uint32_t next = 0;
 
     *binder = (struct spirv_binder){program, target, NULL};
-    if (gives_bindings(target->bindings))
+    if (spirv_gives_bindings(target))
         return;
 
     binder->default_bindings = ARENA_NEW_UNCLEARED(program->arena, uint32_t, program->resources.count);
@@ -71,7 +66,7 @@ static bool covers(uint32_t first_register, uint32_t count, const struct vsir_re
 static struct spirv_binding place(const struct vkd3d_shader_descriptor_binding *binding, uint32_t first_register,
         const struct vkd3d_shader_descriptor_offset *offset)
 {
-    struct spirv_binding result = {binding->set, binding->binding, 0, -first_register, SPIRV_NO_DYNAMIC_OFFSET};
+    struct spirv_binding result = {binding->set, binding->binding, 0, -first_register, SPIRV_NO_DYNAMIC_OFFSET, 0};
     const uint32_t static_offset = offset ? offset->static_offset : 0;
 
     result.index_offset += static_offset;
@@ -102,13 +97,13 @@ static struct spirv_binding heap_binding(const struct spirv_binder *binder, enum
     const struct vkd3d_shader_ext_heap_info *info = binder->target->heaps;
 
     if (!info)
-        return (struct spirv_binding){DEFAULT_HEAP_SET, heap, VSIR_UNBOUNDED, 0, SPIRV_NO_DYNAMIC_OFFSET};
+        return (struct spirv_binding){DEFAULT_HEAP_SET, heap, VSIR_UNBOUNDED, 0, SPIRV_NO_DYNAMIC_OFFSET, 0};
     for (unsigned int i = 0; i < info->binding_count; ++i)
     {
         const struct vkd3d_shader_ext_heap_binding *entry = &info->bindings[i];
 
         if (entry->heap == heap)
-            return (struct spirv_binding){entry->set, entry->binding, VSIR_UNBOUNDED, 0, SPIRV_NO_DYNAMIC_OFFSET};
+            return (struct spirv_binding){entry->set, entry->binding, VSIR_UNBOUNDED, 0, SPIRV_NO_DYNAMIC_OFFSET, 0};
     }
     fail_invalid(binder->program->context, SPIRV_ERROR_NO_BINDING, "No binding is given for the %s heap.", names[heap]);
 }
@@ -124,17 +119,10 @@ static _Noreturn void fail_unbound(
             (int32_t)resource->count);
 }
 
-struct spirv_binding spirv_find_binding(
-        const struct spirv_binder *binder, uint32_t index, enum vkd3d_shader_ext_heap heap)
+const struct vkd3d_shader_resource_binding *spirv_binding_entry(
+        const struct spirv_binder *binder, const struct vsir_resource *resource)
 {
-    const struct vkd3d_shader_descriptor_offset_info *offsets = binder->target->offsets;
-    const struct vsir_resource *resource = &binder->program->resources.items[index];
     const struct vkd3d_shader_interface_info *info = binder->target->bindings;
-
-    if (resource->flags & VSIR_RESOURCE_HEAP)
-        return heap_binding(binder, heap);
-    if (binder->default_bindings)
-        return default_binding(binder, index, 0);
 
     for (unsigned int i = 0; i < info->binding_count; ++i)
     {
@@ -144,10 +132,27 @@ struct spirv_binding spirv_find_binding(
                 && covers(entry->register_index, entry->binding.count, resource)
                 && is_visible(binder, entry->shader_visibility)
                 && (resource->kind == VSIR_RESOURCE_SAMPLER || (entry->flags & binding_flag(resource))))
-            return place(&entry->binding, entry->register_index,
-                    offsets && offsets->binding_offsets ? &offsets->binding_offsets[i] : NULL);
+            return entry;
     }
-    fail_unbound(binder, resource, "");
+    return NULL;
+}
+
+struct spirv_binding spirv_find_binding(
+        const struct spirv_binder *binder, uint32_t index, enum vkd3d_shader_ext_heap heap)
+{
+    const struct vkd3d_shader_descriptor_offset_info *offsets = binder->target->offsets;
+    const struct vsir_resource *resource = &binder->program->resources.items[index];
+    const struct vkd3d_shader_resource_binding *entry;
+
+    if (resource->flags & VSIR_RESOURCE_HEAP)
+        return heap_binding(binder, heap);
+    if (binder->default_bindings)
+        return default_binding(binder, index, 0);
+    if (!(entry = spirv_binding_entry(binder, resource)))
+        fail_unbound(binder, resource, "");
+    return place(&entry->binding, entry->register_index,
+            offsets && offsets->binding_offsets ? &offsets->binding_offsets[entry - binder->target->bindings->bindings]
+                                                : NULL);
 }
 
 struct spirv_binding spirv_find_counter_binding(const struct spirv_binder *binder, uint32_t index)
@@ -162,16 +167,19 @@ struct spirv_binding spirv_find_counter_binding(const struct spirv_binder *binde
     for (unsigned int i = 0; info && i < info->uav_counter_count; ++i)
     {
         const struct vkd3d_shader_uav_counter_binding *entry = &info->uav_counters[i];
+        struct spirv_binding result;
 
         if (entry->register_space != resource->space || !covers(entry->register_index, entry->binding.count, resource)
                 || !is_visible(binder, entry->shader_visibility))
             continue;
-        if (entry->offset)
+        if (entry->offset && !binder->target->is_opengl)
             fail_invalid(binder->program->context, SPIRV_ERROR_BAD_BINDING,
-                    "The counter of u%" PRIu32 " is bound at offset %u; only 0 is supported.", resource->first_register,
+                    "The counter of u%" PRIu32 " is bound at offset %u; Vulkan takes only 0.", resource->first_register,
                     entry->offset);
-        return place(&entry->binding, entry->register_index,
+        result = place(&entry->binding, entry->register_index,
                 offsets && offsets->uav_counter_offsets ? &offsets->uav_counter_offsets[i] : NULL);
+        result.byte_offset = entry->offset;
+        return result;
     }
     if (binder->default_bindings)
         return default_binding(binder, index, 1);

@@ -14,6 +14,8 @@ struct spirv_binding
     uint32_t length;
     /* The array index is the register plus this (modulo 2^32), plus the pushed word, if there is one. */
     uint32_t index_offset, dynamic_offset_index;
+    /* OpenGL only: where a counter is in its buffer. */
+    uint32_t byte_offset;
 };
 
 struct spirv_binder
@@ -24,6 +26,14 @@ struct spirv_binder
     uint32_t *default_bindings;
 };
 
+static inline bool spirv_gives_bindings(const struct spirv_target *target)
+{
+    return target->bindings && (target->bindings->binding_count || target->bindings->combined_sampler_count);
+}
+
+/* Comes before vsir_find_usage(). */
+void spirv_split_ranges(struct vsir_program *program, const struct spirv_target *target);
+
 void spirv_binder_init(
         struct spirv_binder *binder, const struct vsir_program *program, const struct spirv_target *target);
 
@@ -32,7 +42,9 @@ struct spirv_binding spirv_find_binding(
         const struct spirv_binder *binder, uint32_t resource, enum vkd3d_shader_ext_heap heap);
 struct spirv_binding spirv_find_counter_binding(const struct spirv_binder *binder, uint32_t resource);
 
-/* These two return NULL if there is none. "sampler" is NULL for an access that needs none. */
+/* These three return NULL if there is none. "sampler" is NULL for an access that needs none. */
+const struct vkd3d_shader_resource_binding *spirv_binding_entry(
+        const struct spirv_binder *binder, const struct vsir_resource *resource);
 const struct vkd3d_shader_push_constant_buffer *spirv_find_push_constants(
         const struct spirv_binder *binder, const struct vsir_resource *resource);
 const struct vkd3d_shader_combined_resource_sampler *spirv_find_combined_sampler(

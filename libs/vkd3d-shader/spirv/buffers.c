@@ -68,6 +68,38 @@ static uint32_t word_pointer(struct spirv_writer *w, vsir_id handle, enum spirv_
     return spirv_descriptor_access(w, handle, view, type, WORDS(spirv_u32(&w->m, 0), index));
 }
 
+static uint32_t load_word(struct spirv_writer *w, const struct vsir_instruction *instruction, uint32_t index)
+{
+    if (instruction->flags & VSIR_FLAG_SPARSE)
+        fail_unsupported(w->m.context, SPIRV_ERROR_INEXPRESSIBLE,
+                "Vulkan gives no sparse residency feedback for storage buffers.");
+    return spirv_op(
+            &w->m, SpvOpLoad, VSIR_U32, WORDS(word_pointer(w, instruction->operands[0], SPIRV_VIEW_PLAIN, index)));
+}
+
+uint32_t spirv_emit_typed_block_load(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    const uint32_t word = load_word(w, instruction, spirv_value(w, instruction->operands[VSIR_IMAGE_COORDINATES]));
+    struct spirv_module *m = &w->m;
+    const uint32_t zero = spirv_u32(m, 0), one = spirv_u32(m, instruction->type == F32X4 ? float_bits(1.0f) : 1);
+    const uint32_t texel = spirv_op(m, SpvOpCompositeConstruct, U32X4, WORDS(word, zero, zero, one));
+
+    return instruction->type == F32X4 ? spirv_op(m, SpvOpBitcast, F32X4, WORDS(texel)) : texel;
+}
+
+uint32_t spirv_emit_typed_block_store(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    const uint32_t index = spirv_value(w, instruction->operands[VSIR_IMAGE_COORDINATES]);
+    uint32_t value = spirv_value(w, instruction->operands[VSIR_IMAGE_VALUE]);
+    struct spirv_module *m = &w->m;
+
+    if (vsir_type_of(w->program, instruction->operands[VSIR_IMAGE_VALUE]) == F32X4)
+        value = spirv_op(m, SpvOpBitcast, U32X4, WORDS(value));
+    value = spirv_op(m, SpvOpCompositeExtract, VSIR_U32, WORDS(value, 0));
+    spirv_statement(m, SpvOpStore, WORDS(word_pointer(w, instruction->operands[0], SPIRV_VIEW_PLAIN, index), value));
+    return 0;
+}
+
 uint32_t spirv_emit_raw_load(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
     const vsir_id handle = instruction->operands[0];
@@ -76,12 +108,7 @@ uint32_t spirv_emit_raw_load(struct spirv_writer *w, const struct vsir_instructi
     uint32_t image, texel;
 
     if (is_block(w, handle, SPIRV_VIEW_PLAIN))
-    {
-        if (instruction->flags & VSIR_FLAG_SPARSE)
-            fail_unsupported(w->m.context, SPIRV_ERROR_INEXPRESSIBLE,
-                    "Vulkan gives no sparse residency feedback for storage buffers.");
-        return spirv_op(&w->m, SpvOpLoad, VSIR_U32, WORDS(word_pointer(w, handle, SPIRV_VIEW_PLAIN, index)));
-    }
+        return load_word(w, instruction, index);
     image = spirv_load_descriptor(w, handle);
     texel = spirv_read_texel(
             w, instruction, is_uav ? SpvOpImageRead : SpvOpImageFetch, spirv_type(&w->m, U32X4), WORDS(image, index));
@@ -129,7 +156,8 @@ uint32_t spirv_emit_uav_atomic(struct spirv_writer *w, const struct vsir_instruc
 {
     const vsir_id handle = instruction->operands[0];
     const struct vsir_resource *resource = vsir_resource_of(w->program, handle);
-    const uint32_t type = spirv_texel_type(w, resource, instruction->type);
+    const uint32_t type = spirv_is_typed_block(w, resource) ? spirv_type(&w->m, instruction->type)
+                                                            : spirv_texel_type(w, resource, instruction->type);
     struct spirv_module *m = &w->m;
     const bool is_signed = type != spirv_type(m, instruction->type);
     uint32_t coordinates = spirv_value(w, instruction->operands[1]), values[2] = {0}, result;
@@ -153,10 +181,24 @@ uint32_t spirv_emit_uav_atomic(struct spirv_writer *w, const struct vsir_instruc
     return is_signed ? spirv_op(m, SpvOpBitcast, instruction->type, WORDS(result)) : result;
 }
 
+/* OpenGL's counters can only step by one, and Direct3D's do nothing else. */
+static uint32_t step_atomic_counter(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    const uint32_t counter = spirv_descriptor_access(w, instruction->operands[0], SPIRV_VIEW_COUNTER, 0, NULL, 0);
+    const uint32_t scope = spirv_u32(&w->m, SpvScopeDevice), relaxed = spirv_u32(&w->m, SpvMemorySemanticsMaskNone);
+    const bool is_up = vsir_get(w->program, instruction->operands[1])->bits == 1;
+
+    return spirv_op(
+            &w->m, is_up ? SpvOpAtomicIIncrement : SpvOpAtomicIDecrement, VSIR_U32, WORDS(counter, scope, relaxed));
+}
+
 uint32_t spirv_emit_counter_add(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
     const uint32_t type = spirv_type(&w->m, VSIR_U32), amount = spirv_value(w, instruction->operands[1]);
-    const uint32_t pointer = atomic_pointer(w, instruction->operands[0], SPIRV_VIEW_COUNTER, type, spirv_u32(&w->m, 0));
+    uint32_t pointer;
 
+    if (w->m.target.is_opengl)
+        return step_atomic_counter(w, instruction);
+    pointer = atomic_pointer(w, instruction->operands[0], SPIRV_VIEW_COUNTER, type, spirv_u32(&w->m, 0));
     return spirv_atomic(w, VSIR_ATOMIC_ADD, type, pointer, SpvScopeDevice, amount, 0);
 }

@@ -177,6 +177,9 @@ uint32_t spirv_load_sysval(struct spirv_writer *w, enum vsir_sysval sysval, vsir
     {
         case VSIR_SYSVAL_VERTEX_ID:
         case VSIR_SYSVAL_INSTANCE_ID:
+            if (m->target.is_opengl)
+                return spirv_load_builtin(
+                        w, sysval == VSIR_SYSVAL_VERTEX_ID ? SpvBuiltInVertexId : SpvBuiltInInstanceId, type);
             /* Direct3D counts from the start of the draw. */
             value = spirv_load_builtin(w, builtin, type);
             whole = spirv_load_builtin(

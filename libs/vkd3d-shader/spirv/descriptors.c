@@ -14,12 +14,20 @@ static bool is_uav(const struct vsir_resource *resource)
     return resource->descriptor_type == VKD3D_SHADER_DESCRIPTOR_TYPE_UAV;
 }
 
+bool spirv_is_typed_block(const struct spirv_writer *w, const struct vsir_resource *resource)
+{
+    return w->m.target.uav_storage_buffers && is_uav(resource) && resource->kind == VSIR_RESOURCE_TYPED_BUFFER
+            && resource->data_type < VSIR_DATA_UINT64;
+}
+
 static bool is_storage_buffer(const struct spirv_writer *w, const struct vsir_resource *resource, enum spirv_view view)
 {
     const struct spirv_target *target = &w->m.target;
 
-    if (!vsir_resource_is_raw(resource) && view != SPIRV_VIEW_COUNTER)
+    if (view == SPIRV_VIEW_COUNTER && target->is_opengl)
         return false;
+    if (!vsir_resource_is_raw(resource) && view != SPIRV_VIEW_COUNTER)
+        return spirv_is_typed_block(w, resource);
     if (target->raw_storage_buffers || (target->uav_storage_buffers && is_uav(resource)))
         return true;
     /* A texel buffer of 32-bit words cannot take 64-bit atomics. When we choose the bindings, we choose the type too.
@@ -147,6 +155,14 @@ static void choose_type(
     struct spirv_module *m = &w->m;
     uint32_t rows;
 
+    if (view == SPIRV_VIEW_COUNTER && m->target.is_opengl)
+    {
+        spirv_need_capability(m, SpvCapabilityAtomicStorage);
+        d->storage = SpvStorageClassAtomicCounter;
+        d->type = spirv_type(m, VSIR_U32);
+        return;
+    }
+
     d->storage = SpvStorageClassUniformConstant;
     switch (d->kind)
     {
@@ -233,6 +249,8 @@ static void declare_descriptor(struct spirv_writer *w, uint32_t index, enum spir
     d->variable = bind_variable(m, d->storage, type, d->binding.set, d->binding.binding);
     if (view != SPIRV_VIEW_COUNTER)
         decorate_access(m, resource, d);
+    else if (m->target.is_opengl)
+        spirv_decorate(m, WORDS(d->variable, SpvDecorationOffset, d->binding.byte_offset));
 }
 
 const struct spirv_descriptor *spirv_descriptor(struct spirv_writer *w, vsir_id handle, enum spirv_view view)

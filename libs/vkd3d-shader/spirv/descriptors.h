@@ -56,6 +56,9 @@ uint32_t spirv_load_sampled_image(struct spirv_writer *w, vsir_id image, vsir_id
 /* Decorates "id" if the handle's index may differ between lanes. Returns "id". */
 uint32_t spirv_mark_non_uniform(struct spirv_writer *w, vsir_id handle, uint32_t id);
 
+/* Whether it is a typed UAV buffer that the caller binds as a storage buffer. That has no format, so R32 is assumed. */
+bool spirv_is_typed_block(const struct spirv_writer *w, const struct vsir_resource *resource);
+
 uint32_t spirv_load_pushed_word(struct spirv_writer *w, const struct spirv_push_member *array, uint32_t index);
 /* The type that an image gives for a value of "type": signed if the resource is. */
 uint32_t spirv_texel_type(struct spirv_writer *w, const struct vsir_resource *resource, vsir_type type);

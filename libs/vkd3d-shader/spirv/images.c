@@ -140,8 +140,11 @@ static uint32_t finish_read(
 uint32_t spirv_emit_image_load(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
     const struct vsir_resource *resource = vsir_resource_of(w->program, instruction->operands[0]);
-    struct image_operands operands = start_operands(w, instruction);
+    struct image_operands operands;
 
+    if (spirv_is_typed_block(w, resource))
+        return spirv_emit_typed_block_load(w, instruction);
+    operands = start_operands(w, instruction);
     return finish_read(w, instruction,
             resource->descriptor_type == VKD3D_SHADER_DESCRIPTOR_TYPE_UAV ? SpvOpImageRead : SpvOpImageFetch,
             &operands);
@@ -150,10 +153,14 @@ uint32_t spirv_emit_image_load(struct spirv_writer *w, const struct vsir_instruc
 uint32_t spirv_emit_image_store(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
     const vsir_type type = vsir_type_of(w->program, instruction->operands[VSIR_IMAGE_VALUE]);
-    const uint32_t stored_type = spirv_texel_type(w, vsir_resource_of(w->program, instruction->operands[0]), type);
-    struct image_operands operands = start_operands(w, instruction);
+    const struct vsir_resource *resource = vsir_resource_of(w->program, instruction->operands[0]);
+    const uint32_t stored_type = spirv_texel_type(w, resource, type);
     uint32_t texel = spirv_value(w, instruction->operands[VSIR_IMAGE_VALUE]);
+    struct image_operands operands;
 
+    if (spirv_is_typed_block(w, resource))
+        return spirv_emit_typed_block_store(w, instruction);
+    operands = start_operands(w, instruction);
     if (stored_type != spirv_type(&w->m, type))
         texel = spirv_typed_op(&w->m, SpvOpBitcast, stored_type, WORDS(texel));
     push(&operands, texel);
@@ -198,9 +205,12 @@ uint32_t spirv_emit_query_lod(struct spirv_writer *w, const struct vsir_instruct
 
 uint32_t spirv_emit_image_query(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
-    const uint32_t image = spirv_load_descriptor(w, instruction->operands[0]);
     const vsir_id level = vsir_operand(instruction, 1);
+    uint32_t image;
 
+    if (spirv_is_typed_block(w, vsir_resource_of(w->program, instruction->operands[0])))
+        return spirv_emit_raw_size(w, instruction);
+    image = spirv_load_descriptor(w, instruction->operands[0]);
     spirv_need_capability(&w->m, SpvCapabilityImageQuery);
     if (instruction->op != VSIR_OP_IMAGE_SIZE)
         return spirv_op(&w->m, instruction->op == VSIR_OP_IMAGE_LEVELS ? SpvOpImageQueryLevels : SpvOpImageQuerySamples,

@@ -65,6 +65,14 @@ static uint32_t bool_to_word(struct spirv_module *m, uint32_t value, uint32_t if
     return spirv_op(m, SpvOpSelect, VSIR_U32, WORDS(value, spirv_u32(m, if_true), spirv_u32(m, 0)));
 }
 
+static uint32_t load_point_coordinate(struct spirv_writer *w, uint32_t column)
+{
+    if (column >= 2)
+        return spirv_constant(&w->m, VSIR_F32, 0);
+    return spirv_op(&w->m, SpvOpCompositeExtract, VSIR_F32,
+            WORDS(spirv_load_builtin(w, SpvBuiltInPointCoord, VSIR_VECTOR(VSIR_F32, 2)), column));
+}
+
 uint32_t spirv_emit_load_io(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
     const struct component c = find_component(w, instruction);
@@ -78,6 +86,8 @@ uint32_t spirv_emit_load_io(struct spirv_writer *w, const struct vsir_instructio
             return value;
         return bool_to_word(m, value, c.port->sysval == VSIR_SYSVAL_IS_FRONT_FACE ? UINT32_MAX : 1);
     }
+    if (c.port->is_point_coordinate)
+        return load_point_coordinate(w, c.column);
 
     value = load_component(m, &c);
     if (c.port->is_bool)
@@ -103,12 +113,25 @@ static bool swizzle_picks(uint32_t swizzle, uint32_t place, uint32_t component)
     return (swizzle >> VKD3D_SHADER_SWIZZLE_SHIFT(place) & VKD3D_SHADER_SWIZZLE_MASK) == component;
 }
 
-uint32_t spirv_read_output(struct spirv_writer *w, uint32_t element, uint32_t row, uint32_t column)
+static struct component fixed_component(
+        struct spirv_writer *w, enum vsir_signature_kind signature, uint32_t element, uint32_t row, uint32_t column)
 {
-    struct component c = {.element = &w->program->signatures[VSIR_SIGNATURE_OUTPUT].items[element],
-            .port = spirv_port(w, VSIR_SIGNATURE_OUTPUT, element),
+    return (struct component){.element = &w->program->signatures[signature].items[element],
+            .port = spirv_port(w, signature, element),
             .column = column,
             .row = row};
+}
+
+uint32_t spirv_read_input(struct spirv_writer *w, uint32_t element, uint32_t row, uint32_t column)
+{
+    const struct component c = fixed_component(w, VSIR_SIGNATURE_INPUT, element, row, column);
+
+    return load_component(&w->m, &c);
+}
+
+uint32_t spirv_read_output(struct spirv_writer *w, uint32_t element, uint32_t row, uint32_t column)
+{
+    struct component c = fixed_component(w, VSIR_SIGNATURE_OUTPUT, element, row, column);
 
     for (uint32_t i = 0; c.port->is_swizzled && i < 4; ++i)
     {
@@ -118,31 +141,41 @@ uint32_t spirv_read_output(struct spirv_writer *w, uint32_t element, uint32_t ro
     return load_component(&w->m, &c);
 }
 
-uint32_t spirv_emit_store_io(struct spirv_writer *w, const struct vsir_instruction *instruction)
+static void store_component(struct spirv_module *m, struct component c, uint32_t value)
 {
-    struct component c = find_component(w, instruction);
-    uint32_t value = spirv_value(w, instruction->operands[2]);
     const uint32_t source = c.element->first_component + c.column;
-    struct spirv_module *m = &w->m;
-
-    if (c.port->storage != SpvStorageClassOutput)
-        fail_invalid(
-                m->context, SPIRV_ERROR_BAD_SIGNATURE, "The shader writes to its input %s.", c.element->semantic_name);
-    if (c.port->is_bool)
-        value = spirv_op(m, SpvOpINotEqual, VSIR_BOOL, WORDS(value, spirv_u32(m, 0)));
-    else if (c.port->is_signed)
-        value = spirv_typed_op(m, SpvOpBitcast, c.port->scalar_type, WORDS(value));
 
     if (!c.port->is_swizzled)
     {
         spirv_statement(m, SpvOpStore, WORDS(component_pointer(m, &c), value));
-        return 0;
+        return;
     }
     for (c.column = 0; c.column < 4; ++c.column)
     {
         if (swizzle_picks(output_swizzle(m, &c), c.column, source))
             spirv_statement(m, SpvOpStore, WORDS(component_pointer(m, &c), value));
     }
+}
+
+void spirv_write_output(struct spirv_writer *w, uint32_t element, uint32_t row, uint32_t column, uint32_t value)
+{
+    store_component(&w->m, fixed_component(w, VSIR_SIGNATURE_OUTPUT, element, row, column), value);
+}
+
+uint32_t spirv_emit_store_io(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    const struct component c = find_component(w, instruction);
+    uint32_t value = spirv_value(w, instruction->operands[2]);
+    struct spirv_module *m = &w->m;
+
+    if (c.port->storage != SpvStorageClassOutput && c.port->storage != SpvStorageClassPrivate)
+        fail_invalid(
+                m->context, SPIRV_ERROR_BAD_SIGNATURE, "The shader writes to its input %s.", c.element->semantic_name);
+    if (c.port->is_bool)
+        value = spirv_op(m, SpvOpINotEqual, VSIR_BOOL, WORDS(value, spirv_u32(m, 0)));
+    else if (c.port->is_signed)
+        value = spirv_typed_op(m, SpvOpBitcast, c.port->scalar_type, WORDS(value));
+    store_component(m, c, value);
     return 0;
 }
 
@@ -154,7 +187,7 @@ uint32_t spirv_emit_evaluate(struct spirv_writer *w, const struct vsir_instructi
 
     spirv_need_stage(w, STAGE_BIT(PIXEL), "attribute evaluation");
     /* These do not vary across the pixel, or cannot be interpolated anew. */
-    if (c.port->has_vertices || c.element->interpolation == VSIR_INTERPOLATION_CONSTANT
+    if (c.port->has_vertices || c.port->is_point_coordinate || c.element->interpolation == VSIR_INTERPOLATION_CONSTANT
             || c.element->sysval == VSIR_SYSVAL_POSITION)
         return spirv_emit_load_io(w, instruction);
 

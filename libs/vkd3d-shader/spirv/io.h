@@ -5,6 +5,7 @@
 #include "spirv/writer.h"
 
 #define SPIRV_MAX_STREAMS 4
+#define SPIRV_NO_ELEMENT UINT32_MAX
 
 /* How a signature element is reached: variable[vertex][row][column], with each index only where it applies. */
 struct spirv_port
@@ -22,18 +23,32 @@ struct spirv_port
     uint8_t first;
     /* Pixel shader outputs with a swizzle. */
     bool is_swizzled;
+    /* A texture coordinate of a point sprite. It has no variable of its own either. */
+    bool is_point_coordinate;
 };
 
-/* An output that repeats a part of another, filled in just before the vertex is emitted. */
+/* An output that repeats a part of another, filled in just before the vertex is emitted.
+ * Columns that the other lacks are zero, as is everything if "element" is SPIRV_NO_ELEMENT. */
 struct spirv_mirror
 {
     uint32_t variable;
     uint32_t element, row, column, count;
+    uint32_t type;
 };
 
 struct spirv_builtin
 {
     uint32_t builtin, storage, variable;
+};
+
+struct spirv_fog
+{
+    /* The FOG element, or SPIRV_NO_ELEMENT if there is nothing to do. */
+    uint32_t varying;
+    /* The output that a vertex shader takes it from, or that a pixel shader blends. */
+    uint32_t output;
+    uint32_t source_column;
+    uint32_t mode; /* enum vkd3d_shader_fog_fragment_mode */
 };
 
 struct spirv_io
@@ -44,11 +59,13 @@ struct spirv_io
     /* For each stream's outputs, and for the patch signature. */
     uint32_t stream_locations[SPIRV_MAX_STREAMS], patch_location;
     uint32_t next_free_location;
-    bool has_streams;
+    bool has_streams, has_varying_map;
 
     /* Fixed-function state that the caller asks the shader to stand in for. */
     uint32_t alpha_function, clip_plane_mask;
     uint32_t point_size, clip_distances;
+    bool has_point_sprites;
+    struct spirv_fog fog;
 };
 
 /* signatures.c */
@@ -61,6 +78,8 @@ uint32_t spirv_add_mirror(struct spirv_writer *w, struct spirv_mirror mirror, ui
 /* io.c */
 /* A component of an output of a stage that has one vertex at a time, as the variable holds it. */
 uint32_t spirv_read_output(struct spirv_writer *w, uint32_t element, uint32_t row, uint32_t column);
+void spirv_write_output(struct spirv_writer *w, uint32_t element, uint32_t row, uint32_t column, uint32_t value);
+uint32_t spirv_read_input(struct spirv_writer *w, uint32_t element, uint32_t row, uint32_t column);
 
 /* builtins.c */
 uint32_t spirv_builtin_variable(struct spirv_writer *w, SpvBuiltIn builtin, SpvStorageClass storage, uint32_t type_id);
@@ -69,7 +88,18 @@ uint32_t spirv_load_builtin(struct spirv_writer *w, SpvBuiltIn builtin, vsir_typ
 /* stream_output.c */
 void spirv_declare_stream_output(struct spirv_writer *w);
 
+/* varying_map.c */
+bool spirv_maps_varyings(struct spirv_writer *w);
+void spirv_declare_mapped_varyings(struct spirv_writer *w);
+
+/* fog.c */
+/* May add an element, so it comes before the ports. */
+void spirv_declare_fog(struct spirv_writer *w);
+void spirv_write_fog(struct spirv_writer *w);
+
 /* outputs.c */
+/* Of stream 0, and for a render target only the first. May give SPIRV_NO_ELEMENT. */
+uint32_t spirv_find_output(const struct spirv_writer *w, enum vsir_sysval sysval);
 void spirv_declare_fixed_function(struct spirv_writer *w);
 void spirv_start_outputs(struct spirv_writer *w);
 bool spirv_outputs_need_finishing(const struct spirv_writer *w);

@@ -34,7 +34,7 @@ void spirv_module_init(struct spirv_module *m, struct shader_context *context,
         const struct vkd3d_shader_compile_info *info, uint32_t expected_code_words)
 {
     *m = (struct spirv_module){.context = context, .arena = &context->arena, .entry_point = 1, .next_id = 2};
-    spirv_read_target(context, info, &m->target);
+    spirv_read_target(info, &m->target);
     m->version = m->target.lowest_version;
     VECTOR_RESERVE(m->arena, &m->code, expected_code_words);
     VECTOR_RESERVE(m->arena, &m->globals, 1024);

@@ -1,11 +1,10 @@
 /* What is written beside the shader's own outputs: point size, mirrors, and stand-ins for fixed-function state. */
 #include "spirv/io.h"
 
-#define NOT_FOUND UINT32_MAX
 #define MAX_CLIP_PLANES 8
 #define F32X4 VSIR_VECTOR(VSIR_F32, 4)
 
-static uint32_t find_output(const struct spirv_writer *w, enum vsir_sysval sysval)
+uint32_t spirv_find_output(const struct spirv_writer *w, enum vsir_sysval sysval)
 {
     for (uint32_t i = 0; i < w->program->signatures[VSIR_SIGNATURE_OUTPUT].count; ++i)
     {
@@ -14,7 +13,7 @@ static uint32_t find_output(const struct spirv_writer *w, enum vsir_sysval sysva
         if (element->sysval == sysval && !element->stream && (sysval != VSIR_SYSVAL_TARGET || !element->first_register))
             return i;
     }
-    return NOT_FOUND;
+    return SPIRV_NO_ELEMENT;
 }
 
 static bool has_parameter(const struct spirv_writer *w, enum vkd3d_shader_parameter_name name)
@@ -26,7 +25,7 @@ static bool has_parameter(const struct spirv_writer *w, enum vkd3d_shader_parame
 
 static void declare_alpha_test(struct spirv_writer *w)
 {
-    const uint32_t target = find_output(w, VSIR_SYSVAL_TARGET);
+    const uint32_t target = spirv_find_output(w, VSIR_SYSVAL_TARGET);
     const struct vsir_element *elements = w->program->signatures[VSIR_SIGNATURE_OUTPUT].items;
     const uint32_t function = spirv_immediate_parameter(
             w, VKD3D_SHADER_PARAMETER_NAME_ALPHA_TEST_FUNC, VKD3D_SHADER_COMPARISON_FUNC_ALWAYS);
@@ -34,7 +33,7 @@ static void declare_alpha_test(struct spirv_writer *w)
     if (function < VKD3D_SHADER_COMPARISON_FUNC_NEVER || function > VKD3D_SHADER_COMPARISON_FUNC_ALWAYS)
         context_fail(w->m.context, VKD3D_ERROR_INVALID_ARGUMENT, SPIRV_ERROR_BAD_PARAMETER,
                 "%" PRIu32 " is not an alpha test function.", function);
-    if (function != VKD3D_SHADER_COMPARISON_FUNC_ALWAYS && target != NOT_FOUND && elements[target].columns == 4)
+    if (function != VKD3D_SHADER_COMPARISON_FUNC_ALWAYS && target != SPIRV_NO_ELEMENT && elements[target].columns == 4)
         w->io->alpha_function = function;
 }
 
@@ -46,7 +45,8 @@ static void declare_clip_planes(struct spirv_writer *w)
 
     if (!mask)
         return;
-    if (find_output(w, VSIR_SYSVAL_CLIP_DISTANCE) != NOT_FOUND || find_output(w, VSIR_SYSVAL_POSITION) == NOT_FOUND)
+    if (spirv_find_output(w, VSIR_SYSVAL_CLIP_DISTANCE) != SPIRV_NO_ELEMENT
+            || spirv_find_output(w, VSIR_SYSVAL_POSITION) == SPIRV_NO_ELEMENT)
         context_fail(w->m.context, VKD3D_ERROR_INVALID_ARGUMENT, SPIRV_ERROR_BAD_PARAMETER,
                 "Clip planes need a shader that writes a position and no clip distances.");
     type = spirv_array_type(&w->m, spirv_type(&w->m, VSIR_F32), (uint32_t)__builtin_popcount(mask));
@@ -76,7 +76,10 @@ static void declare_point_size(struct spirv_writer *w)
 void spirv_declare_fixed_function(struct spirv_writer *w)
 {
     if (w->program->stage == VSIR_STAGE_PIXEL)
+    {
         declare_alpha_test(w);
+        w->io->has_point_sprites = spirv_immediate_parameter(w, VKD3D_SHADER_PARAMETER_NAME_POINT_SPRITE, 0);
+    }
     if (w->program->stage == VSIR_STAGE_VERTEX)
         declare_clip_planes(w);
     declare_point_size(w);
@@ -118,27 +121,35 @@ void spirv_start_outputs(struct spirv_writer *w)
 
 bool spirv_outputs_need_finishing(const struct spirv_writer *w)
 {
-    return w->io->mirrors.count || w->io->alpha_function || w->io->clip_plane_mask;
+    return w->io->mirrors.count || w->io->alpha_function || w->io->clip_plane_mask
+            || w->io->fog.varying != SPIRV_NO_ELEMENT;
 }
 
 static void write_mirror(struct spirv_writer *w, const struct spirv_mirror *mirror)
 {
-    const struct vsir_element *element = &w->program->signatures[VSIR_SIGNATURE_OUTPUT].items[mirror->element];
-    const vsir_type type = VSIR_VECTOR(vsir_data_scalar(element->data_type), mirror->count);
-    const bool is_signed = spirv_port(w, VSIR_SIGNATURE_OUTPUT, mirror->element)->is_signed;
+    const struct vsir_element *element;
     uint32_t parts[4] = {0};
 
+    if (mirror->element == SPIRV_NO_ELEMENT)
+    {
+        spirv_statement(
+                &w->m, SpvOpStore, WORDS(mirror->variable, spirv_blank(&w->m, SpvOpConstantNull, mirror->type)));
+        return;
+    }
+    element = &w->program->signatures[VSIR_SIGNATURE_OUTPUT].items[mirror->element];
     for (uint32_t i = 0; i < mirror->count; ++i)
-        parts[i] = spirv_read_output(w, mirror->element, mirror->row, mirror->column + i);
+        parts[i] = mirror->column + i < element->columns
+                ? spirv_read_output(w, mirror->element, mirror->row, mirror->column + i)
+                : spirv_blank(
+                        &w->m, SpvOpConstantNull, spirv_port(w, VSIR_SIGNATURE_OUTPUT, mirror->element)->scalar_type);
     if (mirror->count > 1)
-        parts[0] = spirv_typed_op(&w->m, SpvOpCompositeConstruct,
-                is_signed ? spirv_signed_type(&w->m, type) : spirv_type(&w->m, type), parts, mirror->count);
+        parts[0] = spirv_typed_op(&w->m, SpvOpCompositeConstruct, mirror->type, parts, mirror->count);
     spirv_statement(&w->m, SpvOpStore, WORDS(mirror->variable, parts[0]));
 }
 
 static void write_clip_distances(struct spirv_writer *w)
 {
-    const struct spirv_port *port = spirv_port(w, VSIR_SIGNATURE_OUTPUT, find_output(w, VSIR_SYSVAL_POSITION));
+    const struct spirv_port *port = spirv_port(w, VSIR_SIGNATURE_OUTPUT, spirv_find_output(w, VSIR_SYSVAL_POSITION));
     struct spirv_module *m = &w->m;
     const uint32_t position = spirv_op(m, SpvOpLoad, F32X4, WORDS(port->variable));
 
@@ -168,7 +179,7 @@ static void write_alpha_test(struct spirv_writer *w)
             [VKD3D_SHADER_COMPARISON_FUNC_NOT_EQUAL] = SpvOpFOrdEqual,
             [VKD3D_SHADER_COMPARISON_FUNC_GREATER_EQUAL] = SpvOpFUnordLessThan,
     };
-    const uint32_t target = find_output(w, VSIR_SYSVAL_TARGET);
+    const uint32_t target = spirv_find_output(w, VSIR_SYSVAL_TARGET);
     const uint8_t data_type = w->program->signatures[VSIR_SIGNATURE_OUTPUT].items[target].data_type;
     struct vkd3d_shader_parameter1 parameter;
     struct spirv_module *m = &w->m;
@@ -195,6 +206,8 @@ void spirv_finish_outputs(struct spirv_writer *w)
 {
     if (w->io->point_size && w->program->stage == VSIR_STAGE_GEOMETRY)
         write_point_size(w);
+    if (w->io->fog.varying != SPIRV_NO_ELEMENT)
+        spirv_write_fog(w);
     for (uint32_t i = 0; i < w->io->mirrors.count; ++i)
         write_mirror(w, &w->io->mirrors.items[i]);
     if (w->io->clip_plane_mask)

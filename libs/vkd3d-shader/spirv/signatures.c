@@ -1,5 +1,6 @@
 /* Declares a variable for each signature element. Outputs are all declared, since the next stage may read any;
  * inputs only when they are used. */
+#include "dxbc/signature.h"
 #include "spirv/io.h"
 
 #define NO_BUILTIN UINT32_MAX
@@ -251,13 +252,16 @@ static uint32_t element_type(struct spirv_module *m, const struct vsir_element *
 
 uint32_t spirv_add_mirror(struct spirv_writer *w, struct spirv_mirror mirror, uint32_t location)
 {
-    const struct vsir_element *element = &w->program->signatures[VSIR_SIGNATURE_OUTPUT].items[mirror.element];
+    static const struct vsir_element absent = {.data_type = VSIR_DATA_FLOAT};
+    const bool has_source = mirror.element != SPIRV_NO_ELEMENT;
+    const struct vsir_element *element =
+            has_source ? &w->program->signatures[VSIR_SIGNATURE_OUTPUT].items[mirror.element] : &absent;
     struct spirv_module *m = &w->m;
-    const uint32_t type = w->io->ports[VSIR_SIGNATURE_OUTPUT][mirror.element].is_signed
+
+    mirror.type = has_source && w->io->ports[VSIR_SIGNATURE_OUTPUT][mirror.element].is_signed
             ? element_type(m, element, mirror.count)
             : spirv_type(m, VSIR_VECTOR(vsir_data_scalar(element->data_type), mirror.count));
-
-    mirror.variable = spirv_variable(m, SpvStorageClassOutput, type, 0);
+    mirror.variable = spirv_variable(m, SpvStorageClassOutput, mirror.type, 0);
     spirv_decorate(m, WORDS(mirror.variable, SpvDecorationLocation, location));
     if (w->io->has_streams)
         spirv_decorate(m, WORDS(mirror.variable, SpvDecorationStream, element->stream));
@@ -288,7 +292,7 @@ static bool declare_builtin(struct spirv_writer *w, const struct declaration *d,
                                                                       : SpvExecutionModeDepthGreater));
 
     /* A hull or geometry shader that follows can read these only as ordinary inputs. */
-    if (spirv_stage_is(w, STAGE_BIT(VERTEX) | STAGE_BIT(DOMAIN)) && d->is_output
+    if (spirv_stage_is(w, STAGE_BIT(VERTEX) | STAGE_BIT(DOMAIN)) && d->is_output && !w->io->has_varying_map
             && element->first_register != VSIR_NO_REGISTER && element->data_type != VSIR_DATA_FLOAT)
     {
         const uint32_t mirror =
@@ -338,7 +342,11 @@ static void declare_varying(struct spirv_writer *w, const struct declaration *d)
     type = element_type(m, element, port->is_swizzled ? 4 : element->columns);
     if (port->has_rows)
         type = spirv_array_type(m, type, element->rows);
+    if (d->is_output && w->io->has_varying_map)
+        port->storage = SpvStorageClassPrivate;
     port->variable = spirv_variable(m, port->storage, over_vertices(w, d, type), 0);
+    if (port->storage == SpvStorageClassPrivate)
+        return;
 
     if (is_target && m->target.spirv->dual_source_blending && port->location < 2)
     {
@@ -367,6 +375,11 @@ static void declare_port(struct spirv_writer *w, const struct declaration *d)
         return;
     }
 
+    d->port->is_point_coordinate = w->io->has_point_sprites && !d->is_output && d->element->data_type == VSIR_DATA_FLOAT
+            && semantic_names_equal(d->element->semantic_name, "TEXCOORD");
+    if (d->port->is_point_coordinate)
+        return;
+
     d->port->storage = d->is_output ? SpvStorageClassOutput : SpvStorageClassInput;
     if ((builtin = choose_builtin(w, d)) == NO_BUILTIN)
         declare_varying(w, d);
@@ -377,7 +390,7 @@ static void declare_port(struct spirv_writer *w, const struct declaration *d)
         decorate_interpolation(w, d);
     if (w->program->stage == VSIR_STAGE_MESH && d->signature == VSIR_SIGNATURE_PATCH)
         spirv_decorate(&w->m, WORDS(d->port->variable, SpvDecorationPerPrimitiveEXT));
-    if (w->io->has_streams && d->is_output)
+    if (w->io->has_streams && d->port->storage == SpvStorageClassOutput)
         spirv_decorate(&w->m, WORDS(d->port->variable, SpvDecorationStream, d->element->stream));
 }
 
@@ -454,6 +467,8 @@ void spirv_declare_io(struct spirv_writer *w)
     struct spirv_io *io = ARENA_NEW(w->m.arena, struct spirv_io, 1);
 
     w->io = io;
+    io->has_varying_map = spirv_maps_varyings(w);
+    spirv_declare_fog(w);
     for (uint32_t i = 0; i < VSIR_SIGNATURE_COUNT; ++i)
     {
         io->ports[i] = ARENA_NEW(w->m.arena, struct spirv_port, w->program->signatures[i].count);
@@ -477,6 +492,8 @@ void spirv_declare_io(struct spirv_writer *w)
         for (uint32_t i = 0; is_output_signature(w, signature) && i < w->program->signatures[signature].count; ++i)
             spirv_port(w, signature, i);
     }
+    if (io->has_varying_map)
+        spirv_declare_mapped_varyings(w);
     spirv_declare_fixed_function(w);
     if (w->m.target.stream_output)
         spirv_declare_stream_output(w);

@@ -165,7 +165,11 @@ SpvExecutionModel spirv_declare_stage(struct spirv_writer *w)
             declare_geometry(w);
             break;
         case VSIR_STAGE_HULL:
-            declare_tessellator(w, properties->partitioning, properties->tessellator_output);
+            /* OpenGL takes the tessellator's modes from the domain shader alone. */
+            if (target->is_opengl)
+                spirv_need_capability(&w->m, SpvCapabilityTessellation);
+            else
+                declare_tessellator(w, properties->partitioning, properties->tessellator_output);
             check_range(w, "output control point count", properties->output_vertices, 0, 32);
             spirv_execution_mode(&w->m, WORDS(SpvExecutionModeOutputVertices, max_u32(properties->output_vertices, 1)));
             break;

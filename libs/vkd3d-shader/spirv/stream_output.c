@@ -1,20 +1,9 @@
 /* Transform feedback. An output is captured directly if the caller wants all of it, once; otherwise through a mirror.
  */
+#include "dxbc/signature.h"
 #include "spirv/io.h"
 
-#include <ctype.h>
-
 #define MAX_BUFFERS 4
-
-static bool names_match(const char *a, const char *b)
-{
-    while (*a && tolower((unsigned char)*a) == tolower((unsigned char)*b))
-    {
-        ++a;
-        ++b;
-    }
-    return !*a && !*b;
-}
 
 static struct spirv_mirror find_source(struct spirv_writer *w, const struct vkd3d_shader_transform_feedback_element *e)
 {
@@ -25,8 +14,9 @@ static struct spirv_mirror find_source(struct spirv_writer *w, const struct vkd3
 
         if (element->stream == e->stream_index && row < element->rows && e->component_count
                 && e->component_index + e->component_count <= element->columns
-                && names_match(element->semantic_name, e->semantic_name))
-            return (struct spirv_mirror){0, i, row, e->component_index, e->component_count};
+                && semantic_names_equal(element->semantic_name, e->semantic_name))
+            return (struct spirv_mirror){
+                    .element = i, .row = row, .column = e->component_index, .count = e->component_count};
     }
     context_fail(w->m.context, VKD3D_ERROR_INVALID_ARGUMENT, SPIRV_ERROR_BAD_STREAM_OUTPUT,
             "Stream output asks for %u components from component %u of %s%u in stream %u, which the shader lacks.",
@@ -40,7 +30,8 @@ static uint32_t captured_variable(struct spirv_writer *w, const struct vkd3d_sha
     struct spirv_port *port = spirv_port(w, VSIR_SIGNATURE_OUTPUT, source.element);
     const uint32_t width = port->is_builtin && port->has_columns ? 4 : element->columns;
 
-    if (port->is_captured || port->is_flat || port->has_rows || source.count != width)
+    if (port->storage != SpvStorageClassOutput || port->is_captured || port->is_flat || port->has_rows
+            || source.count != width)
         return spirv_add_mirror(w, source, w->io->next_free_location++);
     port->is_captured = true;
     return port->variable;

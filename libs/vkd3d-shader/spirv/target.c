@@ -42,7 +42,7 @@ static void read_options(const struct vkd3d_shader_compile_info *info, struct sp
     }
 }
 
-static void read_spirv_info(struct shader_context *context, const void *chain, struct spirv_target *target)
+static void read_spirv_info(const void *chain, struct spirv_target *target)
 {
     static const struct vkd3d_shader_spirv_target_info defaults = {
             .type = VKD3D_SHADER_STRUCTURE_TYPE_SPIRV_TARGET_INFO};
@@ -56,8 +56,7 @@ static void read_spirv_info(struct shader_context *context, const void *chain, s
         target->extensions |= BIT(SPIRV_DESCRIPTOR_INDEXING) | BIT(SPIRV_STENCIL_EXPORT)
                 | BIT(SPIRV_VIEWPORT_INDEX_LAYER) | BIT(SPIRV_INTERLOCK);
     }
-    if (spirv->environment == VKD3D_SHADER_SPIRV_ENVIRONMENT_OPENGL_4_5)
-        fail_unsupported(context, SPIRV_ERROR_INEXPRESSIBLE, "SPIR-V for OpenGL is not supported; only for Vulkan.");
+    target->is_opengl = spirv->environment == VKD3D_SHADER_SPIRV_ENVIRONMENT_OPENGL_4_5;
 
     target->spirv = spirv;
     target->entry_point = spirv->entry_point ? spirv->entry_point : "main";
@@ -77,6 +76,11 @@ static void read_device_limits(const void *chain, struct spirv_target *target)
     const struct vkd3d_shader_ext_target_info *device =
             find_chained(chain, VKD3D_SHADER_STRUCTURE_TYPE_EXT_TARGET_INFO);
 
+    if (target->is_opengl)
+    {
+        target->highest_version = SPIRV_VERSION(0);
+        return;
+    }
     if (!device)
     {
         target->highest_version = SPIRV_VERSION(6);
@@ -88,8 +92,7 @@ static void read_device_limits(const void *chain, struct spirv_target *target)
     target->highest_version = target->lowest_version;
 }
 
-void spirv_read_target(
-        struct shader_context *context, const struct vkd3d_shader_compile_info *info, struct spirv_target *target)
+void spirv_read_target(const struct vkd3d_shader_compile_info *info, struct spirv_target *target)
 {
     *target = (struct spirv_target){
             .extensions = BIT(SPIRV_DRAW_PARAMETERS),
@@ -102,6 +105,6 @@ void spirv_read_target(
             .varyings = find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_VARYING_MAP_INFO),
     };
     read_options(info, target);
-    read_spirv_info(context, info->next, target);
+    read_spirv_info(info->next, target);
     read_device_limits(info->next, target);
 }

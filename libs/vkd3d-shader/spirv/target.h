@@ -53,7 +53,7 @@ struct spirv_target
     /* enum vkd3d_shader_compile_option_feature_flags */
     uint32_t features;
     bool uav_storage_buffers, raw_storage_buffers;
-    bool formatless_reads, tess_geom_point_size, origin_lower_left;
+    bool formatless_reads, tess_geom_point_size, origin_lower_left, is_opengl;
 
     /* Never NULL. */
     const struct vkd3d_shader_spirv_target_info *spirv;
@@ -67,8 +67,7 @@ struct spirv_target
     const struct vkd3d_shader_varying_map_info *varyings;
 };
 
-void spirv_read_target(
-        struct shader_context *context, const struct vkd3d_shader_compile_info *info, struct spirv_target *target);
+void spirv_read_target(const struct vkd3d_shader_compile_info *info, struct spirv_target *target);
 
 static inline bool spirv_target_allows(const struct spirv_target *target, enum spirv_extension extension)
 {

@@ -83,7 +83,7 @@ spirv_emitter spirv_emit_load, spirv_emit_store, spirv_emit_atomic;
 
 /* buffers.c */
 spirv_emitter spirv_emit_cbuffer_load, spirv_emit_raw_load, spirv_emit_raw_store, spirv_emit_raw_size,
-        spirv_emit_uav_atomic, spirv_emit_counter_add;
+        spirv_emit_uav_atomic, spirv_emit_counter_add, spirv_emit_typed_block_load, spirv_emit_typed_block_store;
 
 /* images.c */
 spirv_emitter spirv_emit_image_load, spirv_emit_image_store, spirv_emit_sample, spirv_emit_gather, spirv_emit_query_lod,
