@@ -7,7 +7,7 @@
 #define HAVE_HLSL 0
 #define HAVE_SPIRV 1
 #define HAVE_SPIRV_TEXT HAVE_SPIRV
-#define HAVE_D3D_ASM 0
+#define HAVE_D3D_ASM 1
 
 #include "api/call.h"
 #include "api/debug.h"
@@ -15,6 +15,7 @@
 #include "api/pipeline.h"
 #include "api/scan.h"
 #include "vkd3d-common/log.h"
+#include "vsir/print.h"
 #if HAVE_D3D_ASM
 #include "d3d-asm/d3d_asm.h"
 #endif
@@ -127,7 +128,10 @@ static void write_d3d_asm(struct shader_context *context, struct job *job)
 {
     struct string_buffer text = {.arena = &context->arena};
 
-    d3d_asm_write(context, &job->container, formatting(job), &text);
+    if (dxbc_find_tpf(&job->container) && !dxbc_find_section(&job->container, DXBC_TAG_DXIL))
+        d3d_asm_write(context, &job->container, formatting(job), &text);
+    else
+        vsir_print(get_program(context, job), &text);
     job->out = export_text(context, text.text, text.length);
 }
 #endif

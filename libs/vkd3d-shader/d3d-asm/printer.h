@@ -1,0 +1,49 @@
+/* What the parts of the disassembler share. */
+#ifndef VKD3D_D3D_ASM_PRINTER_H
+#define VKD3D_D3D_ASM_PRINTER_H
+
+#include "d3d-asm/d3d_asm.h"
+#include "tpf/decode.h"
+#include "vsir/declarations.h"
+
+enum asm_colour
+{
+    ASM_PLAIN,
+    ASM_OPCODE,
+    ASM_REGISTER,
+    ASM_LITERAL,
+    ASM_COMMENT,
+};
+
+struct asm_printer
+{
+    struct shader_context *context;
+    struct string_buffer *text;
+    uint32_t formatting;
+    struct tpf_shader shader;
+};
+
+static inline void asm_put(const struct asm_printer *p, const char *text)
+{
+    string_buffer_puts(p->text, text);
+}
+
+/* operands.c */
+void asm_colour(const struct asm_printer *p, enum asm_colour colour);
+/* A value without a name is printed as a number. */
+void asm_print_name(const struct asm_printer *p, const char *const *names, size_t count, uint32_t value);
+#define ASM_PRINT_NAME(p, names, value) asm_print_name(p, names, ARRAY_SIZE(names), value)
+void asm_print_mask(const struct asm_printer *p, uint32_t mask);
+/* "type" is a letter of tpf/opcodes.def. */
+void asm_print_word(const struct asm_printer *p, uint32_t bits, char type);
+void asm_print_operand(const struct asm_printer *p, const struct tpf_operand *operand, char type);
+void asm_print_dimension(const struct asm_printer *p, uint32_t dimension);
+void asm_print_return_types(const struct asm_printer *p, uint32_t types);
+
+/* declarations.c */
+void asm_print_declaration(const struct asm_printer *p, const struct tpf_instruction *instruction);
+
+/* signatures.c */
+void asm_print_signatures(const struct asm_printer *p, const struct dxbc_container *container);
+
+#endif
