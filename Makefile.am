@@ -29,6 +29,8 @@ include libs/vkd3d-shader/spirv-text/Makefile.inc
 include libs/vkd3d-shader/vsir/Makefile.inc
 include tests/api/Makefile.inc
 include tests/cfg/Makefile.inc
+include tests/passes/Makefile.inc
+include tests/vsir/Makefile.inc
 
 # Unit tests link this to reach functions that the shared library hides.
 noinst_LTLIBRARIES = libvkd3d-shader-internal.la

@@ -121,18 +121,28 @@ static struct tree find_tree(struct arena *arena, const struct vsir_function *fu
 static void list_tree(struct string_buffer *buffer, const struct vsir_function *function, bool post)
 {
     const struct tree tree = find_tree(buffer->arena, function, post);
-    const uint32_t *order = tree.dominators.tree_order, *size = tree.dominators.size;
+    uint32_t *first_child = vsir_new_block_map(buffer->arena, tree.cfg.block_count);
+    uint32_t *next_child = vsir_new_block_map(buffer->arena, tree.cfg.block_count);
 
+    for (uint32_t block = tree.cfg.block_count; block--;)
+    {
+        if (tree.dominators.immediate[block] == VSIR_NO_BLOCK)
+            continue;
+        next_child[block] = first_child[tree.dominators.immediate[block]];
+        first_child[tree.dominators.immediate[block]] = block;
+    }
     for (uint32_t i = 0; i < tree.cfg.reachable_count; ++i)
     {
-        if (i && size[order[i]] == 1)
+        const uint32_t block = tree.dominators.tree_order[i];
+
+        if (i && first_child[block] == VSIR_NO_BLOCK)
             continue;
-        if (order[i] == function->blocks.count)
+        if (block == function->blocks.count)
             string_buffer_puts(buffer, "The exit post-dominates:");
         else
-            string_buffer_printf(buffer, "Block %" PRIu32 " %sdominates:", order[i], post ? "post-" : "");
-        for (uint32_t child = i + 1; child < i + size[order[i]]; child += size[order[child]])
-            string_buffer_printf(buffer, " %" PRIu32, order[child]);
+            string_buffer_printf(buffer, "Block %" PRIu32 " %sdominates:", block, post ? "post-" : "");
+        for (uint32_t child = first_child[block]; child != VSIR_NO_BLOCK; child = next_child[child])
+            string_buffer_printf(buffer, " %" PRIu32, child);
         string_buffer_puts(buffer, "\n");
     }
 }

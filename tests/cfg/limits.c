@@ -1,0 +1,169 @@
+/* Large and deeply nested functions, on a 256 KB stack. */
+#include "../check.h"
+
+#include "api/pipeline.h"
+#include "vsir/builder.h"
+#include "vsir/structure.h"
+
+#include <pthread.h>
+
+#if defined(__SANITIZE_ADDRESS__) || !defined(__OPTIMIZE__)
+#define FRAMES_ARE_LARGE 1
+#elif defined(__has_feature)
+#define FRAMES_ARE_LARGE __has_feature(address_sanitizer)
+#else
+#define FRAMES_ARE_LARGE 0
+#endif
+#define STACK_SIZE ((size_t)(FRAMES_ARE_LARGE ? 4096 : 256) << 10)
+
+/* Gives the successors of block i of n, other than the first and last. Equal successors make a jump. */
+typedef void (*family)(uint32_t i, uint32_t n, uint32_t successors[2]);
+
+static void exits(uint32_t i, uint32_t n, uint32_t successors[2])
+{
+    successors[0] = i + 1;
+    successors[1] = n - 1;
+}
+
+/* Every block is a join, and the first dominates them all. */
+static void joins(uint32_t i, uint32_t n, uint32_t successors[2])
+{
+    successors[0] = i + 1;
+    successors[1] = min_u32(i + 2, n - 1);
+}
+
+static void nested_selections(uint32_t i, uint32_t n, uint32_t successors[2])
+{
+    successors[0] = i + 1;
+    successors[1] = i < n / 2 ? n - 1 - i : i + 1;
+}
+
+static void breaks(uint32_t i, uint32_t n, uint32_t successors[2])
+{
+    successors[0] = i + 2 < n ? i + 1 : 1;
+    successors[1] = i % 2 ? n - 1 : 1;
+}
+
+static void many_entries(uint32_t i, uint32_t n, uint32_t successors[2])
+{
+    successors[0] = i + 1;
+    successors[1] = i < n / 2 ? i + n / 2 - 1 : n / 2;
+}
+
+static void nested_loops(uint32_t i, uint32_t n, uint32_t successors[2])
+{
+    successors[0] = i + 1;
+    successors[1] = i < n / 2 ? i + 1 : n - 1 - i;
+}
+
+struct job
+{
+    /* NULL for one switch to all the other blocks. */
+    family successors;
+    uint32_t block_count;
+    enum vkd3d_result result;
+    uint32_t depth, blocks_in_tree;
+    char *messages;
+};
+
+static void measure(struct job *job, const struct vsir_node *nodes, uint32_t index, uint32_t depth)
+{
+    job->depth = max_u32(job->depth, depth);
+    for (; index; index = nodes[index].next)
+    {
+        job->blocks_in_tree += nodes[index].kind == VSIR_NODE_BLOCK && nodes[index].value < job->block_count;
+        if (nodes[index].kind == VSIR_NODE_BLOCK || nodes[index].kind >= VSIR_NODE_BREAK)
+            continue;
+        measure(job, nodes, nodes[index].body, depth + 1);
+        measure(job, nodes, nodes[index].otherwise, depth + 1);
+    }
+}
+
+static void translate(struct shader_context *context, void *data)
+{
+    struct job *job = data;
+    struct vsir_program *program = vsir_program_create(context, VSIR_STAGE_COMPUTE);
+    struct vsir_builder b = {program, &program->functions[0], 0};
+    const uint32_t count = job->block_count;
+
+    vsir_add_variable(program, VSIR_STORAGE_GROUP_SHARED, VSIR_U32, 0);
+    for (; b.block < count; ++b.block)
+    {
+        uint32_t successors[2] = {b.block + 1, b.block + 1};
+        vsir_id value;
+
+        vsir_add_block(program, b.function);
+        value = vsir_build(&b, VSIR_OP_ATOMIC, VSIR_U32, 0, WORDS(0, vsir_u32(program, 1)));
+        if (b.block && job->successors)
+            job->successors(b.block, count, successors);
+        if (b.block == count - 1)
+            vsir_end_with_return(&b);
+        else if (!b.block && !job->successors)
+            vsir_end_with_switch(&b, value, count - 2);
+        else if (successors[0] == successors[1])
+            vsir_end_with_jump(&b, job->successors ? successors[0] : count - 1);
+        else
+            vsir_end_with_branch(
+                    &b, vsir_build2(&b, VSIR_OP_IEQ, VSIR_BOOL, value, value), successors[0], successors[1]);
+    }
+    for (uint32_t i = 0; !job->successors && i < count - 1; ++i)
+    {
+        b.function->blocks.items[0].successors[i] = i + 1;
+        if (i)
+            b.function->blocks.items[0].case_values[i - 1] = (uint32_t)(i * 0x9e3779b1u);
+    }
+    vsir_run_pipeline(program, NULL, true);
+    measure(job, b.function->structure->nodes.items, b.function->structure->root, 0);
+}
+
+static void *run_thread(void *data)
+{
+    struct shader_context context;
+    struct job *job = data;
+
+    context_init(&context, NULL, VKD3D_SHADER_LOG_ERROR, 1 << 20);
+    job->result = context_run(&context, translate, job);
+    context_finish(&context, &job->messages);
+    return NULL;
+}
+
+static struct job run(family successors, uint32_t block_count)
+{
+    struct job job = {.successors = successors, .block_count = block_count};
+    pthread_attr_t attributes;
+    pthread_t thread;
+
+    REQUIRE(!pthread_attr_init(&attributes) && !pthread_attr_setstacksize(&attributes, STACK_SIZE));
+    REQUIRE(!pthread_create(&thread, &attributes, run_thread, &job) && !pthread_join(thread, NULL));
+    pthread_attr_destroy(&attributes);
+    return job;
+}
+
+int main(void)
+{
+    static const family shallow[] = {exits, joins, nested_selections, breaks, many_entries, NULL};
+    struct job job;
+
+    for (size_t i = 0; i < ARRAY_SIZE(shallow); ++i)
+    {
+        job = run(shallow[i], 30000);
+        CHECK_MSG(job.result == VKD3D_OK, "family %zu: %s", i, job.messages);
+        CHECK_MSG(job.depth <= 48, "family %zu is %" PRIu32 " deep", i, job.depth);
+        CHECK_EQ(job.blocks_in_tree, 30000);
+        free(job.messages);
+    }
+
+    /* The innermost loop's test is the 1023rd construct. */
+    job = run(nested_loops, 2 + 2 * 1022);
+    CHECK_MSG(job.result == VKD3D_OK, "%s", job.messages);
+    CHECK_EQ(job.depth, VSIR_MAX_NESTING);
+    free(job.messages);
+    for (uint32_t loops = 1023; loops <= 1024; ++loops)
+    {
+        job = run(nested_loops, 2 + 2 * loops);
+        CHECK_EQ(job.result, VKD3D_ERROR_NOT_IMPLEMENTED);
+        CHECK_CONTAINS(job.messages, loops == 1023 ? "Loops are nested 1023 deep" : "Loops are nested 1024 deep");
+        free(job.messages);
+    }
+    return check_finish();
+}

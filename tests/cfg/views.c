@@ -1,0 +1,83 @@
+/* The views of struct vkd3d_shader_ext_inspect_info, on a loop with a wave exit beside a dead block. */
+#include "../check.h"
+#include "graph.h"
+
+#include "api/pipeline.h"
+
+struct request
+{
+    const char *views;
+    char text[1 << 14];
+};
+
+static void report(void *context, const char *view, const char *text)
+{
+    struct request *request = context;
+    const size_t length = strlen(request->text);
+
+    snprintf(request->text + length, sizeof(request->text) - length, "[%s]\n%s", view, text);
+}
+
+static void translate(struct shader_context *context, void *data)
+{
+    struct request *request = data;
+    const struct vkd3d_shader_ext_inspect_info inspect = {
+            VKD3D_SHADER_STRUCTURE_TYPE_EXT_INSPECT_INFO, NULL, request->views, report, request};
+    struct graph graph;
+
+    graph_from_text(&graph, "1 2,3 w4 1,4 -");
+    vsir_run_pipeline(graph_build(context, &graph), &inspect, false);
+}
+
+/* Returns the reports, or the message. */
+static const char *inspect(const char *views)
+{
+    static struct request request;
+    struct shader_context context;
+    char *messages;
+
+    request = (struct request){.views = views};
+    context_init(&context, "t", VKD3D_SHADER_LOG_ERROR, 0);
+    context_run(&context, translate, &request);
+    context_finish(&context, &messages);
+    if (messages)
+        report(&request, "error", messages);
+    free(messages);
+    return request.text;
+}
+
+int main(void)
+{
+    static const char *const passes[] = {"input", "dead-code", "lower-switches", "ssa-to-temps", "make-reducible",
+            "structurize", "tidy", "repair-values", "structure"};
+    const char *text;
+
+    CHECK_STR(inspect(NULL), "");
+    CHECK_STR(inspect(""), "");
+    CHECK_STR(inspect("post-dominators,dominators"),
+            "[dominators]\nBlock 0 dominates: 1\nBlock 1 dominates: 2 3 4\n"
+            "[post-dominators]\nThe exit post-dominates: 4\nBlock 4 post-dominates: 1 2 3\nBlock 1 post-dominates: "
+            "0\n");
+    /* Block 2 uses values of block 1 only, which every break passes. */
+    CHECK_STR(inspect("stats"),
+            "[stats]\nblocks: 6\nloops: 1\nselections: 3\nadded scopes: 0\nselectors: 1\nselector tests: 1\n"
+            "repaired values: 0\ndepth: 2\n");
+
+    text = inspect("cfg");
+    CHECK_CONTAINS(text, "label=\"loop b1\"");
+    CHECK_CONTAINS(
+            text, "b1 [shape=diamond, fillcolor=lightyellow];\n    b3 [shape=diamond, fillcolor=lightyellow];\n    }");
+    CHECK_CONTAINS(text, "b2 [shape=box];");
+    CHECK_CONTAINS(text, "b4 [shape=doublecircle");
+    CHECK_CONTAINS(text, "b5 [shape=octagon, fillcolor=lightgrey, style=dotted];");
+    CHECK_CONTAINS(text, "b3 -> b1 [label=\" T\", color=red");
+    CHECK_CONTAINS(text, "b3 -> b4 [label=\" F\"];");
+    CHECK_CONTAINS(inspect("dominator-tree"), "b1 -> b4;");
+    CHECK_CONTAINS(inspect("post-dominator-tree"), "b4 -> b1;");
+
+    for (size_t i = 0; i < ARRAY_SIZE(passes); ++i)
+        CHECK_CONTAINS(inspect(passes[i]), i < 5 ? "\nfunction\n" : "\nfunction structured\n");
+    CHECK_CONTAINS(
+            inspect("stats,cf"), "[error]\nt: E9501: There is no view \"cf\". The views are: input, dead-code, ");
+    return check_finish();
+}

@@ -1,0 +1,14 @@
+check_PROGRAMS += %D%/run
+tests_passes_run_LDADD = libvkd3d-shader-internal.la
+TEST_EXTENSIONS += .vsir
+VSIR_LOG_COMPILER = %D%/run$(EXEEXT)
+
+pass_tests = \
+	%D%/dead_code.vsir \
+	%D%/lower_switches.vsir \
+	%D%/repair_values.vsir \
+	%D%/ssa_to_temps.vsir \
+	%D%/structurize.vsir \
+	%D%/tidy.vsir
+TESTS += $(pass_tests)
+EXTRA_DIST += $(pass_tests)
