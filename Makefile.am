@@ -31,6 +31,8 @@ include tests/api/Makefile.inc
 include tests/cfg/Makefile.inc
 include tests/passes/Makefile.inc
 include tests/vsir/Makefile.inc
+include tests/vulkan/Makefile.inc
+include tests/shader_runner/Makefile.inc
 
 # Unit tests link this to reach functions that the shared library hides.
 noinst_LTLIBRARIES = libvkd3d-shader-internal.la
