@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define VALIDATION_LAYER "VK_LAYER_KHRONOS_validation"
-#define MAX_EXTENSIONS 16
+#define MAX_EXTENSIONS 32
 
 /* Newer than the oldest Vulkan headers that we build with. */
 #define STRUCTURE_TYPE_MAXIMAL_RECONVERGENCE_FEATURES ((VkStructureType)1000434000)
@@ -223,6 +223,8 @@ static void query_features(const struct vulkan_device *device, struct features *
     /* These are in Vulkan 1.3, but a module that names their SPIR-V extensions needs them by name. */
     enable_extension(f, "VK_EXT_shader_viewport_index_layer");
     enable_extension(f, "VK_EXT_shader_demote_to_helper_invocation");
+    /* glslang names semantics with this. */
+    enable_extension(f, "VK_GOOGLE_hlsl_functionality1");
 
     vkGetPhysicalDeviceFeatures2(device->physical, &f->core);
     /* Needs an extension that is not enabled. */
