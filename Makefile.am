@@ -30,6 +30,7 @@ include libs/vkd3d-shader/vsir/Makefile.inc
 include tests/api/Makefile.inc
 include tests/cfg/Makefile.inc
 include tests/passes/Makefile.inc
+include tests/tpf/Makefile.inc
 include tests/vsir/Makefile.inc
 include tests/vulkan/Makefile.inc
 include tests/shader_runner/Makefile.inc

@@ -103,11 +103,14 @@ static void declare_typed(struct tpf_reader *r, enum tpf_register type)
             [TPF_RETURN_DOUBLE] = VSIR_DATA_UINT,
     };
     const uint32_t dimension = tpf_get(r->instruction->token, TPF_OPCODE_DIMENSION);
-    const uint32_t kind = kinds[in_range(r, "dimension", dimension, 1, ARRAY_SIZE(kinds) - 1)];
+    uint32_t kind = kinds[in_range(r, "dimension", dimension, 1, ARRAY_SIZE(kinds) - 1)];
     const uint32_t returned = in_range(r, "return type", tpf_word(r->instruction, 0) & 0xf, 1, TPF_RETURN_DOUBLE);
 
     if (type == TPF_REGISTER_UAV && (vsir_resource_shapes[kind].cube || vsir_resource_shapes[kind].multisampled))
         tpf_fail(r, TPF_ERROR_BAD_DECLARATION, "A UAV cannot be a %s.", vsir_resource_shapes[kind].name);
+    /* To Vulkan, an image with one sample is not multisampled. */
+    if (vsir_resource_shapes[kind].multisampled && tpf_get(r->instruction->token, TPF_OPCODE_SAMPLE_COUNT) == 1)
+        kind = vsir_resource_shapes[kind].arrayed ? VSIR_RESOURCE_TEXTURE_2D_ARRAY : VSIR_RESOURCE_TEXTURE_2D;
     add_resource(r, type, kind, 1)->data_type = data_types[returned];
 }
 
