@@ -58,7 +58,7 @@ static unsigned int descriptor_flags(const struct vsir_resource *resource)
         return flags;
 
     if (resource->flags & VSIR_RESOURCE_COUNTER)
-        flags |= VKD3D_SHADER_DESCRIPTOR_INFO_FLAG_UAV_COUNTER;
+        flags |= VKD3D_SHADER_DESCRIPTOR_INFO_FLAG_UAV_READ | VKD3D_SHADER_DESCRIPTOR_INFO_FLAG_UAV_COUNTER;
     if (resource->flags & VSIR_RESOURCE_READ)
         flags |= VKD3D_SHADER_DESCRIPTOR_INFO_FLAG_UAV_READ;
     if (resource->flags & (VSIR_RESOURCE_ATOMIC | VSIR_RESOURCE_ATOMIC64))

@@ -361,6 +361,12 @@ uint32_t spirv_descriptor_access(struct spirv_writer *w, vsir_id handle, enum sp
     return d->binding.length ? spirv_mark_non_uniform(w, handle, pointer) : pointer;
 }
 
+/* In Vulkan a texel buffer's descriptor never does; in OpenGL every texture unit has one. */
+static bool can_hold_sampler(const struct spirv_writer *w, const struct vsir_resource *resource)
+{
+    return vsir_resource_is_texture(resource) || w->m.target.is_opengl;
+}
+
 /* Returns 0 if the caller pairs no sampler with the image. */
 static uint32_t load_combined(struct spirv_writer *w, vsir_id image, vsir_id sampler)
 {
@@ -375,9 +381,8 @@ static uint32_t load_combined(struct spirv_writer *w, vsir_id image, vsir_id sam
                          &w->descriptors->binder, resource, sampler ? vsir_resource_of(w->program, sampler) : NULL)))
         return 0;
 
-    /* A texel buffer's descriptor never holds a sampler. */
     type = image_type(w, resource);
-    if (vsir_resource_is_texture(resource))
+    if (can_hold_sampler(w, resource))
         type = spirv_shared_type(m, SpvOpTypeSampledImage, WORDS(type));
     variable = &w->descriptors->combined[pair - m->target.bindings->combined_samplers];
     if (!*variable)
@@ -398,7 +403,7 @@ uint32_t spirv_load_descriptor(struct spirv_writer *w, vsir_id handle)
         loaded = spirv_typed_op(&w->m, SpvOpLoad, spirv_descriptor(w, handle, SPIRV_VIEW_PLAIN)->type, WORDS(loaded));
         spirv_mark_non_uniform(w, handle, loaded);
     }
-    else if (vsir_resource_is_texture(resource))
+    else if (can_hold_sampler(w, resource))
     {
         loaded = spirv_typed_op(&w->m, SpvOpImage, image_type(w, resource), WORDS(loaded));
     }

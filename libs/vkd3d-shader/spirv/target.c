@@ -1,4 +1,5 @@
 #include "spirv/target.h"
+#include "api/options.h"
 
 #define BIT(extension) (1u << (extension))
 #define OUR_EXTENSIONS (BIT(SPIRV_DEMOTE) - 1)
@@ -8,7 +9,6 @@ static void read_options(const struct vkd3d_shader_compile_info *info, struct sp
     uint32_t api_version = VKD3D_SHADER_API_VERSION_1_2;
     bool features_given = false;
 
-    target->tess_geom_point_size = true;
     for (unsigned int i = 0; i < info->option_count; ++i)
     {
         const uint32_t name = info->options[i].name, value = info->options[i].value;
@@ -19,8 +19,6 @@ static void read_options(const struct vkd3d_shader_compile_info *info, struct sp
             api_version = value;
         else if (name == VKD3D_SHADER_COMPILE_OPTION_TYPED_UAV)
             target->formatless_reads = value == VKD3D_SHADER_COMPILE_OPTION_TYPED_UAV_READ_FORMAT_UNKNOWN;
-        else if (name == VKD3D_SHADER_COMPILE_OPTION_WRITE_TESS_GEOM_POINT_SIZE)
-            target->tess_geom_point_size = value;
         else if (name == VKD3D_SHADER_COMPILE_OPTION_FRAGMENT_COORDINATE_ORIGIN)
             target->origin_lower_left = value == VKD3D_SHADER_COMPILE_OPTION_FRAGMENT_COORDINATE_ORIGIN_LOWER_LEFT;
         else if (name == (uint32_t)VKD3D_SHADER_COMPILE_OPTION_EXT_RAW_STORAGE_BUFFERS)
@@ -31,6 +29,10 @@ static void read_options(const struct vkd3d_shader_compile_info *info, struct sp
             features_given = true;
         }
     }
+
+    /* This option dates from 1.7. libvkd3d 1.2 turns off the device feature that it needs. */
+    target->tess_geom_point_size = compile_option(
+            info, VKD3D_SHADER_COMPILE_OPTION_WRITE_TESS_GEOM_POINT_SIZE, api_version >= VKD3D_SHADER_API_VERSION_1_7);
 
     /* The FEATURE option dates from 1.11; an older caller had no way to ask. */
     if (api_version <= VKD3D_SHADER_API_VERSION_1_10)
