@@ -553,7 +553,7 @@ enum vkd3d_shader_parameter_name
     VKD3D_SHADER_PARAMETER_NAME_FOG_COLOUR = 19,
     /** float: the fog coordinate at which linear fog is complete. */
     VKD3D_SHADER_PARAMETER_NAME_FOG_END = 20,
-    /** float: the density of exponential fog, or 1 / (end - start) for linear fog. */
+    /** float: density * log2(e) for EXP fog, density * sqrt(log2(e)) for EXP2, or 1 / (end - start) for linear. */
     VKD3D_SHADER_PARAMETER_NAME_FOG_SCALE = 21,
     /** uint: a vkd3d_shader_fog_source. */
     VKD3D_SHADER_PARAMETER_NAME_FOG_SOURCE = 22,

@@ -13,6 +13,7 @@ check_PROGRAMS += %D%/shader_runner
 	%D%/dxil_store.c \
 	%D%/files.c \
 	%D%/files.h \
+	%D%/fog.c \
 	%D%/launch.c \
 	%D%/main.c \
 	%D%/parse_command.c \

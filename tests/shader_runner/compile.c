@@ -98,7 +98,12 @@ static enum compiler_status compile_with_glslang(
         fail(r, "glslang did not run (%s). Put glslangValidator on PATH, or name it in GLSLANG.", messages);
     else if (status == COMPILER_REFUSED)
         fail(r, "glslang cannot compile this shader.");
-    return status;
+    if (status != COMPILER_SUCCEEDED || !r->device
+            || vulkan_accepts_shader(
+                    r->device, &(struct vulkan_shader){.words = shader->code.code, .size = shader->code.size}))
+        return status;
+    fail(r, "glslang makes invalid SPIR-V of this shader.");
+    return COMPILER_REFUSED;
 }
 
 enum compiler_status compile_shader(struct runner *r, const struct shader_source *source, struct shader *shader)

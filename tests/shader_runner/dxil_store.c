@@ -19,7 +19,8 @@ static string_vector dxc_arguments(const struct runner *r, const struct shader_s
     ADD(format_text(r->arena, "-T%s_%u_%u", stage_infos[source->stage].profile, model / 10, model % 10));
     ADD("-Qstrip_reflect");
     ADD("-flegacy-macro-expansion");
-    ADD("-flegacy-resource-reservation");
+    if (!(requirements->options & OPTION_UNBOUNDED_ARRAYS))
+        ADD("-flegacy-resource-reservation");
     if (requirements->capabilities[VULKAN_NATIVE_16_BIT])
         ADD("-enable-16bit-types");
     if ((requirements->options & (OPTION_ROW_MAJOR | OPTION_COLUMN_MAJOR)) == OPTION_ROW_MAJOR)

@@ -180,6 +180,7 @@ static bool launch_draw(struct runner *r, const struct command *command, uint32_
     for (uint32_t i = 0; i < VULKAN_MAX_TARGETS; ++i)
         draw.targets[i] = r->resources[RESOURCE_RTV][i].vulkan;
     draw.depth_target = r->resources[RESOURCE_DSV][0].vulkan;
+    draw.whole_pixel_centres = r->fixed_function.fog_mode;
     assembly.samples = vulkan_draw_samples(&draw);
 
     if (command->kind != COMMAND_DISPATCH_MESH)

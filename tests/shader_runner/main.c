@@ -147,7 +147,7 @@ static void run_passes(const struct runner *blank)
     }
 }
 
-static struct tally run_file(const struct settings *settings, const struct vulkan_device *device, const char *path)
+static struct tally run_file(const struct settings *settings, struct vulkan_device *device, const char *path)
 {
     struct tally tally = {0};
     struct script script;

@@ -131,6 +131,26 @@ static void parse_viewport(struct parser *p, struct command *command)
     expect(p, ")");
 }
 
+static void parse_fog(struct parser *p, struct command *command)
+{
+    static const struct keyword modes[] = {
+            {"disable", VKD3D_SHADER_FOG_FRAGMENT_NONE},
+            {"none", FOG_FROM_VERTEX},
+            {"linear", VKD3D_SHADER_FOG_FRAGMENT_LINEAR},
+            {"exp", VKD3D_SHADER_FOG_FRAGMENT_EXP},
+            {"exp2", VKD3D_SHADER_FOG_FRAGMENT_EXP2},
+            {0},
+    };
+    static const struct keyword sources[] = {
+            {"ortho", VKD3D_SHADER_FOG_SOURCE_Z}, {"non-ortho", VKD3D_SHADER_FOG_SOURCE_W}, {0}};
+    const uint32_t mode = command->integers[0] = expect_keyword(p, modes);
+
+    if (mode == VKD3D_SHADER_FOG_FRAGMENT_NONE || mode == FOG_FROM_VERTEX)
+        return;
+    command->integers[1] = expect_keyword(p, sources);
+    parse_floats(p, command, mode == VKD3D_SHADER_FOG_FRAGMENT_LINEAR ? 2 : 1);
+}
+
 static void parse_arguments(struct parser *p, struct command *command)
 {
     static const struct keyword switches[] = {{"off", 0}, {"on", 1}, {0}};
@@ -191,8 +211,11 @@ static void parse_arguments(struct parser *p, struct command *command)
         case COMMAND_SHADE_MODE:
             command->integers[0] = expect_keyword(p, shade_modes);
             break;
+        case COMMAND_FOG_COLOUR:
+            parse_floats(p, command, 4);
+            break;
         case COMMAND_FOG:
-            p->cursor = "";
+            parse_fog(p, command);
             break;
     }
 }
@@ -220,7 +243,7 @@ void parse_command(struct parser *p, struct command *command)
             {"point-sprite", COMMAND_POINT_SPRITE},
             {"shade mode", COMMAND_SHADE_MODE},
             {"fog", COMMAND_FOG},
-            {"fog-colour", COMMAND_FOG},
+            {"fog-colour", COMMAND_FOG_COLOUR},
             {0},
     };
     struct marks *marks = &command->marks;

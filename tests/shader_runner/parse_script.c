@@ -98,10 +98,6 @@ static void parse_requirement(struct parser *p, struct requirements *r)
         *VECTOR_PUSH(p->arena, &r->skips) = (struct skip_rule){condition, p->cursor};
         p->cursor = "";
     }
-    else if (take(p, "fog"))
-    {
-        r->fog = true;
-    }
     else
     {
         r->capabilities[expect_keyword(p, capabilities)] = true;

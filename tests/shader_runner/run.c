@@ -79,8 +79,6 @@ static const char *find_shortfall(const struct runner *r, const struct requireme
         if (holds(r, requirements->skips.items[i].condition))
             return requirements->skips.items[i].reason;
     }
-    if (requirements->fog)
-        return "The runner has no fixed-function fog.";
     for (enum vulkan_capability i = 0; i < VULKAN_CAPABILITY_COUNT; ++i)
     {
         if (requirements->capabilities[i] && !r->device->capabilities[i])
@@ -240,8 +238,12 @@ static bool set_state(struct runner *r, const struct command *command)
         case COMMAND_SHADE_MODE:
             fixed->flat_shading = integer;
             return true;
+        case COMMAND_FOG_COLOUR:
+            memcpy(fixed->fog_colour, floats, sizeof(fixed->fog_colour));
+            return true;
         default:
-            return fail(r, "The runner has no fixed-function fog.");
+            set_fog(fixed, command);
+            return true;
     }
 }
 

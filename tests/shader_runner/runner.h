@@ -57,6 +57,8 @@ struct fixed_function
     /* The size, then its least and greatest. */
     float point_size[3];
     bool point_sprite, flat_shading;
+    uint32_t fog_mode, fog_source;
+    float fog_colour[4], fog_end, fog_scale;
 };
 
 /* The part of a pipeline's bindings that stands for a range of registers. */
@@ -73,7 +75,7 @@ struct runner
     const struct settings *settings;
     const struct script *script;
     /* NULL when only compiling. */
-    const struct vulkan_device *device;
+    struct vulkan_device *device;
     struct tally *tally;
     uint32_t min_model, max_model;
 
@@ -133,11 +135,17 @@ enum compiler_status find_dxil(struct runner *r, const struct shader_source *sou
 /* translate.c. Adds a shader's SPIR-V and register ranges to a pipeline. */
 bool translate_shader(
         struct runner *r, struct assembly *assembly, const struct shader *shader, VkShaderStageFlagBits stage);
+/* "chain" has the structures to fill. */
+bool scan_shader(struct runner *r, const struct shader *shader, const void *chain);
 /* Whether a shader translates with the library's defaults, whatever the device can do. */
 bool check_translation(struct runner *r, const struct shader *shader);
 /* The location of a vertex shader's input, or false if it has no such input. */
 bool find_vertex_input(
         const struct runner *r, const struct shader *shader, const struct input_element *element, uint32_t *location);
+
+/* fog.c */
+void set_fog(struct fixed_function *state, const struct command *command);
+bool map_fog_varyings(struct runner *r, struct vkd3d_shader_varying_map_info *map);
 
 /* resources.c */
 bool create_resource(struct runner *r, const struct resource_desc *desc);

@@ -146,8 +146,6 @@ struct requirements
     uint32_t options;
     uint32_t wave_lanes;
     bool capabilities[VULKAN_CAPABILITY_COUNT];
-    /* Direct3D 9's fixed-function fog, which the runner does not drive. */
-    bool fog;
     VECTOR(const struct format *) uav_load_formats;
     VECTOR(struct skip_rule) skips;
     string_vector dxc_arguments;
@@ -212,7 +210,11 @@ enum command_kind
     COMMAND_POINT_SPRITE,
     COMMAND_SHADE_MODE,
     COMMAND_FOG,
+    COMMAND_FOG_COLOUR,
 };
+
+/* Beside the values of enum vkd3d_shader_fog_fragment_mode: the vertex shader gives the factor. */
+#define FOG_FROM_VERTEX UINT32_MAX
 
 struct command
 {

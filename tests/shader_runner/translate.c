@@ -27,6 +27,14 @@ static int scan(const struct vkd3d_shader_compile_info *info, struct vkd3d_shade
     return vkd3d_shader_scan(info, messages);
 }
 
+bool scan_shader(struct runner *r, const struct shader *shader, const void *chain)
+{
+    const struct vkd3d_shader_compile_info info = describe_source(shader, chain);
+    struct vkd3d_shader_code unused;
+
+    return call_library(r, scan, &info, &unused);
+}
+
 /* Stages that use the same registers get bindings of their own, since they may declare them differently. */
 static struct vkd3d_shader_descriptor_binding add_range(struct runner *r, struct assembly *assembly,
         enum resource_kind kind, const struct vkd3d_shader_descriptor_info *d)
@@ -48,10 +56,8 @@ static bool make_interface(struct runner *r, struct assembly *assembly, const st
     };
     struct vkd3d_shader_scan_descriptor_info found = {
             .type = VKD3D_SHADER_STRUCTURE_TYPE_SCAN_DESCRIPTOR_INFO, .next = next};
-    const struct vkd3d_shader_compile_info info = describe_source(shader, &found);
-    struct vkd3d_shader_code unused;
 
-    if (!call_library(r, scan, &info, &unused))
+    if (!scan_shader(r, shader, &found))
         return false;
 
     struct vkd3d_shader_resource_binding *bindings =
@@ -122,6 +128,14 @@ static struct vkd3d_shader_parameter_info make_parameters(struct runner *r, cons
         ADD(FLAT_INTERPOLATION, UINT32, &(uint32_t){1});
     if (state->point_sprite)
         ADD(POINT_SPRITE, UINT32, &(uint32_t){1});
+    if (state->fog_mode)
+    {
+        ADD(FOG_FRAGMENT_MODE, UINT32, &state->fog_mode);
+        ADD(FOG_SOURCE, UINT32, &state->fog_source);
+        ADD(FOG_COLOUR, FLOAT32_VEC4, state->fog_colour);
+        ADD(FOG_END, FLOAT32, &state->fog_end);
+        ADD(FOG_SCALE, FLOAT32, &state->fog_scale);
+    }
     if (state->clip_plane_mask && assembly->feeds_rasteriser)
     {
         ADD(CLIP_PLANE_MASK, UINT32, &state->clip_plane_mask);
@@ -206,6 +220,7 @@ static bool translate_bytecode(
     const struct vkd3d_shader_spirv_target_info target = make_target(r, &parameters);
     const struct vkd3d_shader_ext_target_info ext_target = make_ext_target(r->device, &target);
     struct vkd3d_shader_compile_info info = describe_source(shader, &ext_target);
+    struct vkd3d_shader_varying_map_info varyings;
     struct vkd3d_shader_interface_info interface;
 
     if (!make_interface(r, assembly, shader, &entry_point, &interface))
@@ -215,6 +230,13 @@ static bool translate_bytecode(
     {
         assembly->feedback->next = info.next;
         info.next = assembly->feedback;
+    }
+    if (r->fixed_function.fog_mode && shader->stage == STAGE_VERTEX)
+    {
+        if (!map_fog_varyings(r, &varyings))
+            return false;
+        varyings.next = info.next;
+        info.next = &varyings;
     }
     info.options = options;
     info.option_count = ARRAY_SIZE(options);

@@ -69,7 +69,8 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL report_validation_error(VkDebugUtilsMessag
 
     (void)severity;
     (void)types;
-    printf("Validation layer: %s\n", data->pMessage);
+    if (!device->quiet)
+        printf("Validation layer: %s\n", data->pMessage);
     ++device->validation_errors;
     return VK_FALSE;
 }
@@ -257,6 +258,7 @@ static void note_capabilities(struct vulkan_device *device, const struct feature
     has[VULKAN_DEPTH_BOUNDS] = core->depthBounds;
     has[VULKAN_DESCRIPTOR_INDEXING] = f->v12.runtimeDescriptorArray && f->v12.descriptorBindingPartiallyBound;
     has[VULKAN_FLOAT64] = core->shaderFloat64;
+    has[VULKAN_FOG] = true;
     has[VULKAN_GEOMETRY_SHADER] = core->geometryShader;
     has[VULKAN_INT64] = core->shaderInt64;
     has[VULKAN_INT64_ATOMICS] = f->v12.shaderBufferInt64Atomics && f->v12.shaderSharedInt64Atomics;

@@ -16,6 +16,7 @@
     CAPABILITY(DEPTH_BOUNDS, "depth-bounds") \
     CAPABILITY(DESCRIPTOR_INDEXING, "descriptor-indexing") \
     CAPABILITY(FLOAT64, "float64") \
+    CAPABILITY(FOG, "fog") \
     CAPABILITY(GEOMETRY_SHADER, "geometry-shader") \
     CAPABILITY(INT64, "int64") \
     CAPABILITY(INT64_ATOMICS, "int64-atomics") \
@@ -64,6 +65,8 @@ struct vulkan_device
     uint32_t validation_version;
     /* Each error is also printed. */
     unsigned int validation_errors;
+    /* If set, errors are counted but not printed. */
+    bool quiet;
 };
 
 /* Returns NULL, or why there is no device. "device" must not move afterwards. */

@@ -48,11 +48,13 @@ static VkPipelineViewportStateCreateInfo viewport_state(
 {
     const VkViewport whole = {0, 0, (float)frame->area.extent.width, (float)frame->area.extent.height, 0, 1};
     const uint32_t count = draw->viewport_count ? draw->viewport_count : 1;
+    const float shift = draw->whole_pixel_centres ? 0.5f : 0.0f;
 
     for (uint32_t i = 0; i < count; ++i)
     {
         viewports[i] = draw->viewports[i].width ? draw->viewports[i] : whole;
-        viewports[i].y += viewports[i].height;
+        viewports[i].x += shift;
+        viewports[i].y += viewports[i].height + shift;
         viewports[i].height = -viewports[i].height;
         scissors[i] = frame->area;
     }

@@ -99,24 +99,41 @@ static void write_descriptor(
     vkUpdateDescriptorSets(device->device, 1, &write, 0, NULL);
 }
 
+static VkShaderModule create_module(const struct vulkan_device *device, const struct vulkan_shader *shader)
+{
+    const VkShaderModuleCreateInfo info = {
+            .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = shader->size, .pCode = shader->words};
+    VkShaderModule module;
+
+    return vkCreateShaderModule(device->device, &info, NULL, &module) < 0 ? VK_NULL_HANDLE : module;
+}
+
+bool vulkan_accepts_shader(struct vulkan_device *device, const struct vulkan_shader *shader)
+{
+    const unsigned int earlier_errors = device->validation_errors;
+
+    device->quiet = true;
+    VkShaderModule module = create_module(device, shader);
+    const bool accepted = module && device->validation_errors == earlier_errors;
+    vkDestroyShaderModule(device->device, module, NULL);
+    device->validation_errors = earlier_errors;
+    device->quiet = false;
+    return accepted;
+}
+
 bool vulkan_pipeline_prepare(
         const struct vulkan_device *device, const struct vulkan_program *program, struct vulkan_pipeline *pipeline)
 {
     *pipeline = (struct vulkan_pipeline){.earlier_errors = device->validation_errors};
     for (uint32_t i = 0; i < program->shader_count; ++i)
     {
-        const VkShaderModuleCreateInfo module = {
-                .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                .codeSize = program->shaders[i].size,
-                .pCode = program->shaders[i].words,
-        };
-
         pipeline->stages[i] = (VkPipelineShaderStageCreateInfo){
                 .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                 .stage = program->shaders[i].stage,
+                .module = create_module(device, &program->shaders[i]),
                 .pName = "main",
         };
-        if (vkCreateShaderModule(device->device, &module, NULL, &pipeline->stages[i].module) < 0)
+        if (!pipeline->stages[i].module)
             return false;
     }
 

@@ -58,6 +58,8 @@ struct vulkan_draw
     /* With none, one covers the targets. */
     VkViewport viewports[VULKAN_MAX_VIEWPORTS];
     uint32_t viewport_count;
+    /* As in Direct3D 9, pixel centres lie at whole coordinates. */
+    bool whole_pixel_centres;
     uint32_t sample_mask, view_mask;
     /* Where the format has stencil, each fragment that passes writes its reference. */
     VkCompareOp depth_compare;
@@ -79,6 +81,9 @@ bool vulkan_draw(
         const struct vulkan_device *device, const struct vulkan_program *program, const struct vulkan_draw *draw);
 bool vulkan_trace(
         const struct vulkan_device *device, const struct vulkan_program *program, const struct vulkan_rays *rays);
+
+/* Asks the validation layer, without printing or counting its errors. */
+bool vulkan_accepts_shader(struct vulkan_device *device, const struct vulkan_shader *shader);
 
 /* The sample count of a draw's targets. */
 uint32_t vulkan_draw_samples(const struct vulkan_draw *draw);
