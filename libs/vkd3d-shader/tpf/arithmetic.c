@@ -3,8 +3,6 @@
 
 /* The instructions that are one vsir operation on each component, or that pass one to a helper. */
 static const uint8_t operations[TPF_OP_COUNT] = {
-        [TPF_OP_ADD] = VSIR_OP_FADD,
-        [TPF_OP_MUL] = VSIR_OP_FMUL,
         [TPF_OP_DIV] = VSIR_OP_FDIV,
         [TPF_OP_MIN] = VSIR_OP_FMIN,
         [TPF_OP_MAX] = VSIR_OP_FMAX,
@@ -57,9 +55,9 @@ static const uint8_t operations[TPF_OP_COUNT] = {
         [TPF_OP_CHECK_ACCESS_FULLY_MAPPED] = VSIR_OP_IS_RESIDENT,
 };
 
-static bool is_marked_precise(const struct tpf_reader *r, uint32_t component)
+static bool is_precise(const struct tpf_reader *r, uint32_t component)
 {
-    return tpf_get(r->instruction->token, TPF_OPCODE_PRECISE_MASK) >> component & 1;
+    return !r->refactoring_allowed || tpf_get(r->instruction->token, TPF_OPCODE_PRECISE_MASK) >> component & 1;
 }
 
 vsir_id tpf_build_float(
@@ -68,7 +66,7 @@ vsir_id tpf_build_float(
     const vsir_type type = vsir_type_scalar(vsir_type_of(r->program, operands[0]));
     const vsir_id id = vsir_build_inline(&r->b, op, type, 0, operands, count);
 
-    if (!r->refactoring_allowed || is_marked_precise(r, component))
+    if (is_precise(r, component))
         vsir_get(r->program, id)->flags |= VSIR_FLAG_PRECISE;
     return id;
 }
@@ -86,14 +84,6 @@ static bool find_subtraction(const struct tpf_reader *r, enum vsir_opcode negati
     return true;
 }
 
-static vsir_id multiply_add(struct tpf_reader *r, uint32_t component, const vsir_id *in)
-{
-    if (!is_marked_precise(r, component))
-        return tpf_build_float(r, VSIR_OP_FMA, component, in, 3);
-    return tpf_build_float(
-            r, VSIR_OP_FADD, component, WORDS(tpf_build_float(r, VSIR_OP_FMUL, component, in, 2), in[2]));
-}
-
 static vsir_id compute(struct tpf_reader *r, uint32_t component, vsir_id *in)
 {
     const enum tpf_opcode opcode = r->instruction->opcode;
@@ -103,13 +93,11 @@ static vsir_id compute(struct tpf_reader *r, uint32_t component, vsir_id *in)
 
     switch (opcode)
     {
-        case TPF_OP_ADD:
-            return tpf_build_float(r, find_subtraction(r, VSIR_OP_FNEG, in) ? VSIR_OP_FSUB : op, component, in, 2);
-        case TPF_OP_MUL:
         case TPF_OP_DIV:
             return tpf_build_float(r, op, component, in, 2);
         case TPF_OP_MAD:
-            return multiply_add(r, component, in);
+            return tpf_build_float(
+                    r, VSIR_OP_FADD, component, WORDS(tpf_build_float(r, VSIR_OP_FMUL, component, in, 2), in[2]));
         case TPF_OP_RCP:
             return tpf_build_float(
                     r, VSIR_OP_FDIV, component, WORDS(vsir_float_constant(r->program, VSIR_F32, 1), in[0]));
@@ -196,23 +184,44 @@ static vsir_id compute_on_masks(struct tpf_reader *r, uint32_t component, const 
     return vsir_build2(&r->b, opcode == TPF_OP_IEQ ? VSIR_OP_LOGICAL_EQ : VSIR_OP_LOGICAL_NE, VSIR_BOOL, x, y);
 }
 
+/* Half of most shaders is these, so they skip the general path. */
+static ALWAYS_INLINE void translate_float_operation(struct tpf_reader *r, enum vsir_opcode op, uint32_t source_count)
+{
+    const struct tpf_operand *destination = r->instruction->operands;
+    const uint32_t mask = tpf_write_mask(destination);
+    vsir_id sources[3][4], results[4] = {0};
+
+    for (uint32_t i = 0; i < source_count; ++i)
+        tpf_read_components(r, &destination[1 + i], mask, VSIR_F32, sources[i]);
+    TPF_FOR_EACH_COMPONENT (component, mask)
+    {
+        vsir_id in[3] = {sources[0][component], sources[1][component], source_count > 2 ? sources[2][component] : 0};
+        const bool subtracts = op == VSIR_OP_FADD && find_subtraction(r, VSIR_OP_FNEG, in);
+
+        results[component] = vsir_build_inline(&r->b, subtracts ? VSIR_OP_FSUB : op, VSIR_F32, 0, in, source_count);
+        if (is_precise(r, component))
+            vsir_get(r->program, results[component])->flags |= VSIR_FLAG_PRECISE;
+    }
+    tpf_write_floats(r, destination, results);
+}
+
 static void translate_componentwise(struct tpf_reader *r, bool may_take_masks)
 {
     const struct tpf_opcode_info *info = &tpf_opcodes[r->instruction->opcode];
-    const struct tpf_operand *destination = r->instruction->operands, *sources = destination + 1;
+    const struct tpf_operand *destination = r->instruction->operands;
     const vsir_type type = info->sources[0] == 'f' ? VSIR_F32 : VSIR_U32;
-    vsir_id results[4] = {0};
+    uint32_t mask = tpf_write_mask(destination);
+    vsir_id sources[4][4] = {{0}}, results[4] = {0};
 
-    TPF_FOR_EACH_COMPONENT (component, tpf_write_mask(destination))
+    TPF_FOR_EACH_COMPONENT (i, may_take_masks ? mask : 0)
     {
-        vsir_id in[4] = {0};
-
-        if (may_take_masks && (results[component] = compute_on_masks(r, component, sources)))
-            continue;
-        for (uint32_t i = 0; i < info->source_count; ++i)
-            in[i] = tpf_read_scalar(r, &sources[i], component, type);
-        results[component] = compute(r, component, in);
+        if ((results[i] = compute_on_masks(r, i, destination + 1)))
+            mask &= ~(1u << i);
     }
+    for (uint32_t i = 0; i < info->source_count && mask; ++i)
+        tpf_read_components(r, &destination[1 + i], mask, type, sources[i]);
+    TPF_FOR_EACH_COMPONENT (i, mask)
+        results[i] = compute(r, i, (vsir_id[]){sources[0][i], sources[1][i], sources[2][i], sources[3][i]});
     if (info->destinations[0] == 'f')
         tpf_write_floats(r, destination, results);
     else
@@ -329,6 +338,19 @@ void tpf_translate_arithmetic(struct tpf_reader *r)
 
     switch (opcode)
     {
+        case TPF_OP_ADD:
+            translate_float_operation(r, VSIR_OP_FADD, 2);
+            break;
+        case TPF_OP_MUL:
+            translate_float_operation(r, VSIR_OP_FMUL, 2);
+            break;
+        case TPF_OP_MAD:
+            /* Whether SPIR-V's Fma is fused may vary, which "precise" does not allow. */
+            if (tpf_get(r->instruction->token, TPF_OPCODE_PRECISE_MASK))
+                translate_componentwise(r, false);
+            else
+                translate_float_operation(r, VSIR_OP_FMA, 3);
+            break;
         case TPF_OP_MOV:
             translate_move(r);
             break;

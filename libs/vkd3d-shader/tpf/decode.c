@@ -4,6 +4,9 @@
 
 /* fxc never puts a relative index inside another. */
 #define MAX_INDEX_DEPTH 3
+/* The fields for the number of components and the forms of the indices, and the most that is read ahead. */
+#define PLAIN_OPERAND_MASK 0x7fc00003u
+#define PLAIN_OPERAND_BYTES 16
 
 struct decoder
 {
@@ -142,6 +145,47 @@ static void decode_operand(struct decoder *decoder, struct tpf_operand *operand,
     }
 }
 
+/* Most operands are a register of four components with one or two constant indices, and perhaps a modifier. This
+ * takes those with few branches, and returns false for any other. */
+static ALWAYS_INLINE bool decode_plain_operand(struct decoder *decoder, struct tpf_operand *operand)
+{
+    const char *next = decoder->next;
+    const uint32_t token = read_u32(next), extended = token >> 31;
+    const uint32_t type = tpf_get(token, TPF_OPERAND_REGISTER), selection = tpf_get(token, TPF_OPERAND_SELECTION);
+    const uint32_t index_count = tpf_get(token, TPF_OPERAND_INDEX_COUNT), bits = tpf_get(token, TPF_OPERAND_SWIZZLE);
+    const uint32_t modifier = extended ? read_u32(next + 4) : TPF_EXTEND_MODIFIER;
+    const char *indices = next + 4 + extended * 4;
+    const uint32_t number = read_u32(indices), temp_count = type == TPF_REGISTER_TEMP ? number + 1 : 0;
+    const bool has_row = type == TPF_REGISTER_CONSTANT_BUFFER;
+
+    if ((token & PLAIN_OPERAND_MASK) != TPF_COMPONENTS_4 || (type > TPF_REGISTER_OUTPUT && !has_row)
+            || index_count != 1u + has_row || selection > TPF_SELECT_COMPONENT
+            || (modifier & ~tpf_put(TPF_EXTENSION_MODIFIER, 3)) != TPF_EXTEND_MODIFIER || number >= TPF_MAX_TEMPS
+            || indices + index_count * 4 > decoder->end)
+        return false;
+
+    *operand = (struct tpf_operand){.token = token,
+            .type = (uint8_t)type,
+            .mask = 0xf,
+            .swizzle = (uint8_t)bits,
+            .modifier = tpf_get(modifier, TPF_EXTENSION_MODIFIER),
+            .index_count = index_count,
+            .values = {number, read_u32(indices + 4) & (0u - has_row)}};
+    if (selection == TPF_SELECT_MASK)
+    {
+        operand->mask = bits & 0xf;
+        operand->swizzle = TPF_SWIZZLE_XYZW;
+    }
+    else if (selection == TPF_SELECT_COMPONENT)
+    {
+        operand->mask = (uint8_t)(1u << (bits & 3));
+        operand->swizzle = (uint8_t)((bits & 3) * TPF_SWIZZLE(1, 1, 1, 1));
+    }
+    decoder->shader->temp_count = max_u32(decoder->shader->temp_count, temp_count);
+    decoder->next = indices + index_count * 4;
+    return true;
+}
+
 static void decode_opcode_extensions(struct decoder *decoder, struct tpf_instruction *instruction)
 {
     for (uint32_t token = instruction->token; token & TPF_EXTENDED;)
@@ -255,7 +299,10 @@ static void decode_instruction(struct decoder *decoder, struct tpf_instruction *
     operand_count = (uint32_t)info->destination_count + info->source_count;
     instruction->operands = operands = ARENA_NEW_UNCLEARED(&decoder->context->arena, struct tpf_operand, operand_count);
     for (uint32_t i = 0; i < operand_count; ++i)
-        decode_operand(decoder, &operands[i], 0);
+    {
+        if (program_end - decoder->next < PLAIN_OPERAND_BYTES || !decode_plain_operand(decoder, &operands[i]))
+            decode_operand(decoder, &operands[i], 0);
+    }
     if (opcode != TPF_OP_INTERFACE_CALL)
     {
         instruction->words = decoder->next;

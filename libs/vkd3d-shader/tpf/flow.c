@@ -533,6 +533,33 @@ static void translate_flow(struct tpf_reader *r, uint32_t index)
     }
 }
 
+static void translate_instruction(struct tpf_reader *r, uint32_t index)
+{
+    switch (tpf_opcodes[r->instruction->opcode].group)
+    {
+        case TPF_GROUP_ARITHMETIC:
+            tpf_translate_arithmetic(r);
+            break;
+        case TPF_GROUP_FLOW:
+            translate_flow(r, index);
+            break;
+        case TPF_GROUP_DOUBLE:
+            tpf_translate_double(r);
+            break;
+        case TPF_GROUP_TEXTURE:
+            tpf_translate_texture(r);
+            break;
+        case TPF_GROUP_MEMORY:
+            tpf_translate_memory(r);
+            break;
+        case TPF_GROUP_STAGE:
+            tpf_translate_stage_instruction(r);
+            break;
+        default:
+            break;
+    }
+}
+
 static bool may_be_jumped_to(enum tpf_opcode opcode)
 {
     return nesting_change(opcode) < 0 || opcode == TPF_OP_ELSE || opcode == TPF_OP_CASE || opcode == TPF_OP_DEFAULT;
@@ -553,10 +580,8 @@ static void translate_routine(struct tpf_reader *r, uint32_t index)
             break;
         if (!r->is_reachable && (skipped_depth || !may_be_jumped_to(opcode)))
             skipped_depth += nesting_change(opcode);
-        else if (tpf_opcodes[opcode].group == TPF_GROUP_FLOW)
-            translate_flow(r, index);
         else
-            tpf_translate_instruction(r);
+            translate_instruction(r, index);
     }
     r->instruction = NULL;
     if (r->construct != outermost || skipped_depth)

@@ -73,14 +73,13 @@ vsir_id tpf_read_handle(struct tpf_reader *r, const struct tpf_operand *operand,
     return build_handle(r, operand, resource, read_descriptor_register(r, operand, resource));
 }
 
-/* Returns 0 for a row that no buffer can have. */
-static vsir_id load_constant_buffer_row(struct tpf_reader *r, const struct tpf_operand *operand, vsir_type type)
+/* Extracts all four components in a row, and returns the first; or 0 for a row that no buffer can have. */
+static vsir_id load_constant_buffer_row(
+        struct tpf_reader *r, const struct tpf_operand *operand, vsir_type type, vsir_id number, vsir_id row)
 {
     const uint32_t index = tpf_find_declared(r, operand, 0);
-    const vsir_id number = read_descriptor_register(r, operand, index);
-    const vsir_id row = tpf_read_index(r, operand, operand->index_count - 1u);
     struct vsir_resource *resource = &r->program->resources.items[index];
-    struct tpf_cached_value *entry;
+    vsir_id handle, vector;
 
     if (vsir_is_constant(r->program, row))
     {
@@ -89,25 +88,36 @@ static vsir_id load_constant_buffer_row(struct tpf_reader *r, const struct tpf_o
         /* Direct3D reads the bound buffer, whatever size was declared. */
         resource->size = max_u32(resource->size, ((uint32_t)tpf_value(r, row)->bits + 1) * 16);
     }
-    entry = tpf_look_up(r, index << 14 | (uint32_t)type << 8 | VSIR_OP_CBUFFER_LOAD, number, row);
-    if (!entry->value)
-    {
-        const vsir_id handle = build_handle(r, operand, index, number);
-
-        entry->value = vsir_build2(&r->b, VSIR_OP_CBUFFER_LOAD, VSIR_VECTOR(type, 4), handle, row);
-    }
-    return entry->value;
+    handle = build_handle(r, operand, index, number ? number : read_descriptor_register(r, operand, index));
+    vector = vsir_build_inline(&r->b, VSIR_OP_CBUFFER_LOAD, VSIR_VECTOR(type, 4), 0, WORDS(handle, row));
+    for (uint32_t i = 0; i < 4; ++i)
+        vsir_build_inline(&r->b, VSIR_OP_EXTRACT, type, i, WORDS(vector));
+    return vector + 1;
 }
 
-static vsir_id read_constant_buffer(
-        struct tpf_reader *r, const struct tpf_operand *operand, uint32_t component, vsir_type wanted)
+static vsir_id find_constant_buffer_row(struct tpf_reader *r, const struct tpf_operand *operand, vsir_type wanted)
 {
     const vsir_type type = wanted == VSIR_U32 || wanted == VSIR_BOOL ? VSIR_U32 : VSIR_F32;
-    vsir_id row;
+    const bool has_ranges = tpf_has_ranges(&r->shader);
+    struct tpf_cached_value *entry;
+    vsir_id number = 0, row = 0;
+    uint32_t index;
 
-    tpf_check_index_count(r, operand, 2 + tpf_has_ranges(&r->shader));
-    row = load_constant_buffer_row(r, operand, type);
-    return row ? tpf_build_cached(r, VSIR_OP_EXTRACT, type, component, row, 0) : 0;
+    tpf_check_index_count(r, operand, 2 + has_ranges);
+    if (!has_ranges && !operand->relative)
+    {
+        entry = tpf_look_up(r, tpf_operation(VSIR_OP_NOP, type, 0), operand->values[0], operand->values[1]);
+    }
+    else
+    {
+        index = tpf_find_declared(r, operand, 0);
+        number = read_descriptor_register(r, operand, index);
+        row = tpf_read_index(r, operand, 1 + has_ranges);
+        entry = tpf_look_up(r, tpf_operation(VSIR_OP_CBUFFER_LOAD, type, index), number, row);
+    }
+    if (!entry->value)
+        entry->value = load_constant_buffer_row(r, operand, type, number, row ? row : tpf_u32(r, operand->values[1]));
+    return entry->value;
 }
 
 /* Each array has a spare last row, where every access out of bounds lands. */
@@ -179,19 +189,18 @@ static vsir_id read_immediate_constant(
     return load_variable(r, index, row);
 }
 
-vsir_id tpf_read_bits(struct tpf_reader *r, const struct tpf_operand *operand, uint32_t position, vsir_type wanted)
+vsir_id tpf_read_other(struct tpf_reader *r, const struct tpf_operand *operand, uint32_t component, vsir_type wanted)
 {
-    const uint32_t component = tpf_swizzled(operand, position);
+    vsir_id row;
 
     switch (operand->type)
     {
-        case TPF_REGISTER_TEMP:
-            return r->slots[(TPF_SLOT_FIRST_TEMP + operand->values[0]) * 4 + component];
         case TPF_REGISTER_IMMEDIATE32:
         case TPF_REGISTER_IMMEDIATE64:
             return vsir_constant(r->program, wanted == VSIR_F32 ? VSIR_F32 : VSIR_U32, operand->values[component]);
         case TPF_REGISTER_CONSTANT_BUFFER:
-            return read_constant_buffer(r, operand, component, wanted);
+            row = find_constant_buffer_row(r, operand, wanted);
+            return row ? row + component : 0;
         case TPF_REGISTER_INDEXABLE_TEMP:
             return read_indexable_temp(r, operand, component, wanted);
         case TPF_REGISTER_IMMEDIATE_CONSTANT_BUFFER:
@@ -233,12 +242,37 @@ vsir_id tpf_read_scalar(struct tpf_reader *r, const struct tpf_operand *operand,
     return operand->modifier && type != VSIR_BOOL ? tpf_apply_modifier(r, operand, value, type) : value;
 }
 
+void tpf_read_components(
+        struct tpf_reader *r, const struct tpf_operand *operand, uint32_t mask, vsir_type type, vsir_id values[4])
+{
+    if (operand->type == TPF_REGISTER_TEMP)
+    {
+        const vsir_id *slots = tpf_temp_slots(r, operand);
+
+        TPF_FOR_EACH_COMPONENT (i, mask)
+            values[i] = tpf_as(r, slots[tpf_swizzled(operand, i)], type);
+    }
+    else if (operand->type == TPF_REGISTER_CONSTANT_BUFFER)
+    {
+        const vsir_id row = find_constant_buffer_row(r, operand, type);
+
+        TPF_FOR_EACH_COMPONENT (i, mask)
+            values[i] = row ? row + tpf_swizzled(operand, i) : tpf_convert(r, 0, type);
+    }
+    else
+    {
+        TPF_FOR_EACH_COMPONENT (i, mask)
+            values[i] = tpf_as(r, tpf_read_other(r, operand, tpf_swizzled(operand, i), type), type);
+    }
+    TPF_FOR_EACH_COMPONENT (i, operand->modifier ? mask : 0)
+        values[i] = tpf_apply_modifier(r, operand, values[i], type);
+}
+
 vsir_id tpf_read_vector(struct tpf_reader *r, const struct tpf_operand *operand, uint32_t count, vsir_type scalar)
 {
     vsir_id components[4] = {0};
 
-    for (uint32_t i = 0; i < count; ++i)
-        components[i] = tpf_read_scalar(r, operand, i, scalar);
+    tpf_read_components(r, operand, (1u << count) - 1, scalar, components);
     return vsir_build_vector(&r->b, components, count);
 }
 
@@ -260,10 +294,10 @@ void tpf_write(struct tpf_reader *r, const struct tpf_operand *operand, const vs
 {
     if (operand->type == TPF_REGISTER_TEMP)
     {
-        vsir_id *slots = &r->slots[(TPF_SLOT_FIRST_TEMP + operand->values[0]) * 4];
+        vsir_id *slots = tpf_temp_slots(r, operand);
 
-        TPF_FOR_EACH_COMPONENT (i, operand->mask)
-            slots[i] = values[i];
+        for (uint32_t i = 0; i < 4; ++i)
+            slots[i] = operand->mask >> i & 1 ? values[i] : slots[i];
     }
     else if (operand->type == TPF_REGISTER_INDEXABLE_TEMP)
     {

@@ -137,6 +137,18 @@ static inline uint32_t *tpf_declared_slot(struct tpf_reader *r, enum tpf_registe
     return hash_table_slot(r->arena, &r->declared, type, (uint64_t)phase << 32 | number);
 }
 
+static inline vsir_id *tpf_temp_slots(const struct tpf_reader *r, const struct tpf_operand *operand)
+{
+    return &r->slots[(TPF_SLOT_FIRST_TEMP + operand->values[0]) * 4];
+}
+
+/* A key for tpf_look_up(). With VSIR_OP_NOP, the other two keys are a constant buffer's number and row. */
+static inline uint32_t tpf_operation(enum vsir_opcode op, vsir_type type, uint32_t literal)
+{
+    _Static_assert(VSIR_OP_COUNT <= 256 && VSIR_TYPE_LIMIT <= 64, "the key holds both");
+    return literal << 14 | (uint32_t)type << 8 | op;
+}
+
 /* tpf.c */
 /* The message names the current instruction. */
 _Noreturn void tpf_fail(const struct tpf_reader *r, enum tpf_message number, const char *format, ...) PRINTF_LIKE(3, 4)
@@ -145,8 +157,12 @@ _Noreturn void tpf_refuse_interfaces(const struct tpf_reader *r);
 void tpf_require_stage(const struct tpf_reader *r, enum vsir_stage stage, const char *what);
 void tpf_need_derivatives(struct tpf_reader *r);
 /* Inlining, unrolling and joins can take far more steps than the shader has words; this bounds them. */
-void tpf_spend(struct tpf_reader *r, uint64_t steps);
-void tpf_translate_instruction(struct tpf_reader *r);
+static inline void tpf_spend(struct tpf_reader *r, uint64_t steps)
+{
+    if (UNLIKELY(steps > r->work_left))
+        tpf_fail(r, TPF_ERROR_LIMIT, "The shader grows too large as its calls, phases and joins are expanded.");
+    r->work_left -= steps;
+}
 
 /* values.c */
 void tpf_init_values(struct tpf_reader *r);
@@ -173,8 +189,20 @@ static inline vsir_id tpf_as(struct tpf_reader *r, vsir_id value, vsir_type type
 }
 
 /* operands.c. "position" is a place in the operand's swizzle. */
+/* Any register but a temp. */
+vsir_id tpf_read_other(struct tpf_reader *r, const struct tpf_operand *operand, uint32_t component, vsir_type wanted);
 /* As a slot would hold it, without modifiers. "wanted" is the type to load in, where there is a choice. */
-vsir_id tpf_read_bits(struct tpf_reader *r, const struct tpf_operand *operand, uint32_t position, vsir_type wanted);
+static inline vsir_id tpf_read_bits(
+        struct tpf_reader *r, const struct tpf_operand *operand, uint32_t position, vsir_type wanted)
+{
+    const uint32_t component = tpf_swizzled(operand, position);
+
+    return operand->type == TPF_REGISTER_TEMP ? tpf_temp_slots(r, operand)[component]
+                                              : tpf_read_other(r, operand, component, wanted);
+}
+/* The positions in "mask", as u32 or f32. */
+void tpf_read_components(
+        struct tpf_reader *r, const struct tpf_operand *operand, uint32_t mask, vsir_type type, vsir_id values[4]);
 vsir_id tpf_read_scalar(struct tpf_reader *r, const struct tpf_operand *operand, uint32_t position, vsir_type type);
 vsir_id tpf_read_vector(struct tpf_reader *r, const struct tpf_operand *operand, uint32_t count, vsir_type scalar);
 vsir_id tpf_apply_modifier(struct tpf_reader *r, const struct tpf_operand *operand, vsir_id value, vsir_type type);

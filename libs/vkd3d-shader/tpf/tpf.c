@@ -40,37 +40,6 @@ void tpf_need_derivatives(struct tpf_reader *r)
     ++r->convergent_count;
 }
 
-void tpf_spend(struct tpf_reader *r, uint64_t steps)
-{
-    if (UNLIKELY(steps > r->work_left))
-        tpf_fail(r, TPF_ERROR_LIMIT, "The shader grows too large as its calls, phases and joins are expanded.");
-    r->work_left -= steps;
-}
-
-void tpf_translate_instruction(struct tpf_reader *r)
-{
-    switch (tpf_opcodes[r->instruction->opcode].group)
-    {
-        case TPF_GROUP_ARITHMETIC:
-            tpf_translate_arithmetic(r);
-            break;
-        case TPF_GROUP_DOUBLE:
-            tpf_translate_double(r);
-            break;
-        case TPF_GROUP_TEXTURE:
-            tpf_translate_texture(r);
-            break;
-        case TPF_GROUP_MEMORY:
-            tpf_translate_memory(r);
-            break;
-        case TPF_GROUP_STAGE:
-            tpf_translate_stage_instruction(r);
-            break;
-        default:
-            break;
-    }
-}
-
 static void declare_label(struct tpf_reader *r, uint32_t index)
 {
     const struct tpf_operand *label = &r->instruction->operands[0];

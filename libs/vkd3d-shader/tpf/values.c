@@ -2,14 +2,14 @@
  * once in a scope. A phi is a NOP in no block until it is first read, so dead registers get none. */
 #include "tpf/reader.h"
 
-#define MIN_CACHE_SIZE 16
+#define MIN_CACHE_SIZE 32
 #define MAX_CACHE_SIZE 2048
 
 void tpf_init_values(struct tpf_reader *r)
 {
     uint32_t size = MIN_CACHE_SIZE;
 
-    while (size < MAX_CACHE_SIZE && size < r->shader.instruction_count * 8)
+    while (size < MAX_CACHE_SIZE && size < r->shader.instruction_count * 2)
         size *= 2;
     r->cache = ARENA_NEW(r->arena, struct tpf_cached_value, size);
     r->cache_mask = size - 1;
@@ -51,10 +51,9 @@ struct tpf_cached_value *tpf_look_up(struct tpf_reader *r, uint32_t operation, u
 vsir_id tpf_build_cached(
         struct tpf_reader *r, enum vsir_opcode op, vsir_type type, uint32_t literal, vsir_id x, vsir_id y)
 {
-    struct tpf_cached_value *entry = tpf_look_up(r, literal << 14 | (uint32_t)type << 8 | op, x, y);
+    struct tpf_cached_value *entry = tpf_look_up(r, tpf_operation(op, type, literal), x, y);
     const vsir_id operands[] = {x, y};
 
-    _Static_assert(VSIR_OP_COUNT <= 256 && VSIR_TYPE_LIMIT <= 64, "the key holds both");
     if (!entry->value)
         entry->value = vsir_build_inline(&r->b, op, type, literal, operands, y ? 2 : !!x);
     return entry->value;
@@ -159,7 +158,7 @@ static vsir_id retype(struct tpf_reader *r, vsir_id value, vsir_type type)
 vsir_id tpf_convert(struct tpf_reader *r, vsir_id value, vsir_type type)
 {
     const struct vsir_instruction *source = tpf_value(r, value);
-    const uint32_t operation = (uint32_t)type << 8 | VSIR_OP_BITCAST;
+    const uint32_t operation = tpf_operation(VSIR_OP_BITCAST, type, 0);
     vsir_id result;
 
     if (!value || source->op == VSIR_OP_CONSTANT)
