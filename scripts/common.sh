@@ -48,16 +48,18 @@ configure_sanitized() {
         CFLAGS='-O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
 }
 
-# Points the tests at conda-forge's lavapipe and SPIRV-Tools. Fails if there is no conda client to fetch them with.
+# Points the tests at conda-forge's lavapipe, SPIRV-Tools and validation layer. Fails if there is no conda client.
 use_current_vulkan() {
-    local client drivers
+    local client drivers layer=$VULKAN_PREFIX/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json
 
-    if [ ! -x "$VULKAN_PREFIX/bin/spirv-val" ]; then
+    if [ ! -x "$VULKAN_PREFIX/bin/spirv-val" ] || [ ! -f "$layer" ]; then
         client=$(type -P micromamba mamba conda | head -n 1) || true
         [ -n "$client" ] || return 1
-        "$client" create -y -p "$VULKAN_PREFIX" --override-channels -c conda-forge 'mesa-lavapipe>=26' spirv-tools >&2 ||
-            return 1
+        "$client" create -y -p "$VULKAN_PREFIX" --override-channels -c conda-forge 'mesa-lavapipe>=26' spirv-tools \
+            vulkan-validation-layers >&2 || return 1
+        # The manifest names its library without a path, which would find the system's older one.
+        sed -i "s|\"libVkLayer_|\"$VULKAN_PREFIX/lib/libVkLayer_|" "$layer"
     fi
     drivers=("$VULKAN_PREFIX"/share/vulkan/icd.d/*.json)
-    export VK_ICD_FILENAMES=${drivers[0]} SPIRV_VAL=$VULKAN_PREFIX/bin/spirv-val
+    export VK_ICD_FILENAMES=${drivers[0]} SPIRV_VAL=$VULKAN_PREFIX/bin/spirv-val VK_LAYER_PATH=${layer%/*}
 }
