@@ -4,9 +4,12 @@
 
 /* fxc never puts a relative index inside another. */
 #define MAX_INDEX_DEPTH 3
-/* The fields for the number of components and the forms of the indices, and the most that is read ahead. */
-#define PLAIN_OPERAND_MASK 0x7fc00003u
-#define PLAIN_OPERAND_BYTES 16
+
+/* An operand token without its selection and its extension bit, where all indices are constant. */
+#define FORM(type, indices, components) \
+    ((uint32_t)(indices) << 20 | TPF_REGISTER_##type << 12 | TPF_COMPONENTS_##components)
+#define FORM_MASK 0x7ffff003u
+#define PLAIN_OPERAND_BYTES 24
 
 struct decoder
 {
@@ -31,36 +34,37 @@ static ALWAYS_INLINE uint32_t take_word(struct decoder *decoder)
     return read_u32(decoder->next - 4);
 }
 
+static ALWAYS_INLINE bool select_components(struct tpf_operand *operand, enum tpf_selection selection, uint32_t bits)
+{
+    switch (selection)
+    {
+        case TPF_SELECT_MASK:
+            operand->mask = bits & 0xf;
+            operand->swizzle = TPF_SWIZZLE_XYZW;
+            return true;
+        case TPF_SELECT_SWIZZLE:
+            operand->mask = 0xf;
+            operand->swizzle = (uint8_t)bits;
+            return true;
+        case TPF_SELECT_COMPONENT:
+            operand->mask = (uint8_t)(1u << (bits & 3));
+            operand->swizzle = (uint8_t)((bits & 3) * TPF_SWIZZLE(1, 1, 1, 1));
+            return true;
+        default:
+            return false;
+    }
+}
+
 static void decode_selection(struct decoder *decoder, struct tpf_operand *operand)
 {
     const uint32_t token = operand->token, components = tpf_get(token, TPF_OPERAND_COMPONENTS);
-    const uint32_t selection = tpf_get(token, TPF_OPERAND_SELECTION);
 
-    operand->mask = 0xf;
-    operand->swizzle = TPF_SWIZZLE_XYZW;
     if (components < TPF_COMPONENTS_4)
-    {
         operand->mask = 1;
-        operand->swizzle = 0;
-    }
-    else if (components > TPF_COMPONENTS_4 || selection > TPF_SELECT_COMPONENT)
-    {
+    else if (components > TPF_COMPONENTS_4
+            || !select_components(operand, tpf_get(token, TPF_OPERAND_SELECTION), tpf_get(token, TPF_OPERAND_SWIZZLE)))
         fail_decoding(
                 decoder, TPF_ERROR_BAD_OPERAND, "Operand %#" PRIx32 " selects components in no known way.", token);
-    }
-    else if (selection == TPF_SELECT_MASK)
-    {
-        operand->mask = (uint8_t)tpf_get(token, TPF_OPERAND_MASK);
-    }
-    else if (selection == TPF_SELECT_SWIZZLE)
-    {
-        operand->swizzle = (uint8_t)tpf_get(token, TPF_OPERAND_SWIZZLE);
-    }
-    else
-    {
-        operand->mask = (uint8_t)(1u << tpf_get(token, TPF_OPERAND_COMPONENT));
-        operand->swizzle = (uint8_t)(tpf_get(token, TPF_OPERAND_COMPONENT) * TPF_SWIZZLE(1, 1, 1, 1));
-    }
 }
 
 static void decode_operand_extensions(struct decoder *decoder, struct tpf_operand *operand)
@@ -87,7 +91,7 @@ static void decode_immediate(struct decoder *decoder, struct tpf_operand *operan
         count = 4;
     for (uint32_t i = 0; i < 4; ++i)
         operand->values[i] = i < count ? take_word(decoder) : operand->values[i - count];
-    if (count < 4)
+    if (count == 2)
         operand->swizzle = TPF_SWIZZLE_XYZW;
 }
 
@@ -145,45 +149,78 @@ static void decode_operand(struct decoder *decoder, struct tpf_operand *operand,
     }
 }
 
-/* Most operands are a register of four components with one or two constant indices, and perhaps a modifier. This
- * takes those with few branches, and returns false for any other. */
-static ALWAYS_INLINE bool decode_plain_operand(struct decoder *decoder, struct tpf_operand *operand)
+/* Nearly all operands have one of a few forms. Returns what follows such an operand, or NULL if it is another.
+ * It may read PLAIN_OPERAND_BYTES ahead. */
+static ALWAYS_INLINE const char *decode_plain_operand(
+        const char *next, struct tpf_operand *operand, uint32_t *temp_count)
 {
-    const char *next = decoder->next;
-    const uint32_t token = read_u32(next), extended = token >> 31;
-    const uint32_t type = tpf_get(token, TPF_OPERAND_REGISTER), selection = tpf_get(token, TPF_OPERAND_SELECTION);
-    const uint32_t index_count = tpf_get(token, TPF_OPERAND_INDEX_COUNT), bits = tpf_get(token, TPF_OPERAND_SWIZZLE);
-    const uint32_t modifier = extended ? read_u32(next + 4) : TPF_EXTEND_MODIFIER;
-    const char *indices = next + 4 + extended * 4;
-    const uint32_t number = read_u32(indices), temp_count = type == TPF_REGISTER_TEMP ? number + 1 : 0;
-    const bool has_row = type == TPF_REGISTER_CONSTANT_BUFFER;
+    const uint32_t token = read_u32(next), form = token & FORM_MASK, bits = tpf_get(token, TPF_OPERAND_SWIZZLE);
 
-    if ((token & PLAIN_OPERAND_MASK) != TPF_COMPONENTS_4 || (type > TPF_REGISTER_OUTPUT && !has_row)
-            || index_count != 1u + has_row || selection > TPF_SELECT_COMPONENT
-            || (modifier & ~tpf_put(TPF_EXTENSION_MODIFIER, 3)) != TPF_EXTEND_MODIFIER || number >= TPF_MAX_TEMPS
-            || indices + index_count * 4 > decoder->end)
-        return false;
+    *operand = (struct tpf_operand){.token = token, .type = (uint8_t)tpf_get(token, TPF_OPERAND_REGISTER)};
+    next += 4;
+    if (token & TPF_EXTENDED)
+    {
+        if ((read_u32(next) & ~tpf_put(TPF_EXTENSION_MODIFIER, 3)) != TPF_EXTEND_MODIFIER)
+            return NULL;
+        operand->modifier = tpf_get(read_u32(next), TPF_EXTENSION_MODIFIER);
+        next += 4;
+    }
 
-    *operand = (struct tpf_operand){.token = token,
-            .type = (uint8_t)type,
-            .mask = 0xf,
-            .swizzle = (uint8_t)bits,
-            .modifier = tpf_get(modifier, TPF_EXTENSION_MODIFIER),
-            .index_count = index_count,
-            .values = {number, read_u32(indices + 4) & (0u - has_row)}};
-    if (selection == TPF_SELECT_MASK)
+    operand->values[0] = read_u32(next);
+    if (form == FORM(TEMP, 1, 4) || form == FORM(INPUT, 1, 4) || form == FORM(OUTPUT, 1, 4))
     {
-        operand->mask = bits & 0xf;
-        operand->swizzle = TPF_SWIZZLE_XYZW;
+        if (operand->values[0] >= TPF_MAX_TEMPS)
+            return NULL;
+        if (form == FORM(TEMP, 1, 4))
+            *temp_count = max_u32(*temp_count, operand->values[0] + 1);
+        operand->index_count = 1;
+        next += 4;
     }
-    else if (selection == TPF_SELECT_COMPONENT)
+    else if (form == FORM(CONSTANT_BUFFER, 2, 4))
     {
-        operand->mask = (uint8_t)(1u << (bits & 3));
-        operand->swizzle = (uint8_t)((bits & 3) * TPF_SWIZZLE(1, 1, 1, 1));
+        operand->values[1] = read_u32(next + 4);
+        operand->index_count = 2;
+        next += 8;
     }
+    else if (form == FORM(IMMEDIATE32, 0, 4))
+    {
+        memcpy(operand->values, next, 16);
+        next += 16;
+    }
+    else if (form == FORM(IMMEDIATE32, 0, 1))
+    {
+        operand->values[1] = operand->values[2] = operand->values[3] = operand->values[0];
+        operand->mask = 1;
+        return next + 4;
+    }
+    else
+    {
+        return NULL;
+    }
+    return select_components(operand, tpf_get(token, TPF_OPERAND_SELECTION), bits) ? next : NULL;
+}
+
+static ALWAYS_INLINE void decode_operands(
+        struct decoder *decoder, struct tpf_operand *operands, uint32_t count, const char *program_end)
+{
+    const char *next = decoder->next, *const end = decoder->end;
+    uint32_t temp_count = 0;
+
+    for (struct tpf_operand *operand = operands; operand < operands + count; ++operand)
+    {
+        const char *after =
+                program_end - next >= PLAIN_OPERAND_BYTES ? decode_plain_operand(next, operand, &temp_count) : NULL;
+
+        if (UNLIKELY(!after || after > end))
+        {
+            decoder->next = next;
+            decode_operand(decoder, operand, 0);
+            after = decoder->next;
+        }
+        next = after;
+    }
+    decoder->next = next;
     decoder->shader->temp_count = max_u32(decoder->shader->temp_count, temp_count);
-    decoder->next = indices + index_count * 4;
-    return true;
 }
 
 static void decode_opcode_extensions(struct decoder *decoder, struct tpf_instruction *instruction)
@@ -298,11 +335,7 @@ static void decode_instruction(struct decoder *decoder, struct tpf_instruction *
 
     operand_count = (uint32_t)info->destination_count + info->source_count;
     instruction->operands = operands = ARENA_NEW_UNCLEARED(&decoder->context->arena, struct tpf_operand, operand_count);
-    for (uint32_t i = 0; i < operand_count; ++i)
-    {
-        if (program_end - decoder->next < PLAIN_OPERAND_BYTES || !decode_plain_operand(decoder, &operands[i]))
-            decode_operand(decoder, &operands[i], 0);
-    }
+    decode_operands(decoder, operands, operand_count, program_end);
     if (opcode != TPF_OP_INTERFACE_CALL)
     {
         instruction->words = decoder->next;

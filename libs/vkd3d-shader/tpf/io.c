@@ -60,7 +60,7 @@ static vsir_id access_register(struct tpf_reader *r, const struct access *access
     if (access->kind == VSIR_SIGNATURE_PATCH && r->program->stage == VSIR_STAGE_HULL)
         return r->slots[row * 4 + access->component];
     element = &r->program->signatures[access->kind].items[index - 1];
-    if (vsir_sysval_type(element->sysval))
+    if (element->sysval && vsir_sysval_type(element->sysval))
         return load_system_value(r, element->sysval, 0);
 
     type = vsir_data_scalar(element->data_type);
@@ -143,8 +143,13 @@ static _Noreturn void fail_register(const struct tpf_reader *r, const struct tpf
 
 vsir_id tpf_read_input(struct tpf_reader *r, const struct tpf_operand *operand, uint32_t component)
 {
-    struct access access = {tpf_signature_of(r, operand), VSIR_OP_LOAD_IO, component, 0, 0};
+    struct access access = {VSIR_SIGNATURE_INPUT, VSIR_OP_LOAD_IO, component, 0, 0};
 
+    /* The usual case: an attribute of a vertex or a pixel. */
+    if (operand->type == TPF_REGISTER_INPUT && r->program->stage <= VSIR_STAGE_VERTEX && operand->index_count == 1
+            && !operand->relative && operand->values[0] < VSIR_MAX_REGISTERS)
+        return access_register(r, &access, operand->values[0]);
+    access.kind = tpf_signature_of(r, operand);
     if (access.kind != VSIR_SIGNATURE_COUNT && operand->type != TPF_REGISTER_OUTPUT && !tpf_special_output(operand))
         return access_operand(r, operand, &access);
     if (system_registers[operand->type].stages >> r->program->stage & 1)
@@ -204,7 +209,7 @@ void tpf_store_outputs(struct tpf_reader *r, enum vsir_signature_kind kind, uint
             const vsir_id value = slots[column] ? tpf_as(r, slots[column], vsir_data_scalar(element->data_type)) : 0;
 
             if (value)
-                vsir_build(&r->b, VSIR_OP_STORE_IO, VSIR_VOID, vsir_io_literal(kind, index, column),
+                vsir_build_inline(&r->b, VSIR_OP_STORE_IO, VSIR_VOID, vsir_io_literal(kind, index, column),
                         WORDS(tpf_u32(r, 0), vertex, value));
         }
     }

@@ -261,8 +261,22 @@ void tpf_read_components(
     }
     else
     {
+        const bool is_immediate = operand->type == TPF_REGISTER_IMMEDIATE32;
+        uint32_t last_key = 0;
+        vsir_id value = 0;
+
+        /* Neighbours are often the same. */
         TPF_FOR_EACH_COMPONENT (i, mask)
-            values[i] = tpf_as(r, tpf_read_other(r, operand, tpf_swizzled(operand, i), type), type);
+        {
+            const uint32_t component = tpf_swizzled(operand, i),
+                           key = is_immediate ? operand->values[component] : component;
+
+            if (!value || key != last_key)
+                value = is_immediate ? vsir_constant(r->program, type, key)
+                                     : tpf_as(r, tpf_read_other(r, operand, component, type), type);
+            values[i] = value;
+            last_key = key;
+        }
     }
     TPF_FOR_EACH_COMPONENT (i, operand->modifier ? mask : 0)
         values[i] = tpf_apply_modifier(r, operand, values[i], type);
@@ -296,8 +310,8 @@ void tpf_write(struct tpf_reader *r, const struct tpf_operand *operand, const vs
     {
         vsir_id *slots = tpf_temp_slots(r, operand);
 
-        for (uint32_t i = 0; i < 4; ++i)
-            slots[i] = operand->mask >> i & 1 ? values[i] : slots[i];
+        TPF_FOR_EACH_COMPONENT (i, operand->mask)
+            slots[i] = values[i];
     }
     else if (operand->type == TPF_REGISTER_INDEXABLE_TEMP)
     {

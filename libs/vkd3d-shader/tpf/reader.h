@@ -99,6 +99,7 @@ struct tpf_reader
     /* The registers that lie in an index range, as bits. */
     uint32_t indexable[VSIR_SIGNATURE_COUNT];
 
+    vsir_id small_constants[8];
     vsir_id *slots;
     uint32_t slot_count;
     VECTOR(struct tpf_phi) phis;
@@ -129,7 +130,10 @@ static inline const struct vsir_instruction *tpf_value(const struct tpf_reader *
 
 static inline vsir_id tpf_u32(struct tpf_reader *r, uint32_t value)
 {
-    return vsir_u32(r->program, value);
+    if (value >= ARRAY_SIZE(r->small_constants))
+        return vsir_u32(r->program, value);
+    return r->small_constants[value] ? r->small_constants[value]
+                                     : (r->small_constants[value] = vsir_u32(r->program, value));
 }
 
 static inline uint32_t *tpf_declared_slot(struct tpf_reader *r, enum tpf_register type, uint32_t phase, uint32_t number)
