@@ -76,7 +76,7 @@ static void run_trial(struct shader_context *context, void *data)
 {
     struct trial *trial = data;
     struct vsir_program *program = graph_build(context, trial->graph);
-    const uint32_t fuel = 12 + trial->graph->count;
+    const uint32_t fuel = trial->graph->count + min_u32(trial->graph->count, 12);
     const struct wave_history expected = interpret(program, fuel);
     const struct vsir_structure *structure;
     struct wave_history actual;
