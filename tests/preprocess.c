@@ -118,6 +118,7 @@ static void test_expansion(void)
             {"#define A::B x\n#define B y\nA::B C::B B", "x C::B y"},
             {"#define L __LINE__\n\nL __FILE__\n#line 40 \"a\\b\"\nL __FILE__", "3 \"main\" 40 \"a\\\\b\""},
             {"#define A 1\n#undef A\nA \"GIVEN\" a/**/b // GIVEN \\\nGIVEN\n/* open", "A \"GIVEN\" a b"},
+            {"\"open GIVEN\nGIVEN", "\"open GIVEN 1 + 2"},
             {"#def\\\nine A\\\r\nB 1\nAB", "1"},
             {"#if 0\n#if 1 +\n#error\n#else\nno\n#endif\nit's\n#elif 1\nyes\n#elif 1 / 0\nno\n#else\nno\n#endif",
                     "yes"},

@@ -113,7 +113,7 @@ static void mark_written(struct tpf_reader *r, uint32_t first, uint32_t call_dep
             mark_written(r, find_callee(r, instruction, call_depth), call_depth + 1);
         depth += nesting_change(instruction->opcode);
     }
-    tpf_spend(r, index - first + 1);
+    tpf_spend(r, (index - first) / 4 + 1);
 }
 
 static struct tpf_edge *new_edge(struct tpf_reader *r, const struct tpf_construct *construct, uint32_t block)

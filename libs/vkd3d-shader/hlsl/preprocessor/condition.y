@@ -136,7 +136,7 @@ static int yylex(struct pp_value *value, struct pp_condition *condition)
         return PP_CONDITION_EOF;
     if (token->kind == PP_IDENTIFIER || (token->kind == PP_NUMBER && parse_integer(token, &value->number)))
         return NUMBER;
-    if (token->kind == PP_CHARACTER && token->length == 3)
+    if (token->kind == PP_CHARACTER && token->length == 3 && token->text[0] == '\'')
     {
         value->number = (unsigned char)token->text[1];
         return NUMBER;

@@ -28,6 +28,8 @@ NAME        [A-Za-z_][A-Za-z0-9_]*
 ([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?[A-Za-z0-9_]* |
 [0-9]+\.#(INF|IND|QNAN)[A-Za-z0-9_]*            { return PP_NUMBER; }
 \"([^"\\\n]|\\.)*\"                             { return PP_STRING; }
+    /* An open string takes the rest of its line, so that no line is scanned once for each of its quotes. */
+\"([^"\\\n]|\\.)*                               |
 '([^'\\\n]|\\[^'\n]{1,3}|\\')'                  { return PP_CHARACTER; }
 
 "##"|"++"|"--"|"&&"|"||"|"<<"=?|">>"=?          |

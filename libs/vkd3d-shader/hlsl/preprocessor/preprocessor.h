@@ -50,6 +50,7 @@ enum pp_token_kind
     PP_IDENTIFIER,
     PP_NUMBER,
     PP_STRING,
+    /* Also a string without its closing quote. */
     PP_CHARACTER,
     PP_PUNCTUATOR,
     /* Only from the scanner. */
