@@ -1,6 +1,6 @@
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/libs -I$(srcdir)/libs/vkd3d-shader -DLIBVKD3D_SHADER_SOURCE
+AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/libs -I$(srcdir)/libs/vkd3d-shader -Ilibs/vkd3d-shader -DLIBVKD3D_SHADER_SOURCE
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wmissing-prototypes -Wstrict-prototypes -Wshadow -Wvla -fvisibility=hidden
 
 # Each folder's Makefile.inc adds to these.
@@ -20,6 +20,7 @@ include libs/vkd3d-common/Makefile.inc
 include libs/vkd3d-shader/api/Makefile.inc
 include libs/vkd3d-shader/cfg/Makefile.inc
 include libs/vkd3d-shader/passes/Makefile.inc
+include libs/vkd3d-shader/hlsl/Makefile.inc
 include libs/vkd3d-shader/hlsl/preprocessor/Makefile.inc
 include libs/vkd3d-shader/d3d-asm/Makefile.inc
 include libs/vkd3d-shader/tpf/Makefile.inc

@@ -4,7 +4,7 @@
 #define HAVE_DXIL 0
 #define HAVE_TPF 1
 #define HAVE_PREPROCESSOR 1
-#define HAVE_HLSL 0
+#define HAVE_HLSL 1
 #define HAVE_SPIRV 1
 #define HAVE_SPIRV_TEXT HAVE_SPIRV
 #define HAVE_D3D_ASM 1

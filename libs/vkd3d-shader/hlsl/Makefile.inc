@@ -1,0 +1,58 @@
+library_sources += \
+	%D%/compiler.h \
+	%D%/fold.c \
+	%D%/hlsl.c \
+	%D%/hlsl.h \
+	%D%/interface/attributes.c \
+	%D%/interface/bindings.c \
+	%D%/interface/entry.c \
+	%D%/interface/semantics.c \
+	%D%/ir.c \
+	%D%/ir.h \
+	%D%/messages.c \
+	%D%/ops.def \
+	%D%/output/container.c \
+	%D%/output/declarations.c \
+	%D%/output/instructions.c \
+	%D%/output/reflection.c \
+	%D%/output/statistics.c \
+	%D%/output/writer.h \
+	%D%/passes/check.c \
+	%D%/passes/dead_code.c \
+	%D%/passes/jumps.c \
+	%D%/passes/lower.c \
+	%D%/passes/memory.c \
+	%D%/passes/memory.h \
+	%D%/passes/registers.c \
+	%D%/passes/specialise.c \
+	%D%/program.h \
+	%D%/syntax/access.c \
+	%D%/syntax/buffers.c \
+	%D%/syntax/calls.c \
+	%D%/syntax/conversions.c \
+	%D%/syntax/declarations.c \
+	%D%/syntax/elementwise.c \
+	%D%/syntax/functions.c \
+	%D%/syntax/intrinsics.c \
+	%D%/syntax/literals.c \
+	%D%/syntax/names.c \
+	%D%/syntax/operators.c \
+	%D%/syntax/places.c \
+	%D%/syntax/specifiers.c \
+	%D%/syntax/statements.c \
+	%D%/syntax/syntax.h \
+	%D%/syntax/textures.c \
+	%D%/types.c \
+	%D%/types.h
+
+generated_library_sources += %D%/syntax/lexer.yy.c %D%/syntax/parser.tab.c %D%/syntax/parser.tab.h
+BUILT_SOURCES += %D%/syntax/parser.tab.h
+EXTRA_DIST += %D%/syntax/lexer.l %D%/syntax/parser.y
+
+%D%/syntax/parser.tab.c: %D%/syntax/parser.y
+	$(AM_V_GEN)$(MKDIR_P) %D%/syntax && $(BISON) -d -o $@ $(srcdir)/%D%/syntax/parser.y
+
+%D%/syntax/parser.tab.h: %D%/syntax/parser.tab.c ;
+
+%D%/syntax/lexer.yy.c: %D%/syntax/lexer.l
+	$(AM_V_GEN)$(MKDIR_P) %D%/syntax && $(FLEX) -o $@ $(srcdir)/%D%/syntax/lexer.l

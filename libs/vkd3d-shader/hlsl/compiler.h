@@ -1,0 +1,156 @@
+/* The state of one compilation, and its messages. */
+#ifndef VKD3D_HLSL_COMPILER_H
+#define VKD3D_HLSL_COMPILER_H
+
+#include "api/context.h"
+#include "hlsl/ir.h"
+#include "vsir/declarations.h"
+
+/* docs/hlsl.md lists these limits. */
+#define HLSL_MAX_ARRAY_LENGTH 65536u
+#define HLSL_MAX_TYPE_WORDS (1u << 20)
+#define HLSL_MAX_TYPE_DEPTH 32u
+#define HLSL_MAX_PARSER_DEPTH 4096
+#define HLSL_MAX_NESTING 200u
+#define HLSL_MAX_UNROLLED_ITERATIONS 1023u
+#define HLSL_MAX_MESSAGES 100u
+/* In units of about 32 bytes or 10 nanoseconds. */
+#define HLSL_MAX_WORK (1u << 24)
+
+enum hlsl_message
+{
+    HLSL_ERROR_SYNTAX = MESSAGE_BASE_HLSL,
+    HLSL_ERROR_MODIFIER,
+    HLSL_ERROR_TYPE,
+    HLSL_ERROR_MODIFIES_CONST,
+    HLSL_ERROR_MISSING_SEMANTIC,
+    HLSL_ERROR_NOT_DEFINED,
+    HLSL_ERROR_REDEFINED,
+    HLSL_ERROR_ARGUMENT_COUNT,
+    HLSL_ERROR_SIZE,
+    HLSL_ERROR_MISSING_INITIALIZER,
+    HLSL_ERROR_NOT_ASSIGNABLE,
+    HLSL_ERROR_SWIZZLE,
+    HLSL_ERROR_INDEX,
+    HLSL_ERROR_SEMANTIC,
+    HLSL_ERROR_RETURN,
+    HLSL_ERROR_OVERLAP,
+    HLSL_ERROR_RESERVATION,
+    HLSL_ERROR_NOT_IMPLEMENTED,
+    HLSL_ERROR_TEXEL_OFFSET,
+    HLSL_ERROR_OUT_OF_BOUNDS,
+    HLSL_ERROR_PROFILE,
+    HLSL_ERROR_DIVISION_BY_ZERO,
+    HLSL_ERROR_UNRESOLVED_OBJECT,
+    HLSL_ERROR_THREAD_COUNT,
+    HLSL_ERROR_ATTRIBUTE,
+    HLSL_ERROR_RECURSION,
+    HLSL_ERROR_AMBIGUOUS_CALL,
+    HLSL_ERROR_SWITCH,
+    HLSL_ERROR_NOT_CONSTANT,
+    HLSL_ERROR_UNROLL,
+    HLSL_ERROR_ENTRY_POINT,
+    HLSL_ERROR_LIMIT,
+
+    HLSL_WARNING_TRUNCATION = MESSAGE_BASE_HLSL + 300,
+    HLSL_WARNING_ATTRIBUTE,
+    HLSL_WARNING_MISSING_RETURN,
+};
+
+struct hlsl_name
+{
+    struct hlsl_name *next;
+    const char *text;
+    uint32_t length, hash;
+    /* Its innermost meaning as a variable or a type. */
+    struct hlsl_symbol *symbol;
+    struct hlsl_function *functions;
+    const struct hlsl_keyword *keyword;
+    const struct hlsl_type *builtin_type;
+    /* Whether the built-in type is spelled as usual. Other spellings may be declared as something else. */
+    bool is_reserved;
+};
+
+struct hlsl_buffer
+{
+    const char *name;
+    hlsl_location location;
+    struct hlsl_reservation *reservations;
+    VECTOR(struct hlsl_variable *) variables;
+    bool is_texture, is_used, is_indexed;
+    /* ConstantBuffer<> holds one variable, which may be an array of buffers. */
+    bool is_templated;
+    /* In packed words. */
+    uint32_t size;
+    struct hlsl_binding *binding;
+};
+
+struct hlsl_compiler
+{
+    struct shader_context *context;
+    struct arena *arena;
+
+    const char *profile;
+    enum vsir_stage stage;
+    /* 40, 41, 50 or 51. */
+    uint32_t model;
+    bool maps_legacy_semantics, aliases_double, warns_of_truncation;
+
+    char *text;
+    uint32_t text_length;
+    /* Where the last message was, so that the next need not count lines from the start. */
+    struct source_location last_line;
+    hlsl_location last_line_start;
+    uint32_t error_count, warning_count;
+    enum vkd3d_result result;
+    uint32_t work;
+
+    /* Where the builder puts new nodes, and where messages point. */
+    struct hlsl_block code;
+    hlsl_location location;
+    /* A zero that stands for what was never assigned. */
+    struct hlsl_value undefined;
+
+    const struct hlsl_type *numeric_types[HLSL_BASE_COUNT][21];
+    struct hlsl_name **names;
+    uint32_t name_count, name_capacity;
+
+    /* What the parser leaves for the later stages. The first buffer is $Globals, and the second $Params. */
+    VECTOR(struct hlsl_variable *) uniforms;
+    VECTOR(struct hlsl_buffer *) buffers;
+    struct hlsl_block static_initializers;
+    uint32_t scan_count;
+
+    /* The parser's own state. */
+    struct hlsl_symbol *symbols;
+    uint32_t scope_depth, state_block_depth;
+    uint32_t default_majority;
+    struct hlsl_buffer *buffer;
+    struct hlsl_function *function;
+    /* The head just parsed, if it repeats that of "function". */
+    const struct hlsl_function *redeclaration;
+    VECTOR(struct hlsl_node *) breakables;
+};
+
+#define HLSL_NEW(c, type, count) ARENA_NEW((c)->arena, type, count)
+#define HLSL_PUSH(c, vector) (*VECTOR_PUSH((c)->arena, vector))
+
+/* These report at the current location and carry on. */
+void hlsl_error(struct hlsl_compiler *c, enum hlsl_message number, const char *format, ...) PRINTF_LIKE(3, 4)
+        __attribute__((cold));
+void hlsl_warning(struct hlsl_compiler *c, enum hlsl_message number, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Unwinds if there have been errors. */
+void hlsl_stop_on_error(struct hlsl_compiler *c);
+_Noreturn void hlsl_fail_too_large(struct hlsl_compiler *c) __attribute__((cold));
+
+/* A short source can ask for any amount of code or data, so whatever it can multiply is charged to one budget. */
+static inline void hlsl_spend(struct hlsl_compiler *c, uint32_t work)
+{
+    if (UNLIKELY((c->work += work) > HLSL_MAX_WORK))
+        hlsl_fail_too_large(c);
+}
+
+struct hlsl_name *hlsl_intern(struct hlsl_compiler *c, const char *text, size_t length);
+void hlsl_parse(struct hlsl_compiler *c);
+
+#endif

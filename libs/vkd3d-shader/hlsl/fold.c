@@ -1,0 +1,286 @@
+/* Constant folding, with the results that Direct3D gives at run time, and a few identities. */
+#include "hlsl/compiler.h"
+
+#include <math.h>
+
+#define ONE_FLOAT 0x3f800000u
+
+static float as_float(uint32_t bits)
+{
+    float value;
+
+    memcpy(&value, &bits, sizeof(value));
+    return value;
+}
+
+static double as_double(struct hlsl_value value)
+{
+    const uint64_t bits = hlsl_constant_lane(value, 0) | (uint64_t)hlsl_constant_lane(value, 1) << 32;
+    double number;
+
+    memcpy(&number, &bits, sizeof(number));
+    return number;
+}
+
+static uint32_t truth(bool value)
+{
+    return value ? ~0u : 0;
+}
+
+static uint32_t to_int(double x)
+{
+    return isnan(x) ? 0 : (uint32_t)(int32_t)fmin(fmax(x, INT32_MIN), INT32_MAX);
+}
+
+static uint32_t to_uint(double x)
+{
+    return (uint32_t)fmin(fmax(x, 0), UINT32_MAX);
+}
+
+/* Ties go to even, whatever rounding mode the application has set. */
+static float round_to_even(float x)
+{
+    return fabsf(x - truncf(x)) == 0.5f ? 2.0f * roundf(x / 2.0f) : roundf(x);
+}
+
+/* Rounds towards zero, so nothing finite becomes infinite. */
+static uint32_t to_half(uint32_t bits)
+{
+    const uint32_t sign = bits >> 16 & 0x8000, magnitude = bits & 0x7fffffff;
+
+    if (magnitude >= 0x7f800000)
+        return sign | (magnitude > 0x7f800000 ? 0x7fff : 0x7c00);
+    if (magnitude < 0x38800000)
+        return sign | (uint32_t)(as_float(magnitude) * 0x1p24f);
+    return sign | min_u32((magnitude - 0x38000000) >> 13, 0x7bff);
+}
+
+static uint32_t from_half(uint32_t bits)
+{
+    const uint32_t sign = (bits & 0x8000) << 16, magnitude = bits & 0x7fff;
+
+    if (magnitude < 0x400)
+        return sign | float_bits((float)magnitude * 0x1p-24f);
+    return sign | ((magnitude << 13) + (magnitude >= 0x7c00 ? 0x70000000 : 0x38000000));
+}
+
+static uint32_t reverse_bits(uint32_t x)
+{
+    uint32_t reversed = 0;
+
+    for (unsigned int i = 0; i < 32; ++i)
+        reversed |= (x >> i & 1) << (31 - i);
+    return reversed;
+}
+
+static uint32_t leading_zeros(uint32_t x)
+{
+    return x ? (uint32_t)__builtin_clz(x) : ~0u;
+}
+
+static uint32_t masked_differences(uint32_t reference, uint32_t source, uint32_t sum)
+{
+    for (; reference; reference >>= 8, source >>= 8)
+    {
+        const uint32_t a = reference & 0xff, b = source & 0xff;
+
+        if (a)
+            sum += max_u32(a, b) - min_u32(a, b);
+    }
+    return sum;
+}
+
+/* clang-format off */
+static uint32_t fold_lane(enum hlsl_op op, uint32_t a, uint32_t b, uint32_t d)
+{
+    const float x = as_float(a), y = as_float(b);
+    const int64_t i = (int32_t)a, j = (int32_t)b;
+
+    switch (op)
+    {
+        case HLSL_OP_SELECT:       return a ? b : d;
+        case HLSL_OP_NEG:          return a ^ 0x80000000;
+        case HLSL_OP_ABS:          return a & 0x7fffffff;
+        case HLSL_OP_SATURATE:     return float_bits(x > 0.0f ? fminf(x, 1.0f) : 0.0f);
+        case HLSL_OP_ADD:          return float_bits(x + y);
+        case HLSL_OP_MUL:          return float_bits(x * y);
+        case HLSL_OP_DIV:          return float_bits(x / y);
+        case HLSL_OP_REM:          return float_bits(fmodf(x, y));
+        case HLSL_OP_MAD:          return float_bits(fmaf(x, y, as_float(d)));
+        case HLSL_OP_MIN:          return float_bits(fminf(x, y));
+        case HLSL_OP_MAX:          return float_bits(fmaxf(x, y));
+        case HLSL_OP_RCP:          return float_bits(1.0f / x);
+        case HLSL_OP_RSQ:          return float_bits((float)(1.0 / sqrt((double)x)));
+        case HLSL_OP_SQRT:         return float_bits(sqrtf(x));
+        case HLSL_OP_EXP2:         return float_bits((float)exp2((double)x));
+        case HLSL_OP_LOG2:         return float_bits((float)log2((double)x));
+        case HLSL_OP_SIN:          return float_bits((float)sin((double)x));
+        case HLSL_OP_COS:          return float_bits((float)cos((double)x));
+        case HLSL_OP_FRACTION:     return float_bits(x - floorf(x));
+        case HLSL_OP_ROUND:        return float_bits(round_to_even(x));
+        case HLSL_OP_FLOOR:        return float_bits(floorf(x));
+        case HLSL_OP_CEIL:         return float_bits(ceilf(x));
+        case HLSL_OP_TRUNCATE:     return float_bits(truncf(x));
+        case HLSL_OP_EQ:           return truth(x == y);
+        case HLSL_OP_NE:           return truth(x != y);
+        case HLSL_OP_LT:           return truth(x < y);
+        case HLSL_OP_GE:           return truth(x >= y);
+        case HLSL_OP_FTOI:         return to_int(x);
+        case HLSL_OP_FTOU:         return to_uint(x);
+        case HLSL_OP_ITOF:         return float_bits((float)i);
+        case HLSL_OP_UTOF:         return float_bits((float)a);
+        case HLSL_OP_F32TOF16:     return to_half(a);
+        case HLSL_OP_F16TOF32:     return from_half(a);
+        case HLSL_OP_INEG:         return 0 - a;
+        case HLSL_OP_IADD:         return a + b;
+        case HLSL_OP_IMUL:         return a * b;
+        case HLSL_OP_IMAD:         return a * b + d;
+        case HLSL_OP_IDIV:         return (uint32_t)(i / j);
+        case HLSL_OP_IREM:         return (uint32_t)(i % j);
+        case HLSL_OP_UDIV:         return a / b;
+        case HLSL_OP_UREM:         return a % b;
+        case HLSL_OP_IMIN:         return i < j ? a : b;
+        case HLSL_OP_IMAX:         return i > j ? a : b;
+        case HLSL_OP_UMIN:         return min_u32(a, b);
+        case HLSL_OP_UMAX:         return max_u32(a, b);
+        case HLSL_OP_IEQ:          return truth(a == b);
+        case HLSL_OP_INE:          return truth(a != b);
+        case HLSL_OP_ILT:          return truth(i < j);
+        case HLSL_OP_IGE:          return truth(i >= j);
+        case HLSL_OP_ULT:          return truth(a < b);
+        case HLSL_OP_UGE:          return truth(a >= b);
+        case HLSL_OP_NOT:          return ~a;
+        case HLSL_OP_AND:          return a & b;
+        case HLSL_OP_OR:           return a | b;
+        case HLSL_OP_XOR:          return a ^ b;
+        case HLSL_OP_SHL:          return a << (b & 31);
+        case HLSL_OP_ISHR:         return (uint32_t)((uint64_t)i >> (b & 31));
+        case HLSL_OP_USHR:         return a >> (b & 31);
+        case HLSL_OP_COUNT_BITS:   return (uint32_t)__builtin_popcount(a);
+        case HLSL_OP_REVERSE_BITS: return reverse_bits(a);
+        case HLSL_OP_FIRST_LOW:    return leading_zeros(reverse_bits(a));
+        case HLSL_OP_FIRST_HIGH:   return leading_zeros(a);
+        case HLSL_OP_FIRST_SIGNED: return leading_zeros(i < 0 ? ~a : a);
+        case HLSL_OP_MSAD:         return masked_differences(a, b, d);
+        default:                   return a;
+    }
+}
+
+static struct hlsl_value fold_double(
+        struct hlsl_compiler *c, enum hlsl_op op, const struct hlsl_value *sources, uint32_t count)
+{
+    const double x = as_double(sources[0]), y = as_double(sources[count > 1]), z = as_double(sources[count - 1]);
+    const uint32_t word = hlsl_constant_lane(sources[0], 0);
+
+    switch (op)
+    {
+        case HLSL_OP_DADD: return hlsl_double(c, x + y);
+        case HLSL_OP_DMUL: return hlsl_double(c, x * y);
+        case HLSL_OP_DDIV: return hlsl_double(c, x / y);
+        case HLSL_OP_DFMA: return hlsl_double(c, fma(x, y, z));
+        case HLSL_OP_DMIN: return hlsl_double(c, fmin(x, y));
+        case HLSL_OP_DMAX: return hlsl_double(c, fmax(x, y));
+        case HLSL_OP_DEQ:  return hlsl_uint(c, truth(x == y));
+        case HLSL_OP_DNE:  return hlsl_uint(c, truth(x != y));
+        case HLSL_OP_DLT:  return hlsl_uint(c, truth(x < y));
+        case HLSL_OP_DGE:  return hlsl_uint(c, truth(x >= y));
+        case HLSL_OP_DTOF: return hlsl_float(c, (float)x);
+        case HLSL_OP_DTOI: return hlsl_uint(c, to_int(x));
+        case HLSL_OP_DTOU: return hlsl_uint(c, to_uint(x));
+        case HLSL_OP_FTOD: return hlsl_double(c, as_float(word));
+        case HLSL_OP_ITOD: return hlsl_double(c, (int32_t)word);
+        default:           return hlsl_double(c, word);
+    }
+}
+/* clang-format on */
+
+static struct hlsl_value fold_constants(
+        struct hlsl_compiler *c, enum hlsl_op op, const struct hlsl_value *sources, uint32_t count, uint32_t width)
+{
+    uint32_t words[4];
+
+    if (hlsl_ops[op].traits & HLSL_TRAIT_DOUBLES)
+        return fold_double(c, op, sources, count);
+    if (op >= HLSL_OP_DOT2 && op <= HLSL_OP_DOT4)
+    {
+        float sum = 0.0f;
+
+        for (uint32_t i = 0; i < op - HLSL_OP_DOT2 + 2u; ++i)
+            sum += as_float(hlsl_constant_lane(sources[0], i)) * as_float(hlsl_constant_lane(sources[1], i));
+        return hlsl_float(c, sum);
+    }
+    for (uint32_t i = 0; i < width; ++i)
+    {
+        words[i] = fold_lane(op, hlsl_constant_lane(sources[0], i), hlsl_constant_lane(sources[count > 1], i),
+                hlsl_constant_lane(sources[count - 1], i));
+    }
+    return hlsl_constant(c, words, width);
+}
+
+static bool is_all(struct hlsl_value value, uint32_t word)
+{
+    if (!hlsl_is_constant(value))
+        return false;
+    for (uint32_t i = 0; i < value.width; ++i)
+    {
+        if (hlsl_constant_lane(value, i) != word)
+            return false;
+    }
+    return true;
+}
+
+/* Returns the source that the operation yields unchanged, or -1. Each of these is exact. */
+static int find_identity(enum hlsl_op op, const struct hlsl_value *sources)
+{
+    uint32_t neutral = 0;
+
+    switch (op)
+    {
+        case HLSL_OP_SELECT:
+            return is_all(sources[0], ~0u) ? 1 : is_all(sources[0], 0) ? 2 : -1;
+        case HLSL_OP_SHL:
+        case HLSL_OP_ISHR:
+        case HLSL_OP_USHR:
+            return is_all(sources[1], 0) ? 0 : -1;
+        case HLSL_OP_DIV:
+            return is_all(sources[1], ONE_FLOAT) ? 0 : -1;
+        case HLSL_OP_MUL:
+            neutral = ONE_FLOAT;
+            break;
+        case HLSL_OP_IMUL:
+        case HLSL_OP_AND:
+            if (is_all(sources[0], 0) || is_all(sources[1], 0))
+                return is_all(sources[1], 0);
+            neutral = op == HLSL_OP_AND ? ~0u : 1;
+            break;
+        case HLSL_OP_OR:
+            if (is_all(sources[0], ~0u) || is_all(sources[1], ~0u))
+                return is_all(sources[1], ~0u);
+            break;
+        case HLSL_OP_IADD:
+        case HLSL_OP_XOR:
+            break;
+        default:
+            return -1;
+    }
+    return is_all(sources[1], neutral) ? 0 : is_all(sources[0], neutral) ? 1 : -1;
+}
+
+bool hlsl_fold(struct hlsl_compiler *c, enum hlsl_op op, const struct hlsl_value *sources, uint32_t count,
+        uint32_t width, struct hlsl_value *result)
+{
+    uint32_t constant_count = 0;
+    int kept;
+
+    for (uint32_t i = 0; i < count; ++i)
+        constant_count += hlsl_is_constant(sources[i]);
+    if (!constant_count)
+        return false;
+    if ((kept = find_identity(op, sources)) >= 0)
+        *result = hlsl_lanes(sources[kept], 0, width);
+    else if (constant_count == count)
+        *result = fold_constants(c, op, sources, count, width);
+    else
+        return false;
+    return true;
+}

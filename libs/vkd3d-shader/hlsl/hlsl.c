@@ -1,0 +1,88 @@
+#include "hlsl/hlsl.h"
+
+#include "api/options.h"
+#include "hlsl/program.h"
+
+static void read_profile(struct hlsl_compiler *c, const char *profile)
+{
+    static const char *const models[] = {"4_0", "4_1", "5_0", "5_1", "4_0_level_9_0", "4_0_level_9_1", "4_0_level_9_3"};
+    /* In the order of enum vsir_stage. */
+    static const char stages[] = "pvghdc";
+    const char *stage = profile[0] ? strchr(stages, profile[0]) : NULL;
+
+    c->profile = profile;
+    if (!strncmp(profile, "fx_", 3) || !strncmp(profile, "tx_", 3) || !strncmp(profile, "lib_", 4))
+        fail_unsupported(
+                c->context, HLSL_ERROR_PROFILE, "Profile \"%s\": effects and libraries are not supported.", profile);
+    if (stage && profile[1] == 's' && (profile[2] == '_' || profile[2] == '.'))
+    {
+        if (profile[3] >= '1' && profile[3] <= '3')
+            fail_unsupported(
+                    c->context, HLSL_ERROR_PROFILE, "Profile \"%s\": shader models 1 to 3 are not supported.", profile);
+        c->stage = stage - stages;
+        for (size_t i = 0; i < (c->stage <= VSIR_STAGE_VERTEX ? ARRAY_SIZE(models) : 4); ++i)
+        {
+            if (!strcmp(profile + 3, models[i]))
+                c->model = (profile[3] - '0') * 10 + profile[5] - '0';
+        }
+    }
+    if (!c->model || (c->model < 50 && (c->stage == VSIR_STAGE_HULL || c->stage == VSIR_STAGE_DOMAIN)))
+        fail_unsupported(
+                c->context, HLSL_ERROR_PROFILE, "Profile \"%s\" is unknown; ps_5_0 is an example of one.", profile);
+}
+
+static void read_options(struct hlsl_compiler *c, const struct vkd3d_shader_compile_info *info)
+{
+    const unsigned int order = compile_option(info, VKD3D_SHADER_COMPILE_OPTION_PACK_MATRIX_ORDER, 0);
+    const unsigned int compatibility = compile_option(info, VKD3D_SHADER_COMPILE_OPTION_BACKWARD_COMPATIBILITY, 0);
+
+    if (order & VKD3D_SHADER_COMPILE_OPTION_PACK_MATRIX_ROW_MAJOR)
+        c->default_majority = HLSL_ROW_MAJOR;
+    else if (order & VKD3D_SHADER_COMPILE_OPTION_PACK_MATRIX_COLUMN_MAJOR)
+        c->default_majority = HLSL_COLUMN_MAJOR;
+    c->maps_legacy_semantics = compatibility & VKD3D_SHADER_COMPILE_OPTION_BACKCOMPAT_MAP_SEMANTIC_NAMES;
+    c->aliases_double = compatibility & VKD3D_SHADER_COMPILE_OPTION_DOUBLE_AS_FLOAT_ALIAS;
+    c->warns_of_truncation = compile_option(info, VKD3D_SHADER_COMPILE_OPTION_WARN_IMPLICIT_TRUNCATION, true);
+}
+
+static void compile_phase(struct hlsl_compiler *c, struct hlsl_program *program, struct hlsl_phase *phase)
+{
+    hlsl_specialise(c, phase);
+    hlsl_lower(c, phase);
+    hlsl_lower_jumps(c, phase);
+    hlsl_remove_dead_code(c, phase);
+    hlsl_check_code(c, program, phase);
+    hlsl_stop_on_error(c);
+    hlsl_allocate_registers(c, phase);
+}
+
+struct vkd3d_shader_code hlsl_compile(
+        struct shader_context *context, const struct vkd3d_shader_compile_info *info, struct preprocessed_text source)
+{
+    const struct vkd3d_shader_hlsl_source_info *hlsl_info =
+            find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO);
+    struct hlsl_compiler compiler = {.context = context, .arena = &context->arena}, *c = &compiler;
+    struct hlsl_program program = {0};
+
+    if (!hlsl_info || !hlsl_info->profile)
+        context_fail(
+                context, VKD3D_ERROR_INVALID_ARGUMENT, HLSL_ERROR_PROFILE, "HLSL needs a profile, such as ps_5_0.");
+    if (source.length > INT32_MAX - 2)
+        fail_invalid(context, HLSL_ERROR_LIMIT, "The preprocessed source exceeds 2 GiB.");
+    read_profile(c, hlsl_info->profile);
+    read_options(c, info);
+    c->text = source.text;
+    c->text_length = (uint32_t)source.length;
+    c->undefined = hlsl_uint(c, 0);
+
+    hlsl_parse(c);
+    hlsl_stop_on_error(c);
+    hlsl_build_entry(c, &program, hlsl_info->entry_point ? hlsl_info->entry_point : "main");
+    hlsl_lay_out_buffers(c);
+    hlsl_stop_on_error(c);
+    for (uint32_t i = 0; i < program.phase_count; ++i)
+        compile_phase(c, &program, &program.phases[i]);
+    hlsl_assign_bindings(c, &program);
+    hlsl_stop_on_error(c);
+    return hlsl_write_container(c, &program);
+}

@@ -1,0 +1,11 @@
+/* The HLSL compiler for shader models 4.0 to 5.1. docs/hlsl.md describes its stages and its limits. */
+#ifndef VKD3D_HLSL_H
+#define VKD3D_HLSL_H
+
+#include "hlsl/preprocessor/preprocess.h"
+
+/* Returns a signed DXBC container in the arena. If there are errors it reports them, then unwinds. */
+struct vkd3d_shader_code hlsl_compile(
+        struct shader_context *context, const struct vkd3d_shader_compile_info *info, struct preprocessed_text source);
+
+#endif

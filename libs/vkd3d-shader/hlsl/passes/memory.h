@@ -1,0 +1,66 @@
+/* What hlsl_specialise() knows about the contents of local variables, word by word, at the point that it has reached.
+ *
+ * Every change is logged. Undoing the log back to a mark gives the state before a branch, and forgetting the words
+ * logged since a mark gives a state that holds wherever those paths meet again. */
+#ifndef VKD3D_HLSL_MEMORY_H
+#define VKD3D_HLSL_MEMORY_H
+
+#include "hlsl/program.h"
+
+/* No subscripts are lost by this limit: a type has no more levels, and a leaf takes two. */
+#define HLSL_MAX_SUBSCRIPTS (HLSL_MAX_TYPE_DEPTH + 2)
+
+struct hlsl_slot
+{
+    /* NULL if the word was never assigned, or if it is unknown. */
+    struct hlsl_node *node;
+    /* The last store to it, which nothing can have read while "epoch" is current. */
+    struct hlsl_node *store;
+    uint32_t epoch;
+    uint8_t lane;
+    bool is_unknown;
+};
+
+struct hlsl_instance
+{
+    /* The variable in the specialised code. */
+    struct hlsl_variable *variable;
+    /* Made on first use. */
+    struct hlsl_slot *slots;
+    /* Nothing is tracked once a store may have gone to any of many words. */
+    bool is_opaque;
+    uint32_t last_scan;
+    /* If it is an unchanging copy of something that never changes, that is read in its place. */
+    struct hlsl_address alias;
+    const struct hlsl_value *alias_indices;
+};
+
+struct hlsl_change
+{
+    struct hlsl_slot *slot;
+    struct hlsl_slot old;
+};
+
+struct hlsl_memory_state
+{
+    struct hlsl_compiler *c;
+    VECTOR(struct hlsl_change) log;
+    /* Changes whenever control may leave, or a load may read what is not tracked. */
+    uint32_t epoch;
+};
+
+/* These take addresses from the source, with their indices already specialised. */
+void hlsl_declare_instance(struct hlsl_memory_state *state, struct hlsl_variable *variable, uint32_t loop_depth);
+struct hlsl_value hlsl_read(struct hlsl_memory_state *state, const struct hlsl_address *address,
+        const struct hlsl_value *indices, uint32_t width, uint32_t flags);
+void hlsl_write(struct hlsl_memory_state *state, const struct hlsl_address *address, const struct hlsl_value *indices,
+        struct hlsl_value value, uint32_t mask, uint32_t flags);
+void hlsl_copy(struct hlsl_memory_state *state, struct hlsl_variable *to, const struct hlsl_address *from,
+        const struct hlsl_value *indices);
+
+/* Forgets whatever the STORE, from the source, could change. */
+void hlsl_forget_store(struct hlsl_memory_state *state, const struct hlsl_node *store);
+void hlsl_undo_since(struct hlsl_memory_state *state, uint32_t mark);
+void hlsl_forget_since(struct hlsl_memory_state *state, uint32_t mark);
+
+#endif

@@ -1,0 +1,303 @@
+/* Interned names: keywords, built-in types, and what the scopes declare. */
+#include "hlsl/syntax/parser.tab.h"
+
+#include "dxbc/signature.h"
+
+#include <stdlib.h>
+
+#define WORD(name) .token = TOKEN_##name
+#define MODIFIER(bits) .token = TOKEN_MODIFIER, .value = (bits)
+/* Shaders often name variables with these words. */
+#define CONTEXTUAL(bits) .token = TOKEN_IDENTIFIER, .value = (bits)
+#define OBJECT(kind, shape, variant) TOKEN_OBJECT, HLSL_##kind, HLSL_SHAPE_##shape, HLSL_##variant, 0
+#define TEMPLATE(kind, shape, variant) TOKEN_TEMPLATE, HLSL_##kind, HLSL_SHAPE_##shape, HLSL_##variant, 0
+
+/* In the order of strcmp(). */
+/* clang-format off */
+static const struct hlsl_keyword keywords[] = {
+    {"AppendStructuredBuffer", TEMPLATE(UAV, APPEND, PLAIN)},
+    {"BlendState", OBJECT(STATE, NONE, PLAIN)},
+    {"Buffer", TEMPLATE(SRV, BUFFER, PLAIN)},
+    {"ByteAddressBuffer", OBJECT(SRV, RAW, PLAIN)},
+    {"CompileShader", WORD(COMPILE_SHADER)},
+    {"ComputeShader", OBJECT(STATE, NONE, PLAIN)},
+    {"ConstantBuffer", TEMPLATE(NULL, NONE, CONSTANT_BUFFER)},
+    {"ConsumeStructuredBuffer", TEMPLATE(UAV, CONSUME, PLAIN)},
+    {"DepthStencilState", OBJECT(STATE, NONE, PLAIN)},
+    {"DepthStencilView", OBJECT(STATE, NONE, PLAIN)},
+    {"DomainShader", OBJECT(STATE, NONE, PLAIN)},
+    {"GeometryShader", OBJECT(STATE, NONE, PLAIN)},
+    {"HullShader", OBJECT(STATE, NONE, PLAIN)},
+    {"InputPatch", TEMPLATE(NULL, NONE, INPUT_PATCH)},
+    {"LineStream", TEMPLATE(STREAM, LINES, PLAIN)},
+    {"NULL", WORD(NULL)},
+    {"OutputPatch", TEMPLATE(NULL, NONE, OUTPUT_PATCH)},
+    {"PixelShader", OBJECT(STATE, NONE, PLAIN)},
+    {"PointStream", TEMPLATE(STREAM, POINTS, PLAIN)},
+    {"RWBuffer", TEMPLATE(UAV, BUFFER, PLAIN)},
+    {"RWByteAddressBuffer", OBJECT(UAV, RAW, PLAIN)},
+    {"RWStructuredBuffer", TEMPLATE(UAV, STRUCTURED, PLAIN)},
+    {"RWTexture1D", TEMPLATE(UAV, 1D, PLAIN)},
+    {"RWTexture1DArray", TEMPLATE(UAV, 1D_ARRAY, PLAIN)},
+    {"RWTexture2D", TEMPLATE(UAV, 2D, PLAIN)},
+    {"RWTexture2DArray", TEMPLATE(UAV, 2D_ARRAY, PLAIN)},
+    {"RWTexture3D", TEMPLATE(UAV, 3D, PLAIN)},
+    {"RasterizerOrderedBuffer", TEMPLATE(UAV, BUFFER, RASTERISER_ORDERED)},
+    {"RasterizerOrderedByteAddressBuffer", OBJECT(UAV, RAW, RASTERISER_ORDERED)},
+    {"RasterizerOrderedStructuredBuffer", TEMPLATE(UAV, STRUCTURED, RASTERISER_ORDERED)},
+    {"RasterizerOrderedTexture1D", TEMPLATE(UAV, 1D, RASTERISER_ORDERED)},
+    {"RasterizerOrderedTexture1DArray", TEMPLATE(UAV, 1D_ARRAY, RASTERISER_ORDERED)},
+    {"RasterizerOrderedTexture2D", TEMPLATE(UAV, 2D, RASTERISER_ORDERED)},
+    {"RasterizerOrderedTexture2DArray", TEMPLATE(UAV, 2D_ARRAY, RASTERISER_ORDERED)},
+    {"RasterizerOrderedTexture3D", TEMPLATE(UAV, 3D, RASTERISER_ORDERED)},
+    {"RasterizerState", OBJECT(STATE, NONE, PLAIN)},
+    {"RenderTargetView", OBJECT(STATE, NONE, PLAIN)},
+    {"SamplerComparisonState", OBJECT(SAMPLER, NONE, COMPARISON)},
+    {"SamplerState", OBJECT(SAMPLER, NONE, PLAIN)},
+    {"String", OBJECT(STRING, NONE, PLAIN)},
+    {"StructuredBuffer", TEMPLATE(SRV, STRUCTURED, PLAIN)},
+    {"Texture1D", TEMPLATE(SRV, 1D, PLAIN)},
+    {"Texture1DArray", TEMPLATE(SRV, 1D_ARRAY, PLAIN)},
+    {"Texture2D", TEMPLATE(SRV, 2D, PLAIN)},
+    {"Texture2DArray", TEMPLATE(SRV, 2D_ARRAY, PLAIN)},
+    {"Texture2DMS", TEMPLATE(SRV, 2DMS, PLAIN)},
+    {"Texture2DMSArray", TEMPLATE(SRV, 2DMS_ARRAY, PLAIN)},
+    {"Texture3D", TEMPLATE(SRV, 3D, PLAIN)},
+    {"TextureBuffer", TEMPLATE(NULL, NONE, TEXTURE_BUFFER)},
+    {"TextureCube", TEMPLATE(SRV, CUBE, PLAIN)},
+    {"TextureCubeArray", TEMPLATE(SRV, CUBE_ARRAY, PLAIN)},
+    {"TriangleStream", TEMPLATE(STREAM, TRIANGLES, PLAIN)},
+    {"VertexShader", OBJECT(STATE, NONE, PLAIN)},
+    {"break", WORD(BREAK)},
+    {"case", WORD(CASE)},
+    {"cbuffer", WORD(CBUFFER)},
+    {"centroid", CONTEXTUAL(HLSL_CENTROID)},
+    {"class", WORD(STRUCT)},
+    {"column_major", MODIFIER(HLSL_COLUMN_MAJOR)},
+    {"compile", WORD(COMPILE)},
+    {"const", MODIFIER(HLSL_CONST)},
+    {"continue", WORD(CONTINUE)},
+    {"default", WORD(DEFAULT)},
+    {"discard", WORD(DISCARD)},
+    {"do", WORD(DO)},
+    {"else", WORD(ELSE)},
+    {"export", CONTEXTUAL(HLSL_EXPORT)},
+    {"extern", MODIFIER(HLSL_EXTERN)},
+    {"false", WORD(FALSE)},
+    {"for", WORD(FOR)},
+    {"fxgroup", WORD(FXGROUP)},
+    {"globallycoherent", MODIFIER(HLSL_COHERENT)},
+    {"groupshared", MODIFIER(HLSL_GROUPSHARED)},
+    {"if", WORD(IF)},
+    {"in", MODIFIER(HLSL_IN)},
+    {"inline", MODIFIER(HLSL_INLINE)},
+    {"inout", MODIFIER(HLSL_IN | HLSL_OUT)},
+    {"interface", WORD(UNSUPPORTED)},
+    {"line", CONTEXTUAL(HLSL_LINE)},
+    {"lineadj", CONTEXTUAL(HLSL_LINE_ADJACENT)},
+    {"linear", CONTEXTUAL(HLSL_LINEAR)},
+    {"matrix", WORD(MATRIX)},
+    {"namespace", WORD(UNSUPPORTED)},
+    {"nointerpolation", MODIFIER(HLSL_NOINTERPOLATION)},
+    {"noperspective", CONTEXTUAL(HLSL_NOPERSPECTIVE)},
+    {"out", MODIFIER(HLSL_OUT)},
+    {"packoffset", WORD(PACKOFFSET)},
+    {"pass", WORD(PASS)},
+    {"point", CONTEXTUAL(HLSL_POINT)},
+    {"precise", CONTEXTUAL(HLSL_PRECISE)},
+    {"register", WORD(REGISTER)},
+    {"return", WORD(RETURN)},
+    {"row_major", MODIFIER(HLSL_ROW_MAJOR)},
+    {"sample", CONTEXTUAL(HLSL_SAMPLE)},
+    {"sampler", OBJECT(SAMPLER, NONE, PLAIN)},
+    {"sampler1D", OBJECT(SAMPLER, 1D, PLAIN)},
+    {"sampler2D", OBJECT(SAMPLER, 2D, PLAIN)},
+    {"sampler3D", OBJECT(SAMPLER, 3D, PLAIN)},
+    {"samplerCUBE", OBJECT(SAMPLER, CUBE, PLAIN)},
+    {"sampler_state", WORD(SAMPLER_STATE)},
+    {"shared", CONTEXTUAL(HLSL_SHARED)},
+    {"snorm", MODIFIER(HLSL_SNORM)},
+    {"static", MODIFIER(HLSL_STATIC)},
+    {"string", OBJECT(STRING, NONE, PLAIN)},
+    {"struct", WORD(STRUCT)},
+    {"switch", WORD(SWITCH)},
+    {"tbuffer", WORD(TBUFFER)},
+    {"technique", WORD(TECHNIQUE)},
+    {"technique10", WORD(TECHNIQUE_10)},
+    {"technique11", WORD(TECHNIQUE_10)},
+    {"texture", OBJECT(SRV, NONE, PLAIN)},
+    {"texture1D", OBJECT(SRV, 1D, PLAIN)},
+    {"texture2D", OBJECT(SRV, 2D, PLAIN)},
+    {"texture3D", OBJECT(SRV, 3D, PLAIN)},
+    {"textureCUBE", OBJECT(SRV, CUBE, PLAIN)},
+    {"triangle", CONTEXTUAL(HLSL_TRIANGLE)},
+    {"triangleadj", CONTEXTUAL(HLSL_TRIANGLE_ADJACENT)},
+    {"true", WORD(TRUE)},
+    {"typedef", WORD(TYPEDEF)},
+    {"uniform", MODIFIER(HLSL_UNIFORM)},
+    {"unorm", MODIFIER(HLSL_UNORM)},
+    {"unsigned", WORD(UNSIGNED)},
+    {"vector", WORD(VECTOR)},
+    {"void", WORD(VOID)},
+    {"volatile", MODIFIER(HLSL_VOLATILE)},
+    {"while", WORD(WHILE)},
+};
+/* clang-format on */
+
+static int compare_keyword(const void *text, const void *keyword)
+{
+    return strcmp(text, ((const struct hlsl_keyword *)keyword)->text);
+}
+
+static bool is_dimension(char digit)
+{
+    return digit >= '1' && digit <= '4';
+}
+
+static const struct hlsl_type *parse_shape(struct hlsl_compiler *c, enum hlsl_base base, const char *text)
+{
+    if (base == HLSL_DOUBLE && c->aliases_double)
+        base = HLSL_FLOAT;
+    if (!text[0])
+        return hlsl_scalar_type(c, base);
+    if (is_dimension(text[0]) && !text[1])
+        return hlsl_numeric_type(c, HLSL_VECTOR, base, 1, text[0] - '0');
+    if (is_dimension(text[0]) && text[1] == 'x' && is_dimension(text[2]) && !text[3])
+        return hlsl_numeric_type(c, HLSL_MATRIX, base, text[0] - '0', text[2] - '0');
+    return NULL;
+}
+
+static const struct hlsl_type *parse_numeric_type(struct hlsl_compiler *c, const char *text)
+{
+    for (enum hlsl_base base = 0; base < HLSL_BASE_COUNT; ++base)
+    {
+        const char *stem = hlsl_base_names[base];
+
+        if (stem[0] == text[0] && !strncmp(text, stem, strlen(stem)))
+            return parse_shape(c, base, text + strlen(stem));
+    }
+    return text[0] == 'd' && !strncmp(text, "dword", 5) ? parse_shape(c, HLSL_UINT, text + 5) : NULL;
+}
+
+/* fxc knows a few types in any mixture of cases. */
+static const struct hlsl_type *parse_caseless_type(struct hlsl_compiler *c, const struct hlsl_name *name)
+{
+    const char *text = name->text;
+
+    switch (name->length << 8 | (text[0] | 0x20))
+    {
+        case 5 << 8 | 'd':
+            return semantic_names_equal(text, "dword") ? hlsl_scalar_type(c, HLSL_UINT) : NULL;
+        case 5 << 8 | 'f':
+            return semantic_names_equal(text, "float") ? hlsl_scalar_type(c, HLSL_FLOAT) : NULL;
+        case 6 << 8 | 'v':
+            return semantic_names_equal(text, "vector") ? hlsl_vector_type(c, HLSL_FLOAT, 4) : NULL;
+        case 6 << 8 | 'm':
+            return semantic_names_equal(text, "matrix") ? hlsl_numeric_type(c, HLSL_MATRIX, HLSL_FLOAT, 4, 4) : NULL;
+        case 6 << 8 | 's':
+            return semantic_names_equal(text, "string") ? &hlsl_string_type : NULL;
+        case 7 << 8 | 't':
+            return semantic_names_equal(text, "texture") ? hlsl_object_type(c, text, HLSL_SRV, HLSL_SHAPE_NONE) : NULL;
+        case 11 << 8 | 'p':
+        case 12 << 8 | 'v':
+            if (!semantic_names_equal(text, "pixelshader") && !semantic_names_equal(text, "vertexshader"))
+                return NULL;
+            return hlsl_object_type(c, text, HLSL_STATE, HLSL_SHAPE_NONE);
+        default:
+            return NULL;
+    }
+}
+
+static void grow_names(struct hlsl_compiler *c)
+{
+    const uint32_t capacity = c->name_capacity ? c->name_capacity * 4 : 64;
+    struct hlsl_name **buckets = HLSL_NEW(c, struct hlsl_name *, capacity);
+
+    for (uint32_t i = 0; i < c->name_capacity; ++i)
+    {
+        for (struct hlsl_name *name = c->names[i], *next; name; name = next)
+        {
+            next = name->next;
+            name->next = buckets[name->hash & (capacity - 1)];
+            buckets[name->hash & (capacity - 1)] = name;
+        }
+    }
+    c->names = buckets;
+    c->name_capacity = capacity;
+}
+
+struct hlsl_name *hlsl_intern(struct hlsl_compiler *c, const char *text, size_t length)
+{
+    struct hlsl_name **bucket, *name;
+    uint32_t hash = 2166136261u;
+
+    for (size_t i = 0; i < length; ++i)
+        hash = (hash ^ (unsigned char)text[i]) * 16777619u;
+    hash ^= hash >> 16;
+    if (c->name_count == c->name_capacity)
+        grow_names(c);
+    bucket = &c->names[hash & (c->name_capacity - 1)];
+    for (name = *bucket; name; name = name->next)
+    {
+        if (name->hash == hash && name->length == length && !memcmp(name->text, text, length))
+            return name;
+    }
+
+    name = HLSL_NEW(c, struct hlsl_name, 1);
+    name->text = arena_strndup(c->arena, text, length);
+    name->length = (uint32_t)length;
+    name->hash = hash;
+    name->next = *bucket;
+    *bucket = name;
+    ++c->name_count;
+    if ((name->builtin_type = parse_numeric_type(c, name->text)))
+        name->is_reserved = true;
+    else if (!(name->keyword = bsearch(name->text, keywords, ARRAY_SIZE(keywords), sizeof(*keywords), compare_keyword)))
+        name->builtin_type = parse_caseless_type(c, name);
+    return name;
+}
+
+const struct hlsl_type *hlsl_named_type(const struct hlsl_name *name)
+{
+    return name->symbol ? name->symbol->type : name->builtin_type;
+}
+
+int hlsl_token_of_name(const struct hlsl_name *name, const char *following)
+{
+    if (name->keyword && name->keyword->token != TOKEN_IDENTIFIER)
+        return name->keyword->token;
+    if (hlsl_named_type(name))
+        return name->functions && !name->symbol ? TOKEN_IDENTIFIER : TOKEN_TYPE_NAME;
+    if (name->keyword)
+    {
+        following += strspn(following, " \t\n");
+        if (*following == '_' || ((*following | 0x20) >= 'a' && (*following | 0x20) <= 'z'))
+            return TOKEN_MODIFIER;
+    }
+    return TOKEN_IDENTIFIER;
+}
+
+void hlsl_open_scope(struct hlsl_compiler *c)
+{
+    ++c->scope_depth;
+}
+
+void hlsl_close_scope(struct hlsl_compiler *c)
+{
+    for (; c->symbols && c->symbols->depth == c->scope_depth; c->symbols = c->symbols->previous)
+        c->symbols->name->symbol = c->symbols->shadowed;
+    --c->scope_depth;
+}
+
+struct hlsl_symbol *hlsl_add_symbol(struct hlsl_compiler *c, struct hlsl_name *name)
+{
+    struct hlsl_symbol *symbol = HLSL_NEW(c, struct hlsl_symbol, 1);
+
+    if ((name->symbol && name->symbol->depth == c->scope_depth) || (name->is_reserved && !c->scope_depth))
+        hlsl_error(c, HLSL_ERROR_REDEFINED, "\"%s\" is already declared in this scope.", name->text);
+    symbol->name = name;
+    symbol->shadowed = name->symbol;
+    symbol->previous = c->symbols;
+    symbol->depth = c->scope_depth;
+    return c->symbols = name->symbol = symbol;
+}
