@@ -66,6 +66,25 @@ static void add_spanning_tree(struct graph *graph, uint64_t *state, uint16_t *pa
     }
 }
 
+/* Loops within loops, each with its header in the first half and its latch in the second. Any block may skip ahead. */
+static void make_deep_nest(struct graph *graph, uint64_t *state)
+{
+    const uint32_t count = graph->count = 36 + 2 * next_random(state, 12);
+
+    memset(graph->blocks, 0, count * sizeof(*graph->blocks));
+    for (uint32_t i = 0; i + 1 < count; ++i)
+    {
+        const uint32_t latch = count - 1 - i;
+
+        add_edge(graph, i, i + 1);
+        if (i >= count / 2)
+            add_edge(graph, i, latch);
+        else if (next_random(state, 4))
+            add_edge(graph, i, min_u32(latch + next_random(state, 3), count - 1));
+    }
+    graph_random_flags(graph, state);
+}
+
 void graph_random(struct graph *graph, uint64_t seed)
 {
     uint64_t state = seed * 0x2545f4914f6cdd1dull;
@@ -74,6 +93,11 @@ void graph_random(struct graph *graph, uint64_t seed)
     const uint32_t span = 1 + next_random(&state, 8), switches = next_random(&state, 3);
     uint16_t parents[GRAPH_MAX_BLOCKS];
 
+    if (!next_random(&state, 100))
+    {
+        make_deep_nest(graph, &state);
+        return;
+    }
     graph->count = count;
     memset(graph->blocks, 0, count * sizeof(*graph->blocks));
     add_spanning_tree(graph, &state, parents);

@@ -56,6 +56,20 @@ static void nested_loops(uint32_t i, uint32_t n, uint32_t successors[2])
     successors[1] = i < n / 2 ? i + 1 : n - 1 - i;
 }
 
+/* Each header may skip the loop inside it, as a "for" loop's first test does. */
+static void guarded_loops(uint32_t i, uint32_t n, uint32_t successors[2])
+{
+    successors[0] = i + 1;
+    successors[1] = n - 1 - i;
+}
+
+/* Each header may leave its loop, and its latch always goes back. */
+static void while_loops(uint32_t i, uint32_t n, uint32_t successors[2])
+{
+    successors[0] = i < n / 2 ? i + 1 : n - 1 - i;
+    successors[1] = i < n / 2 ? n - i : n - 1 - i;
+}
+
 struct job
 {
     /* NULL for one switch to all the other blocks. */
@@ -153,6 +167,13 @@ int main(void)
         free(job.messages);
     }
 
+    for (int i = 0; i < 2; ++i)
+    {
+        job = run(i ? guarded_loops : while_loops, 2 + 2 * 1020);
+        CHECK_MSG(job.result == VKD3D_OK, "%s", job.messages);
+        CHECK_EQ(job.blocks_in_tree, 2 + 2 * 1020);
+        free(job.messages);
+    }
     /* The innermost loop's test is the 1023rd construct. */
     job = run(nested_loops, 2 + 2 * 1022);
     CHECK_MSG(job.result == VKD3D_OK, "%s", job.messages);

@@ -1,6 +1,8 @@
 library_sources += \
 	%D%/cfg.c \
 	%D%/cfg.h \
+	%D%/deep_loops.c \
+	%D%/deep_loops.h \
 	%D%/dominators.c \
 	%D%/layout.h \
 	%D%/loop_exits.c \

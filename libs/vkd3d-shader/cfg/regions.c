@@ -80,6 +80,7 @@ void vsir_find_regions(struct vsir_regions *regions, const struct vsir_analyses 
         items[i].header = loop->header;
         items[i].exit = VSIR_NO_BLOCK;
         items[i].parent = loop->parent;
+        items[i].depth = loop->depth;
         if (i)
             items[loop->parent].height = max_u32(items[loop->parent].height, items[i].height + 1);
     }

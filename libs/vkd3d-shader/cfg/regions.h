@@ -14,8 +14,8 @@ struct vsir_region
     /* Either may be VSIR_NO_BLOCK. */
     uint32_t header, exit;
     uint32_t parent;
-    /* The most loops that are nested inside it. */
-    uint32_t height;
+    /* The loops round its body, and the most that are nested inside it. */
+    uint32_t depth, height;
     uint8_t hints; /* enum vsir_hint */
 };
 

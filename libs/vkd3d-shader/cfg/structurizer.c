@@ -1,12 +1,11 @@
 /* Runs the structurizer's steps, and writes the layout down as a tree of nodes. */
+#include "cfg/deep_loops.h"
 #include "cfg/layout.h"
 #include "cfg/selector.h"
 
 struct node_list
 {
     uint32_t first, last;
-    /* The most constructs that nest within it. */
-    uint32_t height;
 };
 
 struct site_output
@@ -47,7 +46,7 @@ static struct node_list lone_node(struct writer *w, enum vsir_node_kind kind, ui
 {
     const uint32_t node = add_node(w, kind, value);
 
-    return (struct node_list){node, node, 0};
+    return (struct node_list){node, node};
 }
 
 static void append(const struct writer *w, struct node_list *list, struct node_list more)
@@ -56,14 +55,13 @@ static void append(const struct writer *w, struct node_list *list, struct node_l
         return;
     *(list->first ? &w->structure->nodes.items[list->last].next : &list->first) = more.first;
     list->last = more.last;
-    list->height = max_u32(list->height, more.height);
 }
 
 static struct node_list nest(const struct writer *w, uint32_t node, struct node_list body, struct node_list otherwise)
 {
     w->structure->nodes.items[node].body = body.first;
     w->structure->nodes.items[node].otherwise = otherwise.first;
-    return (struct node_list){node, node, max_u32(body.height, otherwise.height) + 1};
+    return (struct node_list){node, node};
 }
 
 static uint32_t selector_temp(struct writer *w)
@@ -209,6 +207,25 @@ static void write_site(struct writer *w, uint32_t index)
     append(w, &w->outputs[index].code, code);
 }
 
+static void limit_depth(const struct writer *w)
+{
+    const struct vsir_regions *regions = w->layout->regions;
+    struct arena *arena = regions->program->arena;
+    const struct vsir_deep_loops deep = {ARENA_NEW(arena, bool, w->structure->nodes.count), w->structure->nodes.count};
+    uint32_t depth;
+
+    for (uint32_t i = 1; i < regions->count; ++i)
+    {
+        if (w->layout->heads[i] && regions->items[i].depth + regions->items[i].height > VSIR_SHALLOW_NEST)
+            deep.is_deep[w->outputs[w->layout->heads[i]].loop_node] = true;
+    }
+    vsir_lift_deep_loops(arena, w->structure, &deep);
+    if ((depth = vsir_structure_depth(arena, w->structure)) > VSIR_MAX_NESTING)
+        fail_unsupported(regions->program->context, CFG_ERROR_NESTED_TOO_DEEPLY,
+                "Loops are nested %" PRIu32 " deep, or %" PRIu32 " with their selections, but SPIR-V's limit is %u.",
+                regions->items[0].height, depth, VSIR_MAX_NESTING);
+}
+
 static void write_structure(
         struct vsir_program *program, struct vsir_function *function, const struct vsir_layout *layout)
 {
@@ -219,12 +236,10 @@ static void write_structure(
         prepare_site(&w, i);
     for (uint32_t i = layout->site_count - 1; i; --i)
         write_site(&w, i);
-    if (w.outputs[1].code.height > VSIR_MAX_NESTING)
-        fail_unsupported(program->context, CFG_ERROR_NESTED_TOO_DEEPLY,
-                "Loops are nested %" PRIu32 " deep, or %" PRIu32 " with their selections, but SPIR-V's limit is %u.",
-                layout->regions->items[0].height, w.outputs[1].code.height, VSIR_MAX_NESTING);
     w.structure->root = w.outputs[1].code.first;
     function->structure = w.structure;
+    if (layout->regions->items[0].height > VSIR_SHALLOW_NEST)
+        limit_depth(&w);
 }
 
 void vsir_structurize(struct vsir_program *program, struct vsir_function *function, struct vsir_analyses *analyses)
