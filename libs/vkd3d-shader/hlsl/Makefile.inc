@@ -35,6 +35,7 @@ library_sources += \
 	%D%/syntax/functions.c \
 	%D%/syntax/intrinsics.c \
 	%D%/syntax/literals.c \
+	%D%/syntax/methods.c \
 	%D%/syntax/names.c \
 	%D%/syntax/operators.c \
 	%D%/syntax/places.c \

@@ -62,6 +62,8 @@ struct hlsl_name
     struct hlsl_name *next;
     const char *text;
     uint32_t length, hash;
+    /* For "a::b::c", "a::b". */
+    const struct hlsl_name *qualifier;
     /* Its innermost meaning as a variable or a type. */
     struct hlsl_symbol *symbol;
     struct hlsl_function *functions;
@@ -125,6 +127,12 @@ struct hlsl_compiler
     struct hlsl_symbol *symbols;
     uint32_t scope_depth, state_block_depth;
     uint32_t default_majority;
+    /* The namespace or structure that the parser is in, or NULL. */
+    const struct hlsl_name *namespace;
+    /* The text that the scanner has, and where that lies in the whole. */
+    const char *scanned_text;
+    hlsl_location scanned_start;
+    uint32_t method_depth;
     struct hlsl_buffer *buffer;
     struct hlsl_function *function;
     /* The head just parsed, if it repeats that of "function". */

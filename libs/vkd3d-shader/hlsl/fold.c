@@ -105,7 +105,7 @@ static uint32_t fold_lane(enum hlsl_op op, uint32_t a, uint32_t b, uint32_t d)
         case HLSL_OP_ADD:          return float_bits(x + y);
         case HLSL_OP_MUL:          return float_bits(x * y);
         case HLSL_OP_DIV:          return float_bits(x / y);
-        case HLSL_OP_REM:          return float_bits(fmodf(x, y));
+        case HLSL_OP_REM:          return x / y == truncf(x / y) ? 0 : float_bits(fmodf(x, y));
         case HLSL_OP_MAD:          return float_bits(fmaf(x, y, as_float(d)));
         case HLSL_OP_MIN:          return float_bits(fminf(x, y));
         case HLSL_OP_MAX:          return float_bits(fmaxf(x, y));

@@ -248,6 +248,10 @@ struct hlsl_function
     const struct hlsl_attribute *attributes;
     /* A SCOPE, which "return" leaves; NULL if it is only declared. */
     struct hlsl_node *body;
+    /* For a method, the first parameter is its object. */
+    bool is_method;
+    /* The namespace to go back to at its end. */
+    const struct hlsl_name *outer_namespace;
     bool is_being_inlined;
     uint32_t last_scan;
 };

@@ -7,6 +7,7 @@
 #include "tpf/format.h"
 
 #define HLSL_NO_REGISTER UINT32_MAX
+#define HLSL_MAX_SIGNATURE_REGISTERS 32
 
 /* One register's worth of an input or output. */
 struct hlsl_element
@@ -48,6 +49,8 @@ struct hlsl_varying
     struct hlsl_varying_word *words;
     uint32_t vertex_count;
     uint8_t register_type;
+    /* For a stream. */
+    uint8_t topology;
 };
 
 /* The descriptors of one object or array of objects, or of a buffer. */
@@ -126,11 +129,12 @@ struct hlsl_program
     uint32_t thread_counts[3];
     uint32_t domain, partitioning, tessellator_output, input_control_points, output_control_points;
     float max_tessellation_factor;
-    uint32_t input_primitive, output_topology, max_vertex_count, instance_count, stream_count;
+    uint32_t input_primitive, output_topology, max_vertex_count, instance_count;
     bool tests_depth_early;
 
     /* What the code uses. The bindings are in the order of the reflection data. */
-    uint32_t features;
+    uint32_t features, stream_mask;
+    bool has_precise_code;
     VECTOR(struct hlsl_binding *) bindings;
     VECTOR(struct hlsl_variable *) shared_variables;
     VECTOR(struct hlsl_variable *) legacy_textures;
@@ -166,6 +170,11 @@ struct hlsl_connection
     bool is_output;
     uint32_t stream;
 };
+
+static inline uint32_t hlsl_max_streams(const struct hlsl_compiler *c)
+{
+    return c->model < 50 ? 1 : TPF_MAX_STREAMS;
+}
 
 /* interface/ */
 

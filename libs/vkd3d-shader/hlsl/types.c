@@ -123,7 +123,7 @@ const struct hlsl_type *hlsl_array_type(struct hlsl_compiler *c, const struct hl
 
 uint32_t hlsl_pack_after(const struct hlsl_type *type, uint32_t offset)
 {
-    if (!type->size.packed)
+    if (type->class == HLSL_OBJECT)
         return offset;
     if (type->has_doubles)
         offset += offset & 1;
@@ -162,22 +162,12 @@ const struct hlsl_type *hlsl_struct_type(
 
 const struct hlsl_type *hlsl_modified_type(struct hlsl_compiler *c, const struct hlsl_type *type, uint32_t modifiers)
 {
-    const struct hlsl_type *innermost = hlsl_innermost_element(type);
     struct hlsl_type *copy;
 
-    if (innermost->class != HLSL_MATRIX || (innermost->modifiers & HLSL_MAJORITY))
+    if (type->class != HLSL_MATRIX || (type->modifiers & HLSL_MAJORITY))
         modifiers &= ~HLSL_MAJORITY;
     if (!(modifiers & ~type->modifiers) || type->class == HLSL_ERROR)
         return type;
-    if (type->class == HLSL_ARRAY && (modifiers & HLSL_MAJORITY))
-    {
-        const struct hlsl_type *element = hlsl_modified_type(c, type->element, modifiers);
-
-        copy = hlsl_copy_type(c, hlsl_array_type(c, element, type->count));
-        copy->variant = type->variant;
-        copy->modifiers |= type->modifiers;
-        return copy;
-    }
     copy = hlsl_copy_type(c, type);
     copy->modifiers |= modifiers;
     if (copy->class == HLSL_MATRIX)
@@ -256,7 +246,7 @@ static bool compare_types(const struct hlsl_type *a, const struct hlsl_type *b, 
 {
     if (a == b)
         return true;
-    if (a->class != b->class || a->count != b->count)
+    if (a->class != b->class || (a->count != b->count && a->class != HLSL_OBJECT))
         return false;
     switch (a->class)
     {

@@ -170,6 +170,9 @@ struct hlsl_type
     /* Of an array, a resource or a stream. */
     const struct hlsl_type *element;
     const struct hlsl_field *fields;
+    /* Of a structure: the name that qualifies its methods, and their source. */
+    const struct hlsl_name *tag;
+    const struct hlsl_method *methods;
 };
 
 /* A scalar, vector, matrix or object inside a value. */
@@ -274,7 +277,7 @@ const struct hlsl_type *hlsl_array_type(struct hlsl_compiler *c, const struct hl
 const struct hlsl_type *hlsl_struct_type(
         struct hlsl_compiler *c, const char *name, struct hlsl_field *fields, uint32_t count);
 struct hlsl_type *hlsl_copy_type(struct hlsl_compiler *c, const struct hlsl_type *type);
-/* A majority reaches through arrays to their matrices, and changes only those that have none. */
+/* A majority applies only to a matrix that has none. */
 const struct hlsl_type *hlsl_modified_type(struct hlsl_compiler *c, const struct hlsl_type *type, uint32_t modifiers);
 
 /* Where a value goes in a constant buffer whose first free word is "offset". */

@@ -48,7 +48,6 @@ static uint32_t requested_offset(struct hlsl_compiler *c, const struct hlsl_vari
 
 static void lay_out_buffer(struct hlsl_compiler *c, struct hlsl_buffer *buffer)
 {
-    bool has_requests = false;
 
     for (uint32_t i = 0; i < buffer->variables.count; ++i)
     {
@@ -58,7 +57,7 @@ static void lay_out_buffer(struct hlsl_compiler *c, struct hlsl_buffer *buffer)
         c->location = variable->location;
         if ((variable->offset = requested_offset(c, variable)) == UINT32_MAX || !type->size.packed)
             continue;
-        has_requests = true;
+
         if (variable->offset % 4
                 && (type->class == HLSL_MATRIX || hlsl_pack_after(type, variable->offset) != variable->offset))
             hlsl_error(c, HLSL_ERROR_RESERVATION, "\"%s\" must start at the start of a register.", variable->name);
@@ -69,37 +68,35 @@ static void lay_out_buffer(struct hlsl_compiler *c, struct hlsl_buffer *buffer)
         struct hlsl_variable *variable = buffer->variables.items[i];
         const struct hlsl_type *type = buffer->is_templated ? hlsl_innermost_element(variable->type) : variable->type;
 
-        c->location = variable->location;
         if (variable->offset != UINT32_MAX)
             continue;
-        if (has_requests && buffer != c->buffers.items[0] && (type->size.packed || !variable->reservations))
-            hlsl_error(c, HLSL_ERROR_RESERVATION, "\"%s\" needs a packoffset, as others in its buffer have.",
-                    variable->name);
-        variable->offset = hlsl_pack_after(type, buffer->size);
+        variable->offset = type->size.packed ? hlsl_pack_after(type, buffer->size) : buffer->size;
         buffer->size = min_u32(variable->offset + type->size.packed, INT32_MAX / 4);
     }
 }
 
-/* A register() on an object in a buffer counts as placing it, so the numbers there must be placed too. */
-static void check_mixed_placement(struct hlsl_compiler *c, const struct hlsl_buffer *buffer)
+/* A register for an object counts as a place too. */
+static bool is_placed(const struct hlsl_variable *variable)
 {
-    const struct hlsl_variable *unplaced = NULL;
-    bool has_placed_object = false;
+    const struct hlsl_reservation *reservation = variable->reservations;
 
-    for (uint32_t i = 0; i < buffer->variables.count; ++i)
-    {
-        const struct hlsl_variable *variable = buffer->variables.items[i];
+    while (reservation && !strchr("pstu", reservation->letter))
+        reservation = reservation->next;
+    return reservation;
+}
 
-        if (!variable->type->size.packed)
-            has_placed_object |= !!variable->reservations;
-        else if (!hlsl_find_reservation(c, variable->reservations, 'p'))
-            unplaced = variable;
-    }
-    if (has_placed_object && unplaced)
+static void check_placement(struct hlsl_compiler *c, const struct hlsl_buffer *buffer)
+{
+    struct hlsl_variable *const *variables = buffer->variables.items;
+
+    for (uint32_t i = 1; i < buffer->variables.count; ++i)
     {
-        c->location = unplaced->location;
-        hlsl_error(c, HLSL_ERROR_RESERVATION, "\"%s\" needs a packoffset, as an object in its buffer has a register.",
-                unplaced->name);
+        if (is_placed(variables[i]) == is_placed(variables[0]))
+            continue;
+        c->location = variables[i]->location;
+        hlsl_error(
+                c, HLSL_ERROR_RESERVATION, "In \"%s\", every variable or none must have a packoffset.", buffer->name);
+        return;
     }
 }
 
@@ -109,7 +106,7 @@ void hlsl_lay_out_buffers(struct hlsl_compiler *c)
     {
         lay_out_buffer(c, c->buffers.items[i]);
         if (i >= 2)
-            check_mixed_placement(c, c->buffers.items[i]);
+            check_placement(c, c->buffers.items[i]);
     }
 }
 
@@ -314,7 +311,7 @@ static void bind_objects(struct hlsl_compiler *c, struct register_file *file, co
         return;
     if (variable->type->class == HLSL_ARRAY && !variable->type->count)
         count = 0;
-    else if (kind == HLSL_SAMPLER && c->model < 51 && !reserved)
+    else if ((kind == HLSL_SAMPLER || !variable->buffer) && c->model < 51 && !reserved)
         count = used_count;
 
     c->location = variable->location;
@@ -325,7 +322,9 @@ static void bind_objects(struct hlsl_compiler *c, struct register_file *file, co
     }
     else
     {
-        if (variable->reservations && (variable->type->class == HLSL_STRUCT || variable->reservations->is_malformed))
+        reservation = variable->reservations;
+        if (reservation && reservation->letter != 'p'
+                && (variable->type->class == HLSL_STRUCT || reservation->is_malformed))
             hlsl_error(
                     c, HLSL_ERROR_RESERVATION, "\"%s\" needs a '%c' register as well.", variable->name, file->letter);
         first = allocate(c, file, variable->name, count);
@@ -393,6 +392,21 @@ static void reserve_targets(struct hlsl_compiler *c, const struct hlsl_program *
     reserve(c, file, &(struct range){"SV_Target", 0, 0, count, count && c->model < 51});
 }
 
+/* The longest go first; among equals, the first to be used. */
+static void sort_legacy_textures(const struct hlsl_program *program)
+{
+    struct hlsl_variable **textures = program->legacy_textures.items;
+
+    for (uint32_t i = 1, j; i < program->legacy_textures.count; ++i)
+    {
+        struct hlsl_variable *texture = textures[i];
+
+        for (j = i; j && textures[j - 1]->bindings->used_count < texture->bindings->used_count; --j)
+            textures[j] = textures[j - 1];
+        textures[j] = texture;
+    }
+}
+
 static int compare_bindings(const void *left, const void *right)
 {
     const struct hlsl_binding *a = *(struct hlsl_binding *const *)left, *b = *(struct hlsl_binding *const *)right;
@@ -434,6 +448,7 @@ void hlsl_assign_bindings(struct hlsl_compiler *c, struct hlsl_program *program)
 {
     struct register_file files[] = {{.letter = 's'}, {.letter = 't'}, {.letter = 'u'}}, buffers = {.letter = 'b'};
 
+    sort_legacy_textures(program);
     reserve_targets(c, program, &files[HLSL_UAV]);
     for (int reserved = 1; reserved >= 0; --reserved)
     {

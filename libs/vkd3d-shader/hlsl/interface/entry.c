@@ -16,6 +16,7 @@ struct entry
     const struct hlsl_type *input_patch, *output_patch;
     /* Of the hull shader's main function. */
     const struct hlsl_type *control_points;
+    uint32_t stream_count;
 };
 
 struct hlsl_function *hlsl_find_function(struct hlsl_compiler *c, const char *name)
@@ -173,15 +174,13 @@ static struct hlsl_variable *connect_input(struct entry *e, const struct hlsl_va
     return hlsl_connect(e->c, e->program, parameter, parameter->type, &connection);
 }
 
-/* The handle of a stream is that of its output variable. */
+/* The handle of a stream is that of its output variable. Whether it may exist is checked only if it is used. */
 static void connect_stream(struct entry *e, struct hlsl_variable *parameter)
 {
     static const uint8_t topologies[] = {TPF_TOPOLOGY_POINT_LIST, TPF_TOPOLOGY_LINE_STRIP, TPF_TOPOLOGY_TRIANGLE_STRIP};
-    struct hlsl_program *program = e->program;
     const struct hlsl_connection connection = {
-            HLSL_PORT_GEOMETRY_OUT, DXBC_SIGNATURE_OUTPUT, TPF_REGISTER_OUTPUT, true, program->stream_count++};
-    const struct hlsl_type *type = hlsl_innermost_element(parameter->type);
-    const uint32_t topology = topologies[type->shape - HLSL_SHAPE_POINTS];
+            HLSL_PORT_GEOMETRY_OUT, DXBC_SIGNATURE_OUTPUT, TPF_REGISTER_OUTPUT, true, e->stream_count++};
+    const struct hlsl_type *type = hlsl_leaf_at_component(parameter->type, 0).type;
     struct hlsl_compiler *c = e->c;
     struct hlsl_variable *output;
     struct hlsl_value handle;
@@ -189,16 +188,14 @@ static void connect_stream(struct entry *e, struct hlsl_variable *parameter)
     if (c->stage != VSIR_STAGE_GEOMETRY || (~parameter->modifiers & (HLSL_IN | HLSL_OUT))
             || parameter->type->size.words > 1)
         misplaced(c, parameter, "is a stream, so it must be a single inout parameter of a geometry shader");
-    else if (connection.stream >= (c->model < 50 ? 1 : TPF_MAX_STREAMS))
-        misplaced(c, parameter, "is one stream too many");
-    else if (connection.stream && (topology != TPF_TOPOLOGY_POINT_LIST || program->output_topology != topology))
-        misplaced(c, parameter, "is one of several streams, so all must be of points");
     hlsl_stop_on_error(c);
-    program->output_topology = topology;
-    output = hlsl_connect(c, program, parameter, type->element, &connection);
+    output = hlsl_connect(c, e->program, parameter, type->element, &connection);
     output->index = connection.stream;
+    output->varying->topology = topologies[type->shape - HLSL_SHAPE_POINTS];
+    if (!connection.stream)
+        e->program->output_topology = output->varying->topology;
     handle = hlsl_value_of(hlsl_emit_load(c, &(struct hlsl_address){.variable = output}, NULL, 1, HLSL_NODE_OBJECT));
-    hlsl_initialise(c, parameter, hlsl_wrap(c, type, handle));
+    hlsl_initialise(c, parameter, hlsl_wrap(c, parameter->type, handle));
 }
 
 /* A structure that holds objects takes those from a uniform, and its numbers from inputs. */
@@ -218,7 +215,7 @@ static void feed_mixed_parameter(struct entry *e, struct hlsl_variable *paramete
 
 static bool is_stream(const struct hlsl_variable *parameter)
 {
-    return hlsl_is_object(hlsl_innermost_element(parameter->type), HLSL_STREAM);
+    return parameter->type->has_objects && hlsl_is_object(hlsl_leaf_at_component(parameter->type, 0).type, HLSL_STREAM);
 }
 
 static void feed_parameter(struct entry *e, struct hlsl_variable *parameter)
@@ -241,10 +238,30 @@ static void feed_parameter(struct entry *e, struct hlsl_variable *parameter)
         hlsl_initialise(c, parameter, NULL);
 }
 
+/* The declaration of the maximum is only a promise, which the code must keep. */
+static const struct hlsl_value *limit_factors(
+        struct entry *e, const struct hlsl_variable *output, const struct hlsl_value *values)
+{
+    struct hlsl_compiler *c = e->c;
+    struct hlsl_value *limited = hlsl_new_values(c, output->type->size.components);
+
+    for (uint32_t i = 0; i < output->type->size.components; ++i)
+    {
+        const struct hlsl_element *element =
+                output->varying->words[hlsl_leaf_at_component(output->type, i).start.words].element;
+
+        limited[i] = element && element->tpf_name
+                ? OP2(MIN, values[i], hlsl_float(c, e->program->max_tessellation_factor))
+                : values[i];
+    }
+    return limited;
+}
+
 static void drain_output(struct entry *e, struct hlsl_variable *parameter)
 {
     struct hlsl_connection connection = {HLSL_PORT_VERTEX_OUT, DXBC_SIGNATURE_OUTPUT, TPF_REGISTER_OUTPUT, true, 0};
     struct hlsl_compiler *c = e->c;
+    const struct hlsl_value *values;
     struct hlsl_variable *output;
 
     c->location = parameter->location;
@@ -266,10 +283,13 @@ static void drain_output(struct entry *e, struct hlsl_variable *parameter)
     {
         connection.port = HLSL_PORT_POINT;
         if (parameter != e->main->result)
-            hlsl_error(c, HLSL_ERROR_NOT_IMPLEMENTED, "A hull shader must return its control point, as for fxc.");
+            hlsl_error(c, HLSL_ERROR_ENTRY_POINT, "A hull shader must return its control point.");
     }
     output = hlsl_connect(c, e->program, parameter, parameter->type, &connection);
-    hlsl_store(c, hlsl_variable_expression(c, output), hlsl_values(c, hlsl_variable_expression(c, parameter)));
+    values = hlsl_values(c, hlsl_variable_expression(c, parameter));
+    if (connection.port == HLSL_PORT_HULL_CONSTANT && e->program->max_tessellation_factor > 0.0f)
+        values = limit_factors(e, output, values);
+    hlsl_store(c, hlsl_variable_expression(c, output), values);
 }
 
 static void build_phase(struct entry *e, struct hlsl_function *function)
@@ -296,19 +316,20 @@ static void build_phase(struct entry *e, struct hlsl_function *function)
 static void check_geometry(struct hlsl_compiler *c, const struct hlsl_program *program)
 {
     const struct hlsl_signature *outputs = &program->signatures[DXBC_SIGNATURE_OUTPUT];
-    uint32_t words[TPF_MAX_STREAMS] = {0}, most = 0;
+    uint32_t widths[HLSL_MAX_SIGNATURE_REGISTERS] = {0}, most = 0;
 
     if (!program->input_primitive)
         hlsl_error(c, HLSL_ERROR_ENTRY_POINT, "A geometry shader needs a parameter for its input primitive.");
-    for (uint32_t i = 0; i < outputs->count; ++i)
+    /* The streams share their registers. */
+    for (uint32_t i = 0; i < outputs->count && outputs->items[i]->register_index < ARRAY_SIZE(widths); ++i)
     {
         const struct hlsl_element *element = outputs->items[i];
 
-        /* Gaps within a register count too. */
-        if (i + 1 == outputs->count || outputs->items[i + 1]->register_index != element->register_index
-                || outputs->items[i + 1]->stream != element->stream)
-            most = max_u32(most, words[element->stream] += element->first_component + element->width);
+        widths[element->register_index] =
+                max_u32(widths[element->register_index], element->first_component + element->width);
     }
+    for (size_t i = 0; i < ARRAY_SIZE(widths); ++i)
+        most += widths[i];
     if (most * program->max_vertex_count > MAX_EMITTED_WORDS)
     {
         hlsl_error(c, HLSL_ERROR_ATTRIBUTE, "%u vertices of %u components exceed the limit of %u.",
@@ -326,7 +347,7 @@ void hlsl_build_entry(struct hlsl_compiler *c, struct hlsl_program *program, con
     hlsl_stop_on_error(c);
     patch_function = hlsl_read_attributes(c, program, e.main);
     if (patch_function == e.main)
-        hlsl_error(c, HLSL_ERROR_ENTRY_POINT, "The entry point cannot be its own patch constant function.");
+        hlsl_error(c, HLSL_ERROR_RECURSION, "The entry point cannot be its own patch constant function.");
     hlsl_stop_on_error(c);
 
     copy_written_uniforms(c);

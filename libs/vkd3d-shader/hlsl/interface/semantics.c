@@ -2,7 +2,6 @@
  * apart must agree on it. */
 #include "hlsl/program.h"
 
-#define MAX_REGISTERS 32
 #define MAX_TARGETS 8
 
 enum family
@@ -224,9 +223,9 @@ static struct hlsl_element *add_element(const struct connector *connector, const
         }
         return other;
     }
-    if (signature->count == MAX_REGISTERS * 4 * TPF_MAX_STREAMS)
+    if (signature->count == HLSL_MAX_SIGNATURE_REGISTERS * 4 * TPF_MAX_STREAMS)
     {
-        hlsl_error(c, HLSL_ERROR_LIMIT, "A signature may take at most %u registers.", MAX_REGISTERS);
+        hlsl_error(c, HLSL_ERROR_LIMIT, "A signature may take at most %u registers.", HLSL_MAX_SIGNATURE_REGISTERS);
         hlsl_stop_on_error(c);
     }
     return HLSL_PUSH(c, signature) = memcpy(HLSL_NEW(c, struct hlsl_element, 1), wanted, sizeof(*wanted));
@@ -282,7 +281,7 @@ static void connect_value(struct connector *connector, const char *name, const s
         for (const struct hlsl_field *field = type->fields; field != type->fields + type->count; ++field)
         {
             connect_value(connector, field->name->text, field->type, word + field->start.words, field->semantic,
-                    modifiers & HLSL_INTERPOLATION ? modifiers : field->modifiers);
+                    modifiers | field->modifiers);
         }
     }
     else if (hlsl_is_numeric(type))
@@ -315,7 +314,8 @@ struct hlsl_variable *hlsl_connect(struct hlsl_compiler *c, struct hlsl_program 
     }
     hlsl_spend(c, type->size.words);
     variable->varying->words = connector.words = HLSL_NEW(c, struct hlsl_varying_word, type->size.words);
-    connect_value(&connector, parameter->name, type, 0, parameter->semantic, parameter->modifiers);
+    if (connection->stream < hlsl_max_streams(c))
+        connect_value(&connector, parameter->name, type, 0, parameter->semantic, parameter->modifiers);
     return variable;
 }
 
@@ -341,7 +341,7 @@ static bool place(struct row *rows, uint32_t *row_count, struct hlsl_element *el
         if (fits(&rows[i], element) && (best == *row_count || rows[i].filled < rows[best].filled))
             best = i;
     }
-    if (best == MAX_REGISTERS)
+    if (best == HLSL_MAX_SIGNATURE_REGISTERS)
         return false;
     if (best == *row_count)
         rows[(*row_count)++].filled = 0;
@@ -359,7 +359,7 @@ static uint64_t order_of(const struct hlsl_element *element)
 void hlsl_pack_signature(struct hlsl_compiler *c, struct hlsl_signature *signature, enum hlsl_port port)
 {
     uint32_t row_counts[TPF_MAX_STREAMS] = {0};
-    struct row rows[TPF_MAX_STREAMS][MAX_REGISTERS];
+    struct row rows[TPF_MAX_STREAMS][HLSL_MAX_SIGNATURE_REGISTERS];
 
     for (uint32_t i = 0, j; i < signature->count; ++i)
     {
@@ -372,7 +372,7 @@ void hlsl_pack_signature(struct hlsl_compiler *c, struct hlsl_signature *signatu
         else if (element->register_type == TPF_REGISTER_INPUT
                 && !place(rows[element->stream], &row_counts[element->stream], element, port != HLSL_PORT_VERTEX_IN))
         {
-            hlsl_error(c, HLSL_ERROR_LIMIT, "A signature may take at most %u registers.", MAX_REGISTERS);
+            hlsl_error(c, HLSL_ERROR_LIMIT, "A signature may take at most %u registers.", HLSL_MAX_SIGNATURE_REGISTERS);
             return;
         }
         for (j = i; j && order_of(signature->items[j - 1]) > order_of(element); --j)

@@ -187,8 +187,10 @@ static void declare_streams(struct hlsl_writer *w)
     if (program->instance_count && w->c->model >= 50)
         hlsl_write_plain(w, TPF_OP_DCL_GS_INSTANCE_COUNT, 0, WORDS(program->instance_count));
     PLAIN(DCL_INPUT_PRIMITIVE, tpf_put(TPF_OPCODE_PRIMITIVE, program->input_primitive));
-    for (uint32_t i = 0; i < program->stream_count; ++i)
+    for (uint32_t i = 0; program->output_topology && i < TPF_MAX_STREAMS; ++i)
     {
+        if (!(max_u32(program->stream_mask, 1) >> i & 1))
+            continue;
         if (w->c->model >= 50)
         {
             hlsl_begin_instruction(w, TPF_OP_DCL_STREAM, 0);
@@ -271,7 +273,7 @@ static uint32_t global_flags(const struct hlsl_compiler *c, const struct hlsl_pr
     for (size_t i = 0; i < ARRAY_SIZE(flags); ++i)
         result |= program->features & flags[i][0] ? flags[i][1] : 0;
     /* Only shader model 5 can exempt single instructions. */
-    return c->model >= 50 ? result | TPF_GLOBAL_REFACTORING_ALLOWED : result;
+    return c->model >= 50 || !program->has_precise_code ? result | TPF_GLOBAL_REFACTORING_ALLOWED : result;
 }
 
 struct vkd3d_shader_code hlsl_write_code(struct hlsl_compiler *c, struct hlsl_program *program)

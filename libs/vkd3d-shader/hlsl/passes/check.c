@@ -45,7 +45,7 @@ static void check_access(struct hlsl_compiler *c, struct hlsl_program *program, 
         if ((node->flags & HLSL_NODE_HAS_OUTER) && (c->model < 51 || variable->buffer->is_texture))
             hlsl_error(c, HLSL_ERROR_UNRESOLVED_OBJECT, "The subscript of \"%s\" must be constant.", variable->name);
     }
-    else if (variable->varying && !variable->varying->vertex_count
+    else if (variable->storage == HLSL_STORAGE_INPUT && !variable->varying->vertex_count
             && !variable->varying->words[node->address.word].element)
     {
         hlsl_error(c, HLSL_ERROR_SEMANTIC, "\"%s\" can be read only through an InputPatch.", variable->name);
@@ -63,6 +63,19 @@ static bool is_array_of_objects(const struct hlsl_node *handle)
     return true;
 }
 
+static void check_stream(struct hlsl_compiler *c, struct hlsl_program *program, const struct hlsl_variable *stream)
+{
+    const uint32_t topology = stream->varying->topology, bit = 1u << stream->index % TPF_MAX_STREAMS;
+
+    if (stream->index >= hlsl_max_streams(c))
+        hlsl_error(c, HLSL_ERROR_PROFILE, "\"%s\" is one stream too many.", stream->name);
+    else if ((program->stream_mask & ~bit)
+            && (topology != TPF_TOPOLOGY_POINT_LIST || program->output_topology != topology))
+        hlsl_error(c, HLSL_ERROR_PROFILE, "If several streams are used, all must be of points.");
+    program->stream_mask |= bit;
+    program->output_topology = topology;
+}
+
 static void check_handle(struct hlsl_compiler *c, struct hlsl_program *program, const struct hlsl_node *node)
 {
     struct hlsl_variable *variable = node->address.variable;
@@ -77,6 +90,10 @@ static void check_handle(struct hlsl_compiler *c, struct hlsl_program *program, 
             HLSL_PUSH(c, &program->shared_variables) = variable;
         }
         variable->is_used = true;
+    }
+    else if (variable->storage == HLSL_STORAGE_OUTPUT)
+    {
+        check_stream(c, program, variable);
     }
     else if (variable->storage == HLSL_STORAGE_UNIFORM && !(node->flags & HLSL_NODE_OBJECT))
     {
@@ -136,6 +153,7 @@ static void check_profile(struct hlsl_compiler *c, struct hlsl_program *program,
         hlsl_error(c, HLSL_ERROR_PROFILE, "This barrier is only for compute shaders.");
     if (node->op == HLSL_OP_UNAVAILABLE)
         hlsl_error(c, HLSL_ERROR_PROFILE, "noise() is only for texture shaders.");
+    program->has_precise_code |= node->op == HLSL_OP_PRECISE;
     if (traits & HLSL_TRAIT_DOUBLES)
         program->features |= HLSL_FEATURE_DOUBLES;
     if (traits & HLSL_TRAIT_EXTENSION)

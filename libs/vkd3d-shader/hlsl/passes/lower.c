@@ -40,8 +40,11 @@ static struct hlsl_value lower_unsigned_division(struct hlsl_compiler *c, struct
 static struct hlsl_value lower_float_remainder(struct hlsl_compiler *c, struct hlsl_node *node)
 {
     const struct hlsl_value x = node->sources[0], y = node->sources[1];
+    const struct hlsl_value quotient = OP2(DIV, x, y), whole = OP1(TRUNCATE, quotient);
+    const struct hlsl_value rest = OP3(MAD, OP1(NEG, whole), y, x);
 
-    return OP3(MAD, OP1(NEG, OP1(TRUNCATE, OP2(DIV, x, y))), y, x);
+    /* If the quotient was rounded up to a whole number, the rest would have the wrong sign. */
+    return OP2(AND, rest, OP2(NE, whole, quotient));
 }
 
 static struct hlsl_value lower_reciprocal(struct hlsl_compiler *c, struct hlsl_node *node)
@@ -75,6 +78,50 @@ static struct hlsl_value lower_to_half(struct hlsl_compiler *c, struct hlsl_node
     special = OP3(SELECT, OP2(IEQ, size, U(0x7f800000)), U(0x7c00), U(0x7fff));
     half = OP3(SELECT, OP2(ULT, size, U(0x7f800000)), half, special);
     return OP2(OR, half, OP2(AND, OP2(USHR, node->sources[0], U(16)), U(0x8000)));
+}
+
+static struct hlsl_value count_bits(struct hlsl_compiler *c, struct hlsl_value x)
+{
+    static const uint32_t masks[] = {0x55555555, 0x33333333, 0x0f0f0f0f};
+
+    for (uint32_t i = 0; i < ARRAY_SIZE(masks); ++i)
+    {
+        const struct hlsl_value low = OP2(AND, x, U(masks[i]));
+
+        x = OP2(IADD, low, OP2(AND, OP2(USHR, x, U(1u << i)), U(masks[i])));
+    }
+    return OP2(USHR, OP2(IMUL, x, U(0x01010101)), U(24));
+}
+
+static struct hlsl_value reverse_bits(struct hlsl_compiler *c, struct hlsl_value x)
+{
+    static const uint32_t masks[] = {0x55555555, 0x33333333, 0x0f0f0f0f, 0x00ff00ff, 0x0000ffff};
+
+    for (uint32_t i = 0; i < ARRAY_SIZE(masks); ++i)
+    {
+        const struct hlsl_value raised = OP2(SHL, OP2(AND, x, U(masks[i])), U(1u << i));
+
+        x = OP2(OR, raised, OP2(AND, OP2(USHR, x, U(1u << i)), U(masks[i])));
+    }
+    return x;
+}
+
+static struct hlsl_value lower_bit_query(struct hlsl_compiler *c, struct hlsl_node *node)
+{
+    struct hlsl_value x = node->sources[0], below;
+
+    if (c->model >= 50)
+        return hlsl_value_of(node);
+    if (node->op == HLSL_OP_COUNT_BITS)
+        return count_bits(c, x);
+    if (node->op == HLSL_OP_FIRST_SIGNED)
+        x = OP2(XOR, x, OP2(ISHR, x, U(31)));
+    if (node->op != HLSL_OP_FIRST_LOW)
+        x = reverse_bits(c, x);
+    if (node->op == HLSL_OP_REVERSE_BITS)
+        return x;
+    below = OP2(IADD, OP2(AND, x, OP1(INEG, x)), U(~0u));
+    return OP3(SELECT, x, count_bits(c, below), U(~0u));
 }
 
 static struct hlsl_value lower_saturate(struct hlsl_compiler *c, struct hlsl_node *node)
@@ -196,6 +243,11 @@ static lowering *const lowerings[HLSL_OP_COUNT] = {
         [HLSL_OP_IREM] = lower_signed_division,
         [HLSL_OP_UDIV] = lower_unsigned_division,
         [HLSL_OP_UREM] = lower_unsigned_division,
+        [HLSL_OP_COUNT_BITS] = lower_bit_query,
+        [HLSL_OP_REVERSE_BITS] = lower_bit_query,
+        [HLSL_OP_FIRST_LOW] = lower_bit_query,
+        [HLSL_OP_FIRST_HIGH] = lower_bit_query,
+        [HLSL_OP_FIRST_SIGNED] = lower_bit_query,
         [HLSL_OP_GATHER] = lower_gather_offset,
         [HLSL_OP_GATHER_CMP] = lower_gather_offset,
 };

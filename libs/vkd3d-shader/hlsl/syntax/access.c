@@ -3,6 +3,14 @@
 
 struct hlsl_expression *hlsl_identifier(struct hlsl_compiler *c, const struct hlsl_name *name)
 {
+    struct hlsl_expression *object = name->symbol && name->symbol->depth ? NULL : hlsl_this(c);
+
+    for (uint32_t i = 0; object && i < object->type->count; ++i)
+    {
+        if (object->type->fields[i].name == name)
+            return hlsl_member(c, object, name);
+    }
+    name = hlsl_resolve(c, name);
     if (name->symbol && name->symbol->variable)
         return hlsl_variable_expression(c, name->symbol->variable);
     /* States have names of their own for their values. */
@@ -68,7 +76,7 @@ static struct hlsl_expression *texture_member(
     const bool has_levels = type->object == HLSL_SRV && type->shape <= HLSL_SHAPE_3D;
     struct hlsl_expression *result;
 
-    if (!type->element || type->shape > HLSL_SHAPE_BUFFER || type->shape == HLSL_SHAPE_CUBE
+    if (!type->element || type->shape > HLSL_SHAPE_STRUCTURED || type->shape == HLSL_SHAPE_CUBE
             || type->shape == HLSL_SHAPE_CUBE_ARRAY)
         return NULL;
     if (!strcmp(name, "Length"))
@@ -256,7 +264,9 @@ struct hlsl_expression *hlsl_subscript(
 
     value = hlsl_vector(c, index, HLSL_UINT, 1);
     position = hlsl_is_constant(value) ? hlsl_constant_lane(value, 0) : UINT32_MAX;
-    if (hlsl_is_constant(value) && length && position >= length && !c->state_block_depth)
+    /* For an array variable it is an error only if the code turns out to be used. */
+    if (hlsl_is_constant(value) && length && position >= length
+            && (type->class != HLSL_ARRAY || !whole->place || whole->place->kind != HLSL_PLACE_VARIABLE))
     {
         hlsl_error(c, HLSL_ERROR_OUT_OF_BOUNDS, "Subscript %d is outside %s.", (int)position, hlsl_type_name(c, type));
         return hlsl_error_expression(c);

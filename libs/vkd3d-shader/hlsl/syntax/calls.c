@@ -127,6 +127,13 @@ struct hlsl_expression *hlsl_emit_call(struct hlsl_compiler *c, struct hlsl_func
     return hlsl_new_expression(c, result->type, hlsl_values(c, hlsl_variable_expression(c, result)));
 }
 
+static bool may_change_object(const struct hlsl_function *function, const struct hlsl_expression *object)
+{
+    if (!function->is_method || !object->place || object->place->is_read_only)
+        return false;
+    return !function->body || function->parameters.items[0]->is_written;
+}
+
 static struct hlsl_expression *call_function(
         struct hlsl_compiler *c, struct hlsl_function *function, const struct hlsl_expressions *arguments)
 {
@@ -146,28 +153,44 @@ static struct hlsl_expression *call_function(
     result = hlsl_emit_call(c, function);
     for (uint32_t i = 0; i < arguments->count; ++i)
     {
-        if (function->parameters.items[i]->modifiers & HLSL_OUT)
+        if ((function->parameters.items[i]->modifiers & HLSL_OUT)
+                || (!i && may_change_object(function, arguments->items[0])))
             hlsl_write_back(c, arguments->items[i], hlsl_variable_expression(c, function->parameters.items[i]));
     }
     return result;
 }
 
+/* Returns NULL if no overload fits. "object" is NULL outside a method. */
+static struct hlsl_expression *call_overload(struct hlsl_compiler *c, const struct hlsl_name *name,
+        struct hlsl_expression *object, const struct hlsl_expressions *arguments)
+{
+    struct hlsl_expressions with_object = {0};
+    struct hlsl_function *function;
+
+    if (object && name->functions && name->functions->is_method)
+    {
+        for (uint32_t i = 0; i <= arguments->count; ++i)
+            HLSL_PUSH(c, &with_object) = i ? arguments->items[i - 1] : object;
+        arguments = &with_object;
+    }
+    return (function = choose_overload(c, name, arguments)) ? call_function(c, function, arguments) : NULL;
+}
+
 struct hlsl_expression *hlsl_call(
         struct hlsl_compiler *c, const struct hlsl_name *name, const struct hlsl_expressions *arguments)
 {
-    struct hlsl_function *function;
+    const struct hlsl_name *resolved = hlsl_resolve(c, name);
     struct hlsl_expression *result;
 
     if (!hlsl_evaluate_arguments(c, arguments))
         return hlsl_error_expression(c);
-    if ((function = choose_overload(c, name, arguments)))
-        return call_function(c, function, arguments);
-    if ((result = hlsl_call_elementwise(c, name->text, arguments))
+    if ((result = call_overload(c, resolved, hlsl_this(c), arguments))
+            || (result = hlsl_call_elementwise(c, name->text, arguments))
             || (result = hlsl_call_intrinsic(c, name->text, arguments))
             || (result = hlsl_call_interlocked(c, name->text, arguments))
             || (result = hlsl_call_legacy_texture(c, name->text, arguments)))
         return result;
-    if (name->functions)
+    if (resolved->functions)
         hlsl_error(c, HLSL_ERROR_NOT_DEFINED, "No overload of \"%s\" takes these arguments.", name->text);
     else
         hlsl_error(c, HLSL_ERROR_NOT_DEFINED, "Function \"%s\" is not defined.", name->text);
@@ -177,18 +200,21 @@ struct hlsl_expression *hlsl_call(
 struct hlsl_expression *hlsl_call_method(struct hlsl_compiler *c, struct hlsl_expression *object,
         const struct hlsl_name *name, const struct hlsl_expressions *arguments)
 {
-    const struct hlsl_value *handle = hlsl_values(c, object);
-    const struct hlsl_type *type = object->type;
+    const struct hlsl_type *type = hlsl_evaluate(c, object)->type;
+    const struct hlsl_value *handle = type->class == HLSL_OBJECT ? hlsl_values(c, object) : NULL;
     struct hlsl_expression *result = NULL;
 
     if (!hlsl_evaluate_arguments(c, arguments) || hlsl_is_error(object))
         return hlsl_error_expression(c);
-    if (type->class == HLSL_OBJECT && type->shape >= HLSL_SHAPE_BUFFER)
+    if (type->tag)
+        result = call_overload(c, hlsl_qualify(c, type->tag, name), object, arguments);
+    else if (handle && type->shape >= HLSL_SHAPE_BUFFER)
         result = hlsl_call_buffer_method(c, type, *handle, name->text, arguments);
-    else if (type->class == HLSL_OBJECT && type->element)
+    else if (handle && type->element)
         result = hlsl_call_texture_method(c, type, *handle, name->text, arguments);
     if (result)
         return result;
-    hlsl_error(c, HLSL_ERROR_NOT_DEFINED, "Type %s has no method \"%s\".", hlsl_type_name(c, type), name->text);
+    hlsl_error(
+            c, HLSL_ERROR_NOT_DEFINED, "Type %s has no method \"%s\" that fits.", hlsl_type_name(c, type), name->text);
     return hlsl_error_expression(c);
 }

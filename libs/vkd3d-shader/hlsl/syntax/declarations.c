@@ -101,6 +101,9 @@ void hlsl_add_register(struct hlsl_compiler *c, struct hlsl_declarator *declarat
         hlsl_error(c, HLSL_ERROR_RESERVATION, "The register of \"%s\" is malformed.", declarator->name->text);
     if (space && c->model < 51)
         hlsl_error(c, HLSL_ERROR_PROFILE, "Register spaces need shader model 5.1.");
+    /* fxc takes a subscript on the profile, and then ignores the register. */
+    if (profile && first->bracketed)
+        return;
     reservation->profile = profile;
     reservation->space = space;
     for (link = &declarator->reservations; *link; link = &(*link)->next)
@@ -293,8 +296,19 @@ static void check_declaration(struct hlsl_compiler *c, uint32_t modifiers, const
         hlsl_error(c, HLSL_ERROR_ARGUMENT_COUNT, "\"%s\" needs one state block for each component.", name);
     if ((modifiers & HLSL_GROUPSHARED) && (type->has_objects || !type->size.words) && type->class != HLSL_ERROR)
         hlsl_error(c, HLSL_ERROR_TYPE, "Group-shared variable \"%s\" must hold numbers, and only numbers.", name);
-    if (c->function && hlsl_innermost_element(type)->variant >= HLSL_CONSTANT_BUFFER)
-        hlsl_error(c, HLSL_ERROR_TYPE, "Buffer \"%s\" must be global.", name);
+}
+
+/* fxc drops a list of default values that has an effect's state or shader where a number belongs. */
+static bool is_dropped_default(const struct hlsl_declarator *declarator, const struct hlsl_type *type)
+{
+    for (uint32_t i = 0; declarator->has_braces && !type->has_objects && i < declarator->initializer.count; ++i)
+    {
+        const struct hlsl_expression *item = declarator->initializer.items[i];
+
+        if (item->type->class == HLSL_OBJECT && !item->place && !item->string)
+            return true;
+    }
+    return false;
 }
 
 void hlsl_declare(struct hlsl_compiler *c, struct hlsl_specifier specifier, struct hlsl_declarator *declarator)
@@ -304,11 +318,14 @@ void hlsl_declare(struct hlsl_compiler *c, struct hlsl_specifier specifier, stru
     struct hlsl_variable *variable;
 
     c->location = declarator->location;
-    variable = hlsl_new_variable(c, declarator->name->text, declared_type(c, specifier.type, declarator, is_uniform));
+    variable = hlsl_new_variable(c, hlsl_qualify(c, c->function ? NULL : c->namespace, declarator->name)->text,
+            declared_type(c, specifier.type, declarator, is_uniform));
     variable->modifiers = specifier.modifiers;
     variable->semantic = declarator->semantic;
     variable->reservations = declarator->reservations;
     check_declaration(c, specifier.modifiers, declarator, variable->type);
+    if (is_uniform && is_dropped_default(declarator, variable->type))
+        declarator->initializer.count = 0;
     if ((initial = hlsl_initial_value(c, declarator, variable->type)) && hlsl_is_error(initial))
         initial = NULL;
     hlsl_add_symbol(c, declarator->name)->variable = variable;

@@ -3,6 +3,19 @@
 
 #define MAX_PARAMETERS 256
 
+static void add_object_parameter(struct hlsl_compiler *c, const struct hlsl_name *owner)
+{
+    struct hlsl_variable *object;
+
+    if (!owner || !owner->symbol || !owner->symbol->is_struct_tag)
+        return;
+    object = hlsl_new_variable(c, "this", owner->symbol->type);
+    object->modifiers = HLSL_IN;
+    hlsl_add_symbol(c, hlsl_intern(c, "this", 4))->variable = object;
+    HLSL_PUSH(c, &c->function->parameters) = object;
+    c->function->is_method = true;
+}
+
 void hlsl_begin_function(struct hlsl_compiler *c, struct hlsl_specifier result, const struct hlsl_name *name)
 {
     struct hlsl_function *function = HLSL_NEW(c, struct hlsl_function, 1);
@@ -15,8 +28,14 @@ void hlsl_begin_function(struct hlsl_compiler *c, struct hlsl_specifier result, 
     function->location = c->location;
     function->result = hlsl_new_variable(c, name->text, hlsl_settle_majority(c, result.type));
     function->result->modifiers = (result.modifiers & HLSL_INTERPOLATION) | HLSL_OUT;
+    function->outer_namespace = c->namespace;
     c->function = function;
     hlsl_open_scope(c);
+    name = hlsl_qualify(c, c->namespace, name);
+    c->namespace = name->qualifier;
+    /* A definition outside its structure does not repeat "static". */
+    if (name->functions ? name->functions->is_method : !(result.modifiers & HLSL_STATIC))
+        add_object_parameter(c, name->qualifier);
 }
 
 void hlsl_add_parameter(struct hlsl_compiler *c, struct hlsl_specifier specifier, struct hlsl_declarator *declarator)
@@ -31,7 +50,8 @@ void hlsl_add_parameter(struct hlsl_compiler *c, struct hlsl_specifier specifier
     if (!(modifiers & HLSL_OUT))
         modifiers |= HLSL_IN;
     if ((modifiers & (HLSL_STATIC | HLSL_EXTERN | HLSL_SHARED | HLSL_GROUPSHARED | HLSL_INLINE | HLSL_EXPORT))
-            || ((modifiers & HLSL_OUT) && (modifiers & (HLSL_UNIFORM | HLSL_CONST))))
+            || ((modifiers & HLSL_OUT) && (modifiers & HLSL_UNIFORM))
+            || (!(modifiers & HLSL_IN) && (modifiers & HLSL_CONST)))
         hlsl_error(c, HLSL_ERROR_MODIFIER, "Parameter \"%s\" has a modifier that it cannot have.", name);
     if (specifier.type->class == HLSL_VOID)
         hlsl_error(c, HLSL_ERROR_TYPE, "Parameter \"%s\" cannot be void.", name);
@@ -84,6 +104,7 @@ static void redeclare(struct hlsl_compiler *c, struct hlsl_function *first)
         hlsl_error(c, HLSL_ERROR_REDEFINED, "\"%s\" was declared with another return type.", first->name);
         return;
     }
+    first->outer_namespace = c->function->outer_namespace;
     c->redeclaration = c->function;
     c->function = first;
 }
@@ -92,7 +113,7 @@ void hlsl_declare_function(
         struct hlsl_compiler *c, const struct hlsl_attribute *attributes, const struct hlsl_declarator *declarator)
 {
     struct hlsl_function *function = c->function;
-    struct hlsl_name *name = declarator->name;
+    struct hlsl_name *name = hlsl_qualify(c, function->outer_namespace, declarator->name);
 
     c->location = function->location;
     c->redeclaration = NULL;
@@ -161,5 +182,6 @@ void hlsl_end_function(struct hlsl_compiler *c, const struct hlsl_block *body)
             hlsl_warning(c, HLSL_WARNING_MISSING_RETURN, "Function \"%s\" returns no value.", function->name);
     }
     hlsl_close_scope(c);
+    c->namespace = function->outer_namespace;
     c->function = NULL;
 }

@@ -516,10 +516,23 @@ static struct hlsl_expression *construct_with_stream_output(struct hlsl_compiler
     return hlsl_wrap(c, &hlsl_null_type, c->undefined);
 }
 
+/* Halves give a half, which matters to overloads. */
+static struct hlsl_expression *keep_precision(
+        struct hlsl_compiler *c, struct hlsl_expression *result, const struct hlsl_expressions *arguments)
+{
+    enum hlsl_base base = HLSL_BOOL;
+
+    for (uint32_t i = 0; i < arguments->count; ++i)
+        base = max_u32(base, arguments->items[i]->type->base);
+    return hlsl_machine_base(base) == HLSL_FLOAT ? hlsl_reshape(c, result, hlsl_with_base(c, result->type, base))
+                                                 : result;
+}
+
 struct hlsl_expression *hlsl_call_intrinsic(
         struct hlsl_compiler *c, const char *name, const struct hlsl_expressions *arguments)
 {
     const struct intrinsic *found = bsearch(name, intrinsics, ARRAY_SIZE(intrinsics), sizeof(*found), compare_name);
+    struct hlsl_expression *result;
     struct hlsl_value vectors[3];
 
     if (!found)
@@ -538,5 +551,6 @@ struct hlsl_expression *hlsl_call_intrinsic(
         vectors[i] = hlsl_vector(c, arguments->items[i], HLSL_FLOAT,
                 hlsl_common_type(c, arguments->items, found->vector_count)->columns);
     }
-    return found->function(c, arguments->items, vectors, found->parameter);
+    result = found->function(c, arguments->items, vectors, found->parameter);
+    return found->vector_count && !hlsl_is_error(result) ? keep_precision(c, result, arguments) : result;
 }

@@ -9,7 +9,7 @@ static int scan_name(struct hlsl_compiler *c, HLSL_YYSTYPE *value, const char *t
 #define YYSTYPE HLSL_YYSTYPE
 #define YYLTYPE HLSL_YYLTYPE
 #define YY_INPUT(buffer, result, size) ((result) = 0)
-#define YY_USER_ACTION *yylloc = (hlsl_location)(yytext - yyextra->text);
+#define YY_USER_ACTION *yylloc = yyextra->scanned_start + (hlsl_location)(yytext - yyextra->scanned_text);
 #define YY_FATAL_ERROR(message) \
     ((void)yy_fatal_error, fail_invalid(((struct yyguts_t *)yyscanner)->yyextra_r->context, HLSL_ERROR_SYNTAX, "%s.", message))
 #define ASSIGNMENT(name) return yylval->number = HLSL_##name, TOKEN_COMPOUND_ASSIGNMENT
@@ -23,6 +23,7 @@ digits      [0-9]+
 exponent    [eE][-+]?{digits}
 fraction    {digits}\.[0-9]*|\.{digits}
 whole       0[xX][0-9a-fA-F]+|{digits}
+word        [A-Za-z_][A-Za-z0-9_]*
 packing     "#pragma"{gap}"pack_matrix"{gap}"("{gap}
 
 %%
@@ -34,7 +35,7 @@ packing     "#pragma"{gap}"pack_matrix"{gap}"("{gap}
 "#line ".*      ;
 
 "asm"[ \t\n]*"{"[^}]*"}"    return TOKEN_NULL;
-[A-Za-z_][A-Za-z0-9_]*      return scan_name(yyextra, yylval, yytext, yyleng, yyg->yy_hold_char);
+{word}("::"{word}){0,8}     return scan_name(yyextra, yylval, yytext, yyleng, yyg->yy_hold_char);
 
 ({fraction}{exponent}?|{digits}{exponent})[fFhHlL]? |
 {digits}[fFhH] |
@@ -89,11 +90,13 @@ packing     "#pragma"{gap}"pack_matrix"{gap}"("{gap}
 
 %%
 
-/* The scanner has put a null in place of the character after the name. */
+/* The scanner has put a null in place of "next", the character after the name. */
 static int scan_name(struct hlsl_compiler *c, HLSL_YYSTYPE *value, const char *text, size_t length, char next)
 {
     value->name = hlsl_intern(c, text, length);
-    return hlsl_token_of_name(value->name, next == ' ' || next == '\t' || next == '\n' ? text + length + 1 : "");
+    for (text += length; value->name->keyword && (next == ' ' || next == '\t' || next == '\n');)
+        next = *++text;
+    return hlsl_token_of_name(c, value->name, next);
 }
 
 void *yyalloc(yy_size_t size, yyscan_t scanner)
@@ -115,13 +118,35 @@ void yyfree(void *memory, yyscan_t scanner)
     (void)scanner;
 }
 
-void hlsl_parse(struct hlsl_compiler *c)
+static void parse_text(struct hlsl_compiler *c, char *text, size_t length, hlsl_location start)
 {
+    const char *const outer_text = c->scanned_text;
+    const hlsl_location outer_start = c->scanned_start;
     yyscan_t scanner;
 
+    c->scanned_text = text;
+    c->scanned_start = start;
+    yylex_init_extra(c, &scanner);
+    yy_scan_buffer(text, length + 2, scanner);
+    if (hlsl_yyparse(scanner, c))
+        hlsl_stop_on_error(c);
+    c->scanned_text = outer_text;
+    c->scanned_start = outer_start;
+}
+
+void hlsl_parse_part(struct hlsl_compiler *c, hlsl_location start, hlsl_location end, char ending)
+{
+    char *text = HLSL_NEW(c, char, (size_t)(end - start) + 3);
+
+    hlsl_spend(c, end - start + 64);
+    memcpy(text, c->text + start, end - start);
+    text[end - start] = ending;
+    parse_text(c, text, end - start + 1, start);
+}
+
+void hlsl_parse(struct hlsl_compiler *c)
+{
     c->buffer = hlsl_new_buffer(c, "$Globals", NULL);
     hlsl_new_buffer(c, "$Params", NULL);
-    yylex_init_extra(c, &scanner);
-    yy_scan_buffer(c->text, (size_t)c->text_length + 2, scanner);
-    hlsl_yyparse(scanner, c);
+    parse_text(c, c->text, c->text_length, 0);
 }

@@ -40,7 +40,10 @@ struct hlsl_expression *hlsl_scan_integer(struct hlsl_compiler *c, const char *t
         literal->literal = (double)value;
         return literal;
     }
-    return hlsl_literal(c, strpbrk(suffix, "uU") || value > INT32_MAX ? HLSL_UINT : HLSL_INT, (uint32_t)value);
+    if (strpbrk(suffix, "uU") || (value > INT32_MAX && text[0] == '0'))
+        return hlsl_literal(c, HLSL_UINT, (uint32_t)value);
+    /* As for fxc, a decimal number with no suffix wraps around. */
+    return hlsl_literal(c, HLSL_INT, (int32_t)value);
 }
 
 /* strtod() wants the application's decimal point, so it gets only digits and an exponent. */

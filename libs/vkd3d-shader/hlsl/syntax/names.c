@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+#define MAX_QUALIFIED_LENGTH 512
+
 #define WORD(name) .token = TOKEN_##name
 #define MODIFIER(bits) .token = TOKEN_MODIFIER, .value = (bits)
 /* Shaders often name variables with these words. */
@@ -97,7 +99,7 @@ static const struct hlsl_keyword keywords[] = {
     {"lineadj", CONTEXTUAL(HLSL_LINE_ADJACENT)},
     {"linear", CONTEXTUAL(HLSL_LINEAR)},
     {"matrix", WORD(MATRIX)},
-    {"namespace", WORD(UNSUPPORTED)},
+    {"namespace", WORD(NAMESPACE)},
     {"nointerpolation", MODIFIER(HLSL_NOINTERPOLATION)},
     {"noperspective", CONTEXTUAL(HLSL_NOPERSPECTIVE)},
     {"out", MODIFIER(HLSL_OUT)},
@@ -126,10 +128,10 @@ static const struct hlsl_keyword keywords[] = {
     {"technique10", WORD(TECHNIQUE_10)},
     {"technique11", WORD(TECHNIQUE_10)},
     {"texture", OBJECT(SRV, NONE, PLAIN)},
-    {"texture1D", OBJECT(SRV, 1D, PLAIN)},
-    {"texture2D", OBJECT(SRV, 2D, PLAIN)},
-    {"texture3D", OBJECT(SRV, 3D, PLAIN)},
-    {"textureCUBE", OBJECT(SRV, CUBE, PLAIN)},
+    {"texture1D", TEMPLATE(SRV, 1D, PLAIN)},
+    {"texture2D", TEMPLATE(SRV, 2D, PLAIN)},
+    {"texture3D", TEMPLATE(SRV, 3D, PLAIN)},
+    {"textureCUBE", TEMPLATE(SRV, CUBE, PLAIN)},
     {"triangle", CONTEXTUAL(HLSL_TRIANGLE)},
     {"triangleadj", CONTEXTUAL(HLSL_TRIANGLE_ADJACENT)},
     {"true", WORD(TRUE)},
@@ -230,6 +232,7 @@ struct hlsl_name *hlsl_intern(struct hlsl_compiler *c, const char *text, size_t 
 {
     struct hlsl_name **bucket, *name;
     uint32_t hash = 2166136261u;
+    const char *colon;
 
     for (size_t i = 0; i < length; ++i)
         hash = (hash ^ (unsigned char)text[i]) * 16777619u;
@@ -250,6 +253,11 @@ struct hlsl_name *hlsl_intern(struct hlsl_compiler *c, const char *text, size_t 
     name->next = *bucket;
     *bucket = name;
     ++c->name_count;
+    if ((colon = strrchr(name->text, ':')) && colon > name->text)
+    {
+        /* Each qualifier has fewer parts, and the scanner and hlsl_qualify() limit those. */
+        name->qualifier = hlsl_intern(c, text, colon - 1 - name->text);
+    }
     if ((name->builtin_type = parse_numeric_type(c, name->text)))
         name->is_reserved = true;
     else if (!(name->keyword = bsearch(name->text, keywords, ARRAY_SIZE(keywords), sizeof(*keywords), compare_keyword)))
@@ -257,23 +265,56 @@ struct hlsl_name *hlsl_intern(struct hlsl_compiler *c, const char *text, size_t 
     return name;
 }
 
-const struct hlsl_type *hlsl_named_type(const struct hlsl_name *name)
+struct hlsl_name *hlsl_qualify(struct hlsl_compiler *c, const struct hlsl_name *qualifier, const struct hlsl_name *name)
 {
-    return name->symbol ? name->symbol->type : name->builtin_type;
+    char text[MAX_QUALIFIED_LENGTH];
+
+    if (!qualifier)
+        return (struct hlsl_name *)name;
+    if ((size_t)qualifier->length + name->length + 2 > sizeof(text))
+    {
+        hlsl_error(c, HLSL_ERROR_LIMIT, "A qualified name may have at most %zu characters.", sizeof(text));
+        hlsl_stop_on_error(c);
+    }
+    hlsl_spend(c, qualifier->length / 8);
+    memcpy(text, qualifier->text, qualifier->length);
+    text[qualifier->length] = text[qualifier->length + 1] = ':';
+    memcpy(text + qualifier->length + 2, name->text, name->length);
+    return hlsl_intern(c, text, qualifier->length + 2 + name->length);
 }
 
-int hlsl_token_of_name(const struct hlsl_name *name, const char *following)
+const struct hlsl_name *hlsl_resolve(struct hlsl_compiler *c, const struct hlsl_name *name)
 {
-    if (name->keyword && name->keyword->token != TOKEN_IDENTIFIER)
-        return name->keyword->token;
-    if (hlsl_named_type(name))
-        return name->functions && !name->symbol ? TOKEN_IDENTIFIER : TOKEN_TYPE_NAME;
-    if (name->keyword)
+    if (name->is_reserved || (name->symbol && name->symbol->depth))
+        return name;
+    for (const struct hlsl_name *qualifier = c->namespace; qualifier; qualifier = qualifier->qualifier)
     {
-        following += strspn(following, " \t\n");
-        if (*following == '_' || ((*following | 0x20) >= 'a' && (*following | 0x20) <= 'z'))
-            return TOKEN_MODIFIER;
+        const struct hlsl_name *qualified = hlsl_qualify(c, qualifier, name);
+
+        if (qualified->symbol || qualified->functions)
+            return qualified;
     }
+    return name;
+}
+
+const struct hlsl_type *hlsl_named_type(struct hlsl_compiler *c, const struct hlsl_name *name)
+{
+    name = hlsl_resolve(c, name);
+    return name->symbol ? name->symbol->type : name->functions ? NULL : name->builtin_type;
+}
+
+int hlsl_token_of_name(struct hlsl_compiler *c, const struct hlsl_name *name, char following)
+{
+    const struct hlsl_keyword *keyword = name->keyword;
+
+    if (keyword && keyword->variant >= HLSL_CONSTANT_BUFFER && c->model < 51 && following != '<')
+        return TOKEN_IDENTIFIER;
+    if (keyword && keyword->token != TOKEN_IDENTIFIER)
+        return keyword->token;
+    if (hlsl_named_type(c, name))
+        return TOKEN_TYPE_NAME;
+    if (keyword && (following == '_' || ((following | 0x20) >= 'a' && (following | 0x20) <= 'z')))
+        return TOKEN_MODIFIER;
     return TOKEN_IDENTIFIER;
 }
 
@@ -292,6 +333,9 @@ void hlsl_close_scope(struct hlsl_compiler *c)
 struct hlsl_symbol *hlsl_add_symbol(struct hlsl_compiler *c, struct hlsl_name *name)
 {
     struct hlsl_symbol *symbol = HLSL_NEW(c, struct hlsl_symbol, 1);
+
+    if (!c->scope_depth)
+        name = hlsl_qualify(c, c->namespace, name);
 
     if ((name->symbol && name->symbol->depth == c->scope_depth) || (name->is_reserved && !c->scope_depth))
         hlsl_error(c, HLSL_ERROR_REDEFINED, "\"%s\" is already declared in this scope.", name->text);

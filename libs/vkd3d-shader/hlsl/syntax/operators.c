@@ -138,8 +138,8 @@ struct hlsl_expression *hlsl_unary(struct hlsl_compiler *c, char symbol, struct 
     {
         if (hlsl_is_floating(base))
             return hlsl_literal(c, base, -operand->literal);
-        if (base == HLSL_INT || operand->literal == SIGN_BIT)
-            return hlsl_literal(c, HLSL_INT, 0.0 - operand->literal);
+        if (base == HLSL_INT)
+            return hlsl_literal(c, HLSL_INT, (int32_t)(0 - hlsl_constant_lane(operand->values[0], 0)));
     }
     if (base == HLSL_BOOL && symbol != '!')
         base = HLSL_INT;

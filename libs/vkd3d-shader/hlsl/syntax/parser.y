@@ -33,6 +33,16 @@ static void yyerror(const HLSL_YYLTYPE *location, void *scanner, struct hlsl_com
         hlsl_error(c, HLSL_ERROR_SYNTAX, "S%s.", message + 1);
 }
 
+/* The token was read ahead, so the scope that made it a type may have closed since. */
+static const struct hlsl_type *named_type(struct hlsl_compiler *c, const struct hlsl_name *name)
+{
+    const struct hlsl_type *type = hlsl_named_type(c, name);
+
+    if (!type)
+        hlsl_error(c, HLSL_ERROR_NOT_DEFINED, "Type \"%s\" is not defined.", name->text);
+    return type ? type : &hlsl_error_type;
+}
+
 static struct hlsl_expression *opaque(struct hlsl_compiler *c, const struct hlsl_type *type, const char *string)
 {
     struct hlsl_expression *expression = hlsl_wrap(c, type, c->undefined);
@@ -57,6 +67,7 @@ static struct hlsl_expression *opaque(struct hlsl_compiler *c, const struct hlsl
     const char *text;
     struct string_buffer *string;
     struct hlsl_name *name;
+    const struct hlsl_name *namespace;
     const struct hlsl_type *type;
     struct hlsl_specifier specifier;
     struct hlsl_expression *expression;
@@ -91,7 +102,7 @@ static struct hlsl_expression *opaque(struct hlsl_compiler *c, const struct hlsl
 %token FXGROUP "fxgroup" IF "if" MATRIX "matrix" NULL "NULL" PACKOFFSET "packoffset" REGISTER "register"
 %token RETURN "return" SAMPLER_STATE "sampler_state" STRUCT "struct" SWITCH "switch" TBUFFER "tbuffer"
 %token TECHNIQUE_10 "technique10" TRUE "true" TYPEDEF "typedef" UNSIGNED "unsigned"
-%token VECTOR "vector" VOID "void" WHILE "while"
+%token NAMESPACE "namespace" VECTOR "vector" VOID "void" WHILE "while"
 %token <name> PASS "pass" TECHNIQUE "technique"
 %token INCREMENT "++" DECREMENT "--" AND "&&" OR "||" EQUAL "==" NOT_EQUAL "!=" LESS_EQUAL "<=" GREATER_EQUAL ">="
 %token SHIFT_LEFT "<<" SHIFT_RIGHT ">>"
@@ -134,6 +145,12 @@ unit:
     | unit buffer
     | unit global
     | unit technique
+    | unit "namespace" name '{'
+        {
+            $<namespace>$ = c->namespace;
+            c->namespace = hlsl_qualify(c, c->namespace, $3);
+        }
+      unit '}'                                      { c->namespace = $<namespace>5; }
     | unit "fxgroup" name annotations '{' modern_techniques '}'
     | unit UNSUPPORTED
         {
@@ -165,6 +182,13 @@ buffer:
 buffer_word:
       "cbuffer"                                     { $$ = false; }
     | "tbuffer"                                     { $$ = true; }
+    | IDENTIFIER "cbuffer"
+        {
+            /* Only effects give this modifier a meaning. */
+            if (strcmp($1->text, "single"))
+                hlsl_error(c, HLSL_ERROR_MODIFIER, "\"%s\" is not a modifier of buffers.", $1->text);
+            $$ = false;
+        }
 
 buffer_head:
       plain_declarator
@@ -184,8 +208,8 @@ specifier:
     | modifiers type                                { $$ = hlsl_specify(c, $1, $2); }
 
 simple_type:
-      TYPE_NAME                                     { $$ = hlsl_named_type($1); }
-    | "unsigned" TYPE_NAME                          { $$ = hlsl_unsigned_type(c, hlsl_named_type($2)); }
+      TYPE_NAME                                     { $$ = named_type(c, $1); }
+    | "unsigned" TYPE_NAME                          { $$ = hlsl_unsigned_type(c, named_type(c, $2)); }
     | "vector"                                      { $$ = hlsl_vector_type(c, HLSL_FLOAT, 4); }
     | "vector" '<' specifier ',' arithmetic '>'     { $$ = hlsl_numeric_template(c, $3.type, NULL, $5); }
     | "matrix"                                      { $$ = hlsl_numeric_type(c, HLSL_MATRIX, HLSL_FLOAT, 4, 4); }
@@ -205,11 +229,12 @@ type:
 
 base_type:
       %empty                                        { $$ = NULL; }
-    | ':' TYPE_NAME                                 { $$ = hlsl_named_type($2); }
+    | ':' TYPE_NAME                                 { $$ = named_type(c, $2); }
 
 fields:
       %empty                                        { $$ = HLSL_NEW(c, struct hlsl_fields, 1); }
     | fields ';'
+    | fields specifier name '('                     { hlsl_skip_method(c, scanner, $$ = $1, @2, $3); }
     | members ';'                                   { $$ = $1.fields; }
 
 members:
@@ -493,6 +518,7 @@ annotation_list:
 state_value:
       assignment                                    { (void)$1; }
     | initializer_list                              { (void)$1; }
+    | sampler_state                                 { (void)$1; }
     | '<' arithmetic '>'                            { (void)$2; }
 
 sampler_state:

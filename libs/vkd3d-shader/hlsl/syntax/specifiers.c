@@ -191,12 +191,15 @@ void hlsl_add_field(struct hlsl_compiler *c, struct hlsl_fields *fields, struct 
 const struct hlsl_type *hlsl_define_struct(
         struct hlsl_compiler *c, struct hlsl_name *name, const struct hlsl_type *base, const struct hlsl_fields *fields)
 {
+    struct hlsl_method *methods = fields->methods;
     struct hlsl_fields all = {0};
-    const struct hlsl_type *type;
+    struct hlsl_symbol *symbol;
+    struct hlsl_type *type;
 
     if (base && base->class != HLSL_STRUCT)
     {
         hlsl_error(c, HLSL_ERROR_TYPE, "A base type must be a structure, not %s.", hlsl_type_name(c, base));
+        base = NULL;
     }
     else if (base)
     {
@@ -205,20 +208,22 @@ const struct hlsl_type *hlsl_define_struct(
             HLSL_PUSH(c, &all) = i < base->count ? base->fields[i] : fields->items[i - base->count];
         fields = &all;
     }
-    type = hlsl_struct_type(c, name ? name->text : NULL, fields->items, fields->count);
+    type = hlsl_copy_type(c, hlsl_struct_type(c, name ? name->text : NULL, fields->items, fields->count));
     if (name)
     {
-        struct hlsl_symbol *symbol = hlsl_add_symbol(c, name);
-
+        symbol = hlsl_add_symbol(c, name);
         symbol->type = type;
         symbol->is_struct_tag = true;
+        type->tag = symbol->name;
     }
+    if (type->class == HLSL_STRUCT && (methods || (base && base->methods)))
+        hlsl_define_methods(c, type, methods, base);
     return type;
 }
 
 const struct hlsl_type *hlsl_tagged_struct(struct hlsl_compiler *c, const struct hlsl_name *name)
 {
-    for (const struct hlsl_symbol *symbol = name->symbol; symbol; symbol = symbol->shadowed)
+    for (const struct hlsl_symbol *symbol = hlsl_resolve(c, name)->symbol; symbol; symbol = symbol->shadowed)
     {
         if (symbol->is_struct_tag)
             return symbol->type;
@@ -230,7 +235,7 @@ const struct hlsl_type *hlsl_tagged_struct(struct hlsl_compiler *c, const struct
 void hlsl_define_type(
         struct hlsl_compiler *c, struct hlsl_specifier specifier, const struct hlsl_declarator *declarator)
 {
-    const struct hlsl_symbol *old = declarator->name->symbol;
+    const struct hlsl_symbol *old = hlsl_resolve(c, declarator->name)->symbol;
     struct hlsl_type *type = hlsl_copy_type(c, hlsl_settle_majority(c, specifier.type));
 
     c->location = declarator->location;

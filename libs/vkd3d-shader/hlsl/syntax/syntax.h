@@ -138,10 +138,19 @@ struct hlsl_declarator
     uint32_t state_block_count;
 };
 
+/* A method may use what its structure declares after it, so it is only skipped at first. */
+struct hlsl_method
+{
+    struct hlsl_method *next;
+    const struct hlsl_name *name;
+    hlsl_location start, body, end;
+};
+
 struct hlsl_fields
 {
     struct hlsl_field *items;
     uint32_t count, capacity;
+    struct hlsl_method *methods;
 };
 
 struct hlsl_case
@@ -186,9 +195,14 @@ static inline bool hlsl_is_error(const struct hlsl_expression *expression)
 
 /* names.c */
 
-/* "following" is the text after the name, since some words are modifiers only when another word follows. */
-int hlsl_token_of_name(const struct hlsl_name *name, const char *following);
-const struct hlsl_type *hlsl_named_type(const struct hlsl_name *name);
+/* "following" starts the next token, since some words are modifiers only when another word follows. */
+int hlsl_token_of_name(struct hlsl_compiler *c, const struct hlsl_name *name, char following);
+/* "qualifier" may be NULL. */
+struct hlsl_name *hlsl_qualify(
+        struct hlsl_compiler *c, const struct hlsl_name *qualifier, const struct hlsl_name *name);
+/* Looks for the name in the enclosing namespaces, unless it is local. */
+const struct hlsl_name *hlsl_resolve(struct hlsl_compiler *c, const struct hlsl_name *name);
+const struct hlsl_type *hlsl_named_type(struct hlsl_compiler *c, const struct hlsl_name *name);
 void hlsl_open_scope(struct hlsl_compiler *c);
 void hlsl_close_scope(struct hlsl_compiler *c);
 /* Reports a name that the scope already has. */
@@ -394,6 +408,22 @@ void hlsl_declare_function(
 void hlsl_begin_body(struct hlsl_compiler *c);
 /* "body" is NULL for a prototype. */
 void hlsl_end_function(struct hlsl_compiler *c, const struct hlsl_block *body);
+
+/* methods.c */
+
+/* The scanner has just passed the opening parenthesis. */
+void hlsl_skip_method(struct hlsl_compiler *c, void *scanner, struct hlsl_fields *fields, hlsl_location start,
+        const struct hlsl_name *name);
+/* Parses the structure's own methods, and again those that it inherits. */
+void hlsl_define_methods(
+        struct hlsl_compiler *c, struct hlsl_type *type, struct hlsl_method *methods, const struct hlsl_type *base);
+/* The object of the method that is being parsed, or NULL. */
+struct hlsl_expression *hlsl_this(struct hlsl_compiler *c);
+
+/* lexer.l */
+
+/* Parses a copy of some of the text, with "ending" after it. */
+void hlsl_parse_part(struct hlsl_compiler *c, hlsl_location start, hlsl_location end, char ending);
 
 /* statements.c */
 

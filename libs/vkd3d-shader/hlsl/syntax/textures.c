@@ -83,7 +83,7 @@ struct hlsl_expression *hlsl_texture_length(struct hlsl_compiler *c, struct hlsl
     const struct hlsl_value handle = hlsl_values(c, texture)[0];
 
     return hlsl_wrap(c, hlsl_vector_type(c, HLSL_UINT, hlsl_coordinate_count(shape)),
-            shape == HLSL_SHAPE_BUFFER ? emit_texel(c, HLSL_OP_BUFFER_SIZE, 0, &handle, 1)
+            shape >= HLSL_SHAPE_BUFFER ? emit_texel(c, HLSL_OP_BUFFER_SIZE, 0, &handle, 1)
                                        : size_at_level(c, handle, c->undefined));
 }
 
