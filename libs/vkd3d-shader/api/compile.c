@@ -24,6 +24,7 @@
 #endif
 #if HAVE_HLSL
 #include "hlsl/hlsl.h"
+#include "hlsl/root_signature.h"
 #endif
 #if HAVE_PREPROCESSOR
 #include "hlsl/preprocessor/preprocess.h"
@@ -258,7 +259,10 @@ static void read_source(struct shader_context *context, struct job *job, const s
 #if HAVE_HLSL
     if (job->info->source_type == VKD3D_SHADER_SOURCE_HLSL)
     {
-        job->bytecode = hlsl_compile(context, job->info, preprocess_source(context, job));
+        if (hlsl_wants_root_signature(job->info))
+            job->bytecode = hlsl_compile_root_signature(context, job->info);
+        else
+            job->bytecode = hlsl_compile(context, job->info, preprocess_source(context, job));
         flags = VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM;
     }
 #endif

@@ -26,6 +26,8 @@ library_sources += \
 	%D%/passes/registers.c \
 	%D%/passes/specialise.c \
 	%D%/program.h \
+	%D%/root_signature.c \
+	%D%/root_signature.h \
 	%D%/syntax/access.c \
 	%D%/syntax/buffers.c \
 	%D%/syntax/calls.c \
@@ -57,3 +59,6 @@ EXTRA_DIST += %D%/syntax/lexer.l %D%/syntax/parser.y
 
 %D%/syntax/lexer.yy.c: %D%/syntax/lexer.l
 	$(AM_V_GEN)$(MKDIR_P) %D%/syntax && $(FLEX) -o $@ $(srcdir)/%D%/syntax/lexer.l
+
+TESTS += tests/hlsl-compiler/root_signature.py
+EXTRA_DIST += tests/hlsl-compiler/root_signature.py

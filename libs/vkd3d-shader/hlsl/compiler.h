@@ -14,6 +14,7 @@
 #define HLSL_MAX_NESTING 200u
 #define HLSL_MAX_UNROLLED_ITERATIONS 1023u
 #define HLSL_MAX_MESSAGES 100u
+#define HLSL_MAX_ROOT_RANGES 4096u
 /* In units of about 32 bytes or 10 nanoseconds. */
 #define HLSL_MAX_WORK (1u << 24)
 

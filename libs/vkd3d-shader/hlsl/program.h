@@ -131,6 +131,8 @@ struct hlsl_program
     float max_tessellation_factor;
     uint32_t input_primitive, output_topology, max_vertex_count, instance_count;
     bool tests_depth_early;
+    /* The RTS0 section, if there is one. */
+    struct vkd3d_shader_code root_signature;
 
     /* What the code uses. The bindings are in the order of the reflection data. */
     uint32_t features, stream_mask;

@@ -1,6 +1,7 @@
 /* The attributes of the entry point. */
 #include "hlsl/program.h"
 
+#include "hlsl/root_signature.h"
 #include "hlsl/syntax/syntax.h"
 
 /* Returns NULL, and reports it if the attribute is required or has the wrong number of arguments. */
@@ -100,11 +101,26 @@ static struct hlsl_function *read_hull_attributes(
     return (name = read_string(c, entry, "patchconstantfunc")) ? hlsl_find_function(c, name) : NULL;
 }
 
+static void read_root_signature(
+        struct hlsl_compiler *c, struct hlsl_program *program, const struct hlsl_function *entry)
+{
+    struct root_signature_fault fault;
+    const char *text;
+
+    if (!hlsl_find_attribute(entry->attributes, "RootSignature") || !(text = read_string(c, entry, "RootSignature")))
+        return;
+    program->root_signature =
+            hlsl_translate_root_signature(c->context, text, VKD3D_SHADER_ROOT_SIGNATURE_VERSION_1_1, &fault);
+    if (!program->root_signature.code)
+        hlsl_error(c, HLSL_ERROR_ATTRIBUTE, "The root signature is wrong. %s", fault.text);
+}
+
 struct hlsl_function *hlsl_read_attributes(
         struct hlsl_compiler *c, struct hlsl_program *program, const struct hlsl_function *entry)
 {
     static const char *const domains[] = {"isoline", "tri", "quad", NULL};
 
+    read_root_signature(c, program, entry);
     switch (c->stage)
     {
         case VSIR_STAGE_COMPUTE:

@@ -69,7 +69,7 @@ static struct vkd3d_shader_dxbc_section_desc write_signature(
 
 struct vkd3d_shader_code hlsl_write_container(struct hlsl_compiler *c, struct hlsl_program *program)
 {
-    struct vkd3d_shader_dxbc_section_desc sections[7];
+    struct vkd3d_shader_dxbc_section_desc sections[8];
     struct vkd3d_shader_code code;
     uint64_t features;
     size_t count = 0;
@@ -90,6 +90,8 @@ struct vkd3d_shader_code hlsl_write_container(struct hlsl_compiler *c, struct hl
     sections[count++] = (struct vkd3d_shader_dxbc_section_desc){c->model >= 50 ? DXBC_TAG_SHEX : DXBC_TAG_SHDR, code};
     if (features)
         sections[count++] = (struct vkd3d_shader_dxbc_section_desc){DXBC_TAG_SFI0, {&features, sizeof(features)}};
+    if (program->root_signature.code)
+        sections[count++] = (struct vkd3d_shader_dxbc_section_desc){DXBC_TAG_RTS0, program->root_signature};
     sections[count++] = (struct vkd3d_shader_dxbc_section_desc){DXBC_TAG_STAT, hlsl_write_statistics(c, program)};
     return dxbc_serialise(c->context, sections, count);
 }

@@ -120,20 +120,50 @@ static void preprocess(struct shader_context *context, void *data)
     string_buffer_append(&pp->output, "", 1);
 }
 
-struct preprocessed_text hlsl_preprocess(struct shader_context *context, const struct vkd3d_shader_compile_info *info)
+static void expand_string_macro(struct shader_context *context, void *data)
+{
+    struct preprocessor *pp = data;
+    struct pp_token token;
+
+    preprocess(context, pp);
+    pp->output.length = 0;
+    pp_push_source(pp, context->source_name, pp->string_macro, strlen(pp->string_macro));
+    for (pp_read_expanded_token(pp, &token); token.kind == PP_STRING; pp_read_expanded_token(pp, &token))
+        string_buffer_append(&pp->output, token.text + 1, token.length - 2);
+    string_buffer_append(&pp->output, "", 1);
+    if (token.kind != PP_NEWLINE)
+        pp->output.text = NULL;
+}
+
+static struct string_buffer run(
+        struct shader_context *context, const struct vkd3d_shader_compile_info *info, const char *string_macro)
 {
     struct preprocessor pp = {
             .context = context,
             .arena = &context->arena,
             .source = info->source,
             .callbacks = find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_PREPROCESS_INFO),
+            .string_macro = string_macro,
             .output = {.arena = &context->arena},
             .position = {context->source_name, 1, 1},
     };
-    const enum vkd3d_result result = context_run(context, preprocess, &pp);
+    const enum vkd3d_result result = context_run(context, string_macro ? expand_string_macro : preprocess, &pp);
 
     pp_close_all(&pp);
     if (result < 0 || pp.error_count)
         context_unwind(context, result < 0 ? result : VKD3D_ERROR_INVALID_SHADER);
-    return (struct preprocessed_text){pp.output.text, pp.output.length - 1};
+    return pp.output;
+}
+
+struct preprocessed_text hlsl_preprocess(struct shader_context *context, const struct vkd3d_shader_compile_info *info)
+{
+    const struct string_buffer output = run(context, info, NULL);
+
+    return (struct preprocessed_text){output.text, output.length - 1};
+}
+
+const char *hlsl_preprocess_string_macro(
+        struct shader_context *context, const struct vkd3d_shader_compile_info *info, const char *name)
+{
+    return run(context, info, name).text;
 }

@@ -22,4 +22,9 @@ struct preprocessed_text
  *   #pragma tokens     Every pragma but "once", not expanded. */
 struct preprocessed_text hlsl_preprocess(struct shader_context *context, const struct vkd3d_shader_compile_info *info);
 
+/* Preprocesses likewise, then expands the macro of that name. Returns its strings joined, without their quotes, or
+ * NULL if it expands to anything else. */
+const char *hlsl_preprocess_string_macro(
+        struct shader_context *context, const struct vkd3d_shader_compile_info *info, const char *name);
+
 #endif

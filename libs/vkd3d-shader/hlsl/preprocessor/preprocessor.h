@@ -117,6 +117,7 @@ struct preprocessor
     struct arena *arena;
     struct vkd3d_shader_code source;
     const struct vkd3d_shader_preprocess_info *callbacks;
+    const char *string_macro;
     uint32_t error_count, warning_count;
 
     struct pp_file *file;
