@@ -60,5 +60,5 @@ EXTRA_DIST += %D%/syntax/lexer.l %D%/syntax/parser.y
 %D%/syntax/lexer.yy.c: %D%/syntax/lexer.l
 	$(AM_V_GEN)$(MKDIR_P) %D%/syntax && $(FLEX) -o $@ $(srcdir)/%D%/syntax/lexer.l
 
-TESTS += tests/hlsl-compiler/root_signature.py
-EXTRA_DIST += tests/hlsl-compiler/root_signature.py
+TESTS += tests/hlsl-compiler/malformed.py tests/hlsl-compiler/root_signature.py
+EXTRA_DIST += tests/hlsl-compiler/malformed.py tests/hlsl-compiler/root_signature.py

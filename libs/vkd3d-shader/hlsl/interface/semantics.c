@@ -199,6 +199,12 @@ static void apply_system_value(
         connector->program->features |= HLSL_FEATURE_LAYER_FROM_ANY_STAGE;
 }
 
+static bool may_have_several(const struct hlsl_element *element)
+{
+    return !element->system_value || element->system_value == VKD3D_SHADER_SV_TARGET
+            || element->family == FAMILY_DISTANCE || element->tpf_name >= TPF_NAME_QUAD_U0_EDGE_FACTOR;
+}
+
 /* Inputs that repeat a semantic share its element. */
 static struct hlsl_element *add_element(const struct connector *connector, const struct hlsl_element *wanted)
 {
@@ -209,6 +215,9 @@ static struct hlsl_element *add_element(const struct connector *connector, const
     {
         struct hlsl_element *other = signature->items[i];
 
+        if (other->index != wanted->index && other->stream == wanted->stream
+                && other->system_value == wanted->system_value && !may_have_several(wanted))
+            hlsl_error(c, HLSL_ERROR_SEMANTIC, "There can be only one %s.", wanted->name);
         if (other->index != wanted->index || other->stream != wanted->stream
                 || other->register_type != wanted->register_type || !semantic_names_equal(other->name, wanted->name))
             continue;

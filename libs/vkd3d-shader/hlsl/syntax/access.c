@@ -102,8 +102,10 @@ struct hlsl_expression *hlsl_member(
             return whole;
         case HLSL_STRUCT:
             /* From the end, since a field hides one of the same name in the base type. */
-            for (const struct hlsl_field *field = type->fields + type->count; field-- != type->fields;)
+            for (uint32_t i = type->count; i--;)
             {
+                const struct hlsl_field *field = &type->fields[i];
+
                 if (field->name == name)
                     return part_of(c, whole, field->type, field->start.components, field->start.words);
             }
