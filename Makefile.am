@@ -25,6 +25,7 @@ include libs/vkd3d-shader/hlsl/preprocessor/Makefile.inc
 include libs/vkd3d-shader/d3d-asm/Makefile.inc
 include libs/vkd3d-shader/tpf/Makefile.inc
 include libs/vkd3d-shader/dxbc/Makefile.inc
+include libs/vkd3d-shader/dxil/Makefile.inc
 include libs/vkd3d-shader/spirv/Makefile.inc
 include libs/vkd3d-shader/spirv-text/Makefile.inc
 include libs/vkd3d-shader/vsir/Makefile.inc

@@ -1,7 +1,7 @@
 /* The entry points that take a shader. Every source becomes a container, and every target is made from one. */
 
 /* A part is called once it works. */
-#define HAVE_DXIL 0
+#define HAVE_DXIL 1
 #define HAVE_TPF 1
 #define HAVE_PREPROCESSOR 1
 #define HAVE_HLSL 1

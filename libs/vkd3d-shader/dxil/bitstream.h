@@ -1,0 +1,63 @@
+/* LLVM's bitstream container: nested blocks of records, some packed by abbreviations. It knows no record's meaning. */
+#ifndef VKD3D_DXIL_BITSTREAM_H
+#define VKD3D_DXIL_BITSTREAM_H
+
+#include "dxil/errors.h"
+#include "vkd3d-common/vector.h"
+
+#define BITSTREAM_BLOCK_INFO 0
+/* Blocks with higher numbers can only be skipped. */
+#define BITSTREAM_BLOCK_LIMIT 20
+
+typedef VECTOR(struct bitstream_abbreviation) bitstream_abbreviations;
+
+struct bitstream
+{
+    struct shader_context *context;
+    /* Followed by eight zero bytes, so that any position can be read with one load. */
+    const uint8_t *bytes;
+    size_t size;
+    bitstream_abbreviations shared[BITSTREAM_BLOCK_LIMIT];
+    VECTOR(uint64_t) operands;
+};
+
+/* A place within a block. Copy it to come back later. */
+struct bitstream_block
+{
+    struct bitstream *stream;
+    uint32_t id, width;
+    /* In bits. */
+    size_t position, end;
+    bitstream_abbreviations own;
+};
+
+/* The operands last until the next record is read. */
+struct bitstream_record
+{
+    uint32_t code, count;
+    const uint64_t *operands;
+};
+
+enum bitstream_entry
+{
+    BITSTREAM_END,
+    BITSTREAM_RECORD,
+    /* The outer block has already moved past it, so to skip a block is to ignore it. */
+    BITSTREAM_BLOCK,
+};
+
+/* Gives the first top-level block that has the given number. */
+struct bitstream_block bitstream_open(
+        struct bitstream *stream, struct shader_context *context, const void *data, size_t size, uint32_t id);
+enum bitstream_entry bitstream_next(
+        struct bitstream_block *block, struct bitstream_record *record, struct bitstream_block *inner);
+/* Skips inner blocks. Returns false at the end. */
+bool bitstream_next_record(struct bitstream_block *block, struct bitstream_record *record);
+void bitstream_read_block_info(struct bitstream_block *block);
+
+static inline size_t bitstream_bits_left(const struct bitstream_block *block)
+{
+    return block->end - block->position;
+}
+
+#endif

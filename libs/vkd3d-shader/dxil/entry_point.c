@@ -1,0 +1,278 @@
+/* The entry point's metadata: which one to translate, its properties and its signatures. */
+#include "dxil/reader.h"
+
+#define STAGE_NODE 15
+#define FLAG_EARLY_DEPTH_STENCIL (1u << 3)
+#define FLAG_NATIVE_16_BIT (1u << 23)
+
+enum entry_field
+{
+    ENTRY_FUNCTION,
+    ENTRY_NAME,
+    ENTRY_SIGNATURES,
+    ENTRY_PROPERTIES = 4,
+};
+
+enum property_tag
+{
+    TAG_FLAGS,
+    TAG_GEOMETRY,
+    TAG_DOMAIN,
+    TAG_HULL,
+    TAG_GROUP_SIZE,
+    TAG_STAGE = 8,
+    TAG_MESH,
+    TAG_AMPLIFICATION,
+};
+
+enum element_field
+{
+    ELEMENT_ID,
+    ELEMENT_NAME,
+    ELEMENT_TYPE,
+    ELEMENT_SYSVAL,
+    ELEMENT_INDICES,
+    ELEMENT_INTERPOLATION,
+    ELEMENT_ROWS,
+    ELEMENT_COLUMNS,
+    ELEMENT_FIRST_REGISTER,
+    ELEMENT_FIRST_COMPONENT,
+    ELEMENT_TAGS,
+};
+
+static uint32_t number_property(
+        const struct dxil_module *module, const struct dxil_metadata *entry, uint32_t tag, uint32_t fallback)
+{
+    const struct dxil_metadata *properties = dxil_metadata_node(module, entry, ENTRY_PROPERTIES);
+    const uint32_t index = dxil_metadata_find_tag(module, properties, tag);
+
+    return index ? dxil_metadata_u32(module, properties, index) : fallback;
+}
+
+static const struct dxil_metadata *node_property(struct dxil_reader *r, const struct dxil_metadata *entry, uint32_t tag)
+{
+    const struct dxil_metadata *properties = dxil_metadata_node(&r->module, entry, ENTRY_PROPERTIES);
+    const uint32_t index = dxil_metadata_find_tag(&r->module, properties, tag);
+
+    if (!index)
+        reader_fail(r, DXIL_ERROR_ENTRY_POINT, "The %s shader lacks property %" PRIu32 ", which describes its stage.",
+                vsir_stage_name(r->program->stage), tag);
+    return dxil_metadata_node(&r->module, properties, index);
+}
+
+static struct dxil_function *function_operand(struct dxil_reader *r, const struct dxil_metadata *node, uint32_t index)
+{
+    const struct dxil_value *value = dxil_metadata_value(&r->module, node, index);
+
+    return value && value->kind == DXIL_VALUE_FUNCTION ? &r->module.functions.items[value->index] : NULL;
+}
+
+/* "\1?name@@..." is how DXC mangles a library's functions. */
+static const char *plain_name(struct arena *arena, const char *name)
+{
+    if (name[0] != '\1' || name[1] != '?')
+        return name;
+    return arena_strndup(arena, name + 2, strcspn(name + 2, "@"));
+}
+
+static const struct dxil_metadata *choose_entry(
+        struct dxil_reader *r, const struct vkd3d_shader_ext_entry_point_info *choice)
+{
+    const struct dxil_module *module = &r->module;
+    const char *wanted = choice ? choice->name : NULL;
+    const struct dxil_metadata *chosen = NULL;
+
+    for (uint32_t i = 0; i < module->entry_points.count; ++i)
+    {
+        const struct dxil_metadata *entry = dxil_metadata_node(module, &module->entry_points, i);
+        const uint32_t stage = number_property(module, entry, TAG_STAGE, module->stage);
+        const char *mangled = dxil_metadata_text(module, entry, ENTRY_NAME), *name;
+
+        /* A library's first entry only carries its flags and resources. */
+        if (stage == VSIR_STAGE_LIBRARY)
+            continue;
+        if (stage > STAGE_NODE)
+            reader_fail(r, DXIL_ERROR_ENTRY_POINT, "Shader kind %" PRIu32 " is unknown.", stage);
+        name = plain_name(module->arena, mangled);
+        if (choice && choice->report)
+            choice->report(choice->context, name, stage == STAGE_NODE ? "node" : vsir_stage_name(stage));
+        if (!chosen && (!wanted || !strcmp(wanted, name) || !strcmp(wanted, mangled)))
+            chosen = entry;
+    }
+    if (!chosen && wanted)
+        context_fail(module->context, VKD3D_ERROR_INVALID_ARGUMENT, DXIL_ERROR_ENTRY_POINT,
+                "There is no entry point named \"%s\".", wanted);
+    if (!chosen && module->stage == VSIR_STAGE_LIBRARY)
+        reader_refuse(r, "The library has no entry point; linking exported functions is not supported.");
+    if (!chosen)
+        reader_fail(r, DXIL_ERROR_ENTRY_POINT, "The module has no entry point.");
+    return chosen;
+}
+
+static void read_element(struct dxil_reader *r, const struct dxil_metadata *node, enum vsir_signature_kind signature)
+{
+    const struct dxil_module *module = &r->module;
+    const struct dxil_metadata *tags = dxil_metadata_node(module, node, ELEMENT_TAGS);
+    const char *name = dxil_metadata_text(module, node, ELEMENT_NAME);
+    const uint32_t stream_index = dxil_metadata_find_tag(module, tags, 0);
+    const uint32_t stream = stream_index ? dxil_metadata_u32(module, tags, stream_index) : 0;
+    uint32_t fields[ELEMENT_TAGS] = {0};
+    enum vsir_data_type data_type;
+    bool is_packed;
+
+    for (uint32_t i = 0; i < ELEMENT_TAGS; ++i)
+    {
+        if (i != ELEMENT_NAME && i != ELEMENT_INDICES)
+            fields[i] = dxil_metadata_u32(module, node, i);
+    }
+    is_packed = fields[ELEMENT_FIRST_REGISTER] != UINT32_MAX;
+    if (fields[ELEMENT_ID] != r->program->signatures[signature].count || fields[ELEMENT_ID] >= VSIR_MAX_REGISTERS * 16
+            || fields[ELEMENT_SYSVAL] > VSIR_SYSVAL_START_INSTANCE
+            || fields[ELEMENT_INTERPOLATION] > VSIR_INTERPOLATION_NOPERSPECTIVE_SAMPLE || stream > 3
+            || fields[ELEMENT_ROWS] - 1 >= VSIR_MAX_REGISTERS || fields[ELEMENT_COLUMNS] - 1 >= 4
+            || (is_packed
+                    && (fields[ELEMENT_FIRST_REGISTER] > VSIR_MAX_REGISTERS - fields[ELEMENT_ROWS]
+                            || fields[ELEMENT_FIRST_COMPONENT] > 4 - fields[ELEMENT_COLUMNS])))
+        reader_fail(r, DXIL_ERROR_SIGNATURE, "Signature element %s has a number, kind or place that is out of range.",
+                name);
+
+    data_type = dxil_data_type(fields[ELEMENT_TYPE]);
+    *VECTOR_PUSH(module->arena, &r->program->signatures[signature]) = (struct vsir_element){.semantic_name = name,
+            .semantic_index = dxil_metadata_u32(module, dxil_metadata_node(module, node, ELEMENT_INDICES), 0),
+            .sysval = (uint8_t)fields[ELEMENT_SYSVAL],
+            .data_type = (uint8_t)(data_type >= VSIR_DATA_UNORM ? VSIR_DATA_FLOAT : data_type),
+            .interpolation = (uint8_t)fields[ELEMENT_INTERPOLATION],
+            .stream = (uint8_t)stream,
+            .first_register = is_packed ? (uint8_t)fields[ELEMENT_FIRST_REGISTER] : VSIR_NO_REGISTER,
+            .rows = (uint8_t)fields[ELEMENT_ROWS],
+            .first_component = is_packed ? (uint8_t)fields[ELEMENT_FIRST_COMPONENT] : 0,
+            .columns = (uint8_t)fields[ELEMENT_COLUMNS]};
+}
+
+static void read_signatures(struct dxil_reader *r, const struct dxil_metadata *entry)
+{
+    const struct dxil_metadata *signatures = dxil_metadata_node(&r->module, entry, ENTRY_SIGNATURES);
+
+    for (uint32_t signature = 0; signature < VSIR_SIGNATURE_COUNT; ++signature)
+    {
+        const struct dxil_metadata *list = dxil_metadata_node(&r->module, signatures, signature);
+
+        for (uint32_t i = 0; i < list->count; ++i)
+            read_element(r, dxil_metadata_node(&r->module, list, i), signature);
+    }
+}
+
+static void read_group_size(struct dxil_reader *r, const struct dxil_metadata *node)
+{
+    for (uint32_t i = 0; i < 3; ++i)
+        r->program->properties.group_size[i] = dxil_metadata_u32(&r->module, node, i);
+}
+
+static void read_geometry_state(struct dxil_reader *r, const struct dxil_metadata *state)
+{
+    static const uint8_t vertex_counts[VSIR_PRIMITIVE_PATCH_1] = {0, 1, 2, 3, 0, 0, 4, 6};
+    /* From Direct3D's topologies, where lists and strips differ. */
+    static const uint8_t primitives[] = {VSIR_PRIMITIVE_POINT, VSIR_PRIMITIVE_POINT, VSIR_PRIMITIVE_LINE,
+            VSIR_PRIMITIVE_LINE, VSIR_PRIMITIVE_TRIANGLE, VSIR_PRIMITIVE_TRIANGLE};
+    struct vsir_properties *properties = &r->program->properties;
+    const uint32_t input = dxil_metadata_u32(&r->module, state, 0), topology = dxil_metadata_u32(&r->module, state, 3);
+
+    properties->input_primitive = input;
+    properties->input_vertices =
+            input < VSIR_PRIMITIVE_PATCH_1 ? vertex_counts[input] : input - VSIR_PRIMITIVE_PATCH_1 + 1;
+    properties->output_vertices = dxil_metadata_u32(&r->module, state, 1);
+    properties->output_primitive = topology < ARRAY_SIZE(primitives) ? primitives[topology] : 0;
+    properties->instances = dxil_metadata_u32(&r->module, state, 4);
+}
+
+static void read_hull_state(struct dxil_reader *r, const struct dxil_metadata *state)
+{
+    struct vsir_properties *properties = &r->program->properties;
+
+    if (!(r->patch_constant_function = function_operand(r, state, 0)))
+        reader_fail(r, DXIL_ERROR_ENTRY_POINT, "The hull shader has no patch constant function.");
+    properties->input_vertices = dxil_metadata_u32(&r->module, state, 1);
+    properties->output_vertices = dxil_metadata_u32(&r->module, state, 2);
+    properties->domain = dxil_metadata_u32(&r->module, state, 3);
+    properties->partitioning = dxil_metadata_u32(&r->module, state, 4);
+    properties->tessellator_output = dxil_metadata_u32(&r->module, state, 5);
+}
+
+static void read_mesh_state(struct dxil_reader *r, const struct dxil_metadata *state)
+{
+    struct vsir_properties *properties = &r->program->properties;
+
+    read_group_size(r, dxil_metadata_node(&r->module, state, 0));
+    properties->output_vertices = max_u32(dxil_metadata_u32(&r->module, state, 1), 1);
+    properties->output_primitives = max_u32(dxil_metadata_u32(&r->module, state, 2), 1);
+    properties->output_primitive = dxil_metadata_u32(&r->module, state, 3) + VSIR_PRIMITIVE_LINE - 1;
+}
+
+static void read_stage_state(struct dxil_reader *r, const struct dxil_metadata *entry)
+{
+    switch (r->program->stage)
+    {
+        case VSIR_STAGE_GEOMETRY:
+            read_geometry_state(r, node_property(r, entry, TAG_GEOMETRY));
+            break;
+        case VSIR_STAGE_HULL:
+            read_hull_state(r, node_property(r, entry, TAG_HULL));
+            break;
+        case VSIR_STAGE_DOMAIN:
+            r->program->properties.domain = dxil_metadata_u32(&r->module, node_property(r, entry, TAG_DOMAIN), 0);
+            r->program->properties.input_vertices =
+                    dxil_metadata_u32(&r->module, node_property(r, entry, TAG_DOMAIN), 1);
+            break;
+        case VSIR_STAGE_COMPUTE:
+            read_group_size(r, node_property(r, entry, TAG_GROUP_SIZE));
+            break;
+        case VSIR_STAGE_MESH:
+            read_mesh_state(r, node_property(r, entry, TAG_MESH));
+            break;
+        case VSIR_STAGE_AMPLIFICATION:
+            read_group_size(r, dxil_metadata_node(&r->module, node_property(r, entry, TAG_AMPLIFICATION), 0));
+            break;
+        default:
+            break;
+    }
+}
+
+static void read_attributes(struct dxil_reader *r)
+{
+    const uint32_t attributes =
+            r->entry && r->module.minor_version >= 2 ? dxil_function_attributes(&r->module, r->entry) : 0;
+
+    if (attributes & DXIL_ATTRIBUTE_PRESERVE_DENORMS)
+        r->program->properties.flags |= VSIR_PROGRAM_PRESERVE_DENORMS;
+    else if (attributes & DXIL_ATTRIBUTE_FLUSH_DENORMS)
+        r->program->properties.flags |= VSIR_PROGRAM_FLUSH_DENORMS;
+    r->waves_include_helpers = attributes & DXIL_ATTRIBUTE_WAVES_INCLUDE_HELPERS;
+}
+
+void dxil_read_entry_point(struct dxil_reader *r, const struct vkd3d_shader_ext_entry_point_info *choice)
+{
+    struct dxil_module *module = &r->module;
+    const struct dxil_metadata *entry = choose_entry(r, choice);
+    const uint32_t stage = number_property(module, entry, TAG_STAGE, module->stage);
+    const uint32_t flags = number_property(module, entry, TAG_FLAGS, 0);
+    const uint32_t module_flags =
+            number_property(module, dxil_metadata_node(module, &module->entry_points, 0), TAG_FLAGS, 0);
+
+    if (stage == STAGE_NODE)
+        reader_refuse(r, "The shader is a node of a work graph; Vulkan cannot express work graphs.");
+    if (!(module_flags & FLAG_NATIVE_16_BIT))
+    {
+        dxil_widen_types(module);
+        dxil_widen_constants(module);
+    }
+
+    r->program = vsir_program_create(module->context, stage);
+    if (!(r->entry = function_operand(r, entry, ENTRY_FUNCTION)) && stage != VSIR_STAGE_HULL)
+        reader_fail(r, DXIL_ERROR_ENTRY_POINT, "The entry point has no function.");
+    if (stage == VSIR_STAGE_PIXEL && (flags & FLAG_EARLY_DEPTH_STENCIL))
+        r->program->properties.flags |= VSIR_PROGRAM_EARLY_DEPTH_STENCIL;
+    read_attributes(r);
+    read_stage_state(r, entry);
+    read_signatures(r, entry);
+    dxil_read_resources(r);
+}

@@ -1,0 +1,124 @@
+#include "dxil/operations.h"
+
+#define COMMITTED(property) (VSIR_QUERY_COMMITTED | VSIR_QUERY_##property)
+#define FIRST_WORK_GRAPH_OP 238
+#define LAST_WORK_GRAPH_OP 253
+
+static const struct operation
+{
+    dxil_handler *handler;
+    const char *name;
+    uint16_t count, data;
+} operations[] = {
+#define DX_OP(number, name, handler, count, data) [number] = {dxil_op_##handler, #name, count, data},
+#include "dxil/operations.def"
+#undef DX_OP
+};
+
+void dxil_fail_argument(const struct dxil_call *c, uint32_t index, const char *wanted)
+{
+    reader_fail(c->r, DXIL_ERROR_OPERATION, "Argument %" PRIu32 " of %s, at value %" PRIu32 ", should be %s.",
+            index + 1, c->name, c->r->next_value, wanted);
+}
+
+uint32_t dxil_constant_argument(const struct dxil_call *c, uint32_t index, uint32_t limit)
+{
+    const struct dxil_value *value = c->arguments[index];
+
+    if (UNLIKELY(!(value->flags & DXIL_CONSTANT) || value->bits >= limit))
+        dxil_fail_argument(c, index, "a constant that is in range");
+    return (uint32_t)value->bits;
+}
+
+vsir_id dxil_index_argument(const struct dxil_call *c, uint32_t index)
+{
+    if (dxil_argument_is_undef(c, index))
+        return vsir_u32(c->program, 0);
+    return dxil_resize(c->r, dxil_extended_id(c->r, c->arguments[index], false), VSIR_U32, false);
+}
+
+vsir_id dxil_vector_argument(const struct dxil_call *c, uint32_t first, uint32_t count, vsir_type type)
+{
+    vsir_id components[4] = {0};
+
+    for (uint32_t i = 0; i < count; ++i)
+        components[i] = dxil_argument_is_undef(c, first + i) ? vsir_constant(c->program, type, 0)
+                                                             : dxil_argument(c, first + i, type);
+    return vsir_build_vector(c->b, components, count);
+}
+
+const struct dxil_type *dxil_pointee_argument(const struct dxil_call *c, uint32_t index)
+{
+    return dxil_pointee(&c->r->module, &c->r->module.types.items[c->type->members[index + 1]]);
+}
+
+vsir_id dxil_choose(const struct dxil_call *c, const vsir_id *values, uint32_t count, vsir_id index)
+{
+    vsir_id chosen = values[0];
+
+    if (vsir_is_constant(c->program, index))
+        return values[vsir_get(c->program, index)->bits % count];
+    for (uint32_t i = 1; i < count; ++i)
+        chosen = vsir_build_select(
+                c->b, vsir_build2(c->b, VSIR_OP_IEQ, VSIR_BOOL, index, vsir_u32(c->program, i)), values[i], chosen);
+    return chosen;
+}
+
+vsir_id dxil_component_argument(const struct dxil_call *c, vsir_id vector, uint32_t index)
+{
+    const uint32_t count = vsir_type_components(vsir_type_of(c->program, vector));
+    vsir_id components[4] = {0};
+
+    if (c->arguments[index]->flags & DXIL_CONSTANT)
+        return vsir_build_extract(c->b, vector, dxil_constant_argument(c, index, count));
+    for (uint32_t i = 0; i < count; ++i)
+        components[i] = vsir_build_extract(c->b, vector, i);
+    return dxil_choose(c, components, count, dxil_index_argument(c, index));
+}
+
+struct dxil_value dxil_op_unsupported(const struct dxil_call *c)
+{
+    reader_refuse(c->r, "The shader uses %s, which Vulkan cannot express.", c->name);
+}
+
+static _Noreturn void fail_opcode(struct dxil_reader *r, const struct dxil_value *opcode)
+{
+    if (!(opcode->flags & DXIL_CONSTANT))
+        reader_fail(r, DXIL_ERROR_OPERATION, "The call at value %" PRIu32 " has no constant opcode.", r->next_value);
+    if (opcode->bits >= FIRST_WORK_GRAPH_OP && opcode->bits <= LAST_WORK_GRAPH_OP)
+        reader_refuse(
+                r, "DXIL operation %" PRIu64 " belongs to work graphs, which Vulkan cannot express.", opcode->bits);
+    reader_refuse(r, "DXIL operation %" PRIu64 " is not supported.", opcode->bits);
+}
+
+struct dxil_value dxil_translate_operation(struct dxil_reader *r, const struct dxil_instruction *instruction,
+        const struct dxil_type *type, struct dxil_operands operands)
+{
+    const struct dxil_value *opcode = dxil_take_value(r, &operands);
+    const struct dxil_type *result = &r->module.types.items[type->element];
+    const struct operation *operation;
+    struct dxil_call c;
+
+    if (UNLIKELY(!(opcode->flags & DXIL_CONSTANT) || opcode->bits >= ARRAY_SIZE(operations)
+                || !operations[opcode->bits].handler))
+        fail_opcode(r, opcode);
+    operation = &operations[opcode->bits];
+    if (UNLIKELY(type->count <= operation->count || operands.end - operands.next < operation->count))
+        reader_fail(r, DXIL_ERROR_OPERATION, "%s needs %u arguments.", operation->name, operation->count);
+    if (result->kind == DXIL_TYPE_STRUCT && result->count)
+        result = &r->module.types.items[result->members[0]];
+
+    /* Not an initialiser, which would clear all the arguments first. */
+    c.r = r;
+    c.b = &r->b;
+    c.program = r->program;
+    c.name = operation->name;
+    c.type = type;
+    c.result = result->scalar;
+    c.data = operation->data;
+    c.count = operation->count;
+    c.is_precise = instruction->header & DXIL_MARKED_PRECISE;
+    for (uint32_t i = 0; i < c.count; ++i)
+        c.arguments[i] = dxil_value_at(r, r->next_value - operands.next[i]);
+    return operation->handler(&c);
+}

@@ -1,0 +1,259 @@
+/* Values as instructions see them: constants made on demand, aggregates, and conversions. */
+#include "dxil/reader.h"
+
+void dxil_fail_operands(struct dxil_reader *r)
+{
+    reader_fail(r, DXIL_ERROR_RECORD, "The instruction at value %" PRIu32 " has too few operands.", r->next_value);
+}
+
+void dxil_fail_scalar_type(struct dxil_reader *r, vsir_type found, const char *wanted)
+{
+    reader_fail(r, DXIL_ERROR_TYPE,
+            "The instruction at value %" PRIu32 " has a %" PRIu32 "-bit %s where it needs one %s.", r->next_value,
+            vsir_type_bits(found), vsir_type_is_float(found) ? "float" : "integer", wanted);
+}
+
+void dxil_spend(struct dxil_reader *r, uint64_t work)
+{
+    r->work += work;
+    if (r->work + r->program->instructions.count > r->work_limit)
+        fail_unsupported(r->module.context, DXIL_ERROR_LIMIT,
+                "With calls inlined and aggregates split, the shader has more than %" PRIu64 " values.", r->work_limit);
+}
+
+vsir_id dxil_make_scalar(struct dxil_reader *r, struct dxil_value *value)
+{
+    if (value->kind != DXIL_VALUE_SCALAR)
+        reader_fail(r, DXIL_ERROR_VALUE, "The instruction at value %" PRIu32 " has an operand that should be a scalar.",
+                r->next_value);
+    if (value->flags & DXIL_UNDEF)
+        return value->id = vsir_undef(r->program, value->scalar.type);
+    return value->id = vsir_constant(r->program, value->scalar.type, value->bits);
+}
+
+vsir_id dxil_extended_id(struct dxil_reader *r, struct dxil_value *value, bool is_signed)
+{
+    const vsir_id id = dxil_scalar_id(r, value);
+    const uint32_t bits = value->scalar.narrow_bits;
+    uint32_t sign;
+
+    if (LIKELY(!bits || value->scalar.type != VSIR_U32))
+        return id;
+    if (!is_signed)
+        return vsir_build_u32_op_constant(&r->b, VSIR_OP_AND, id, (1u << bits) - 1);
+    if (!vsir_is_constant(r->program, id))
+        return vsir_build(
+                &r->b, VSIR_OP_SBFE, VSIR_U32, 0, WORDS(id, vsir_u32(r->program, 0), vsir_u32(r->program, bits)));
+    sign = 1u << (bits - 1);
+    return vsir_u32(r->program, (((uint32_t)vsir_get(r->program, id)->bits & (2 * sign - 1)) ^ sign) - sign);
+}
+
+vsir_id dxil_resize(struct dxil_reader *r, vsir_id id, vsir_type type, bool is_signed)
+{
+    const vsir_type from = vsir_type_of(r->program, id);
+
+    if (from == type)
+        return id;
+    if (vsir_type_is_float(from) && vsir_type_is_float(type))
+        return vsir_build1(&r->b, VSIR_OP_FCONVERT, type, id);
+    if (!vsir_type_is_integer(from) || !vsir_type_is_integer(type))
+        dxil_fail_scalar_type(r, from, "of another kind");
+    if (!is_signed && vsir_is_constant(r->program, id))
+        return vsir_constant(r->program, type, vsir_get(r->program, id)->bits);
+    return vsir_build1(&r->b, is_signed ? VSIR_OP_SCONVERT : VSIR_OP_UCONVERT, type, id);
+}
+
+static vsir_type word_type_for(struct dxil_reader *r, vsir_type type)
+{
+    if (vsir_type_bits(type) != 16 && vsir_type_bits(type) != 32)
+        dxil_fail_scalar_type(r, type, "of 16 or 32 bits");
+    return vsir_type_is_float(type) ? VSIR_F32 : VSIR_U32;
+}
+
+struct dxil_value dxil_from_word(struct dxil_reader *r, vsir_id word, struct dxil_scalar scalar)
+{
+    if (LIKELY(vsir_type_of(r->program, word) == scalar.type))
+        return dxil_scalar_value(scalar, word);
+    word = vsir_build_bitcast(&r->b, word_type_for(r, scalar.type), word);
+    return dxil_scalar_value(scalar, dxil_resize(r, word, scalar.type, false));
+}
+
+vsir_id dxil_to_word(struct dxil_reader *r, struct dxil_value *value, enum vsir_data_type data_type)
+{
+    const vsir_type stored = data_type >= VSIR_DATA_UINT64 ? VSIR_U32 : vsir_data_scalar(data_type);
+    const bool is_signed = data_type == VSIR_DATA_INT;
+    vsir_id id;
+
+    if (value->flags & DXIL_UNDEF)
+        return vsir_undef(r->program, stored);
+    id = dxil_extended_id(r, value, is_signed);
+    return vsir_build_bitcast(&r->b, stored, dxil_resize(r, id, word_type_for(r, value->scalar.type), is_signed));
+}
+
+struct dxil_value dxil_new_aggregate(struct dxil_reader *r, uint32_t count)
+{
+    const struct dxil_value aggregate = {.kind = DXIL_VALUE_AGGREGATE, .index = r->parts.count, .count = count};
+
+    dxil_spend(r, count);
+    VECTOR_RESERVE(r->module.arena, &r->parts, (size_t)r->parts.count + count + 1);
+    memset(r->parts.items + r->parts.count, 0, count * sizeof(*r->parts.items));
+    r->parts.count += count;
+    return aggregate;
+}
+
+void dxil_set_part(struct dxil_reader *r, struct dxil_value aggregate, uint32_t index, struct dxil_value part)
+{
+    r->parts.items[aggregate.index + index] = part;
+}
+
+struct dxil_value dxil_aggregate_of(struct dxil_reader *r, const vsir_id *ids, uint32_t count)
+{
+    const struct dxil_value aggregate = dxil_new_aggregate(r, count);
+
+    for (uint32_t i = 0; i < count; ++i)
+        dxil_set_part(r, aggregate, i, dxil_plain_value(r, ids[i]));
+    return aggregate;
+}
+
+/* HLSL only lets a status be tested, so we are free to make it 1 for resident and 0 for not. */
+static struct dxil_value residency_status(struct dxil_reader *r, vsir_id access, uint32_t block)
+{
+    struct vsir_program *program = r->program;
+    vsir_id code = vsir_get(program, access)->next, resident, one;
+
+    if (!(vsir_get(program, access)->flags & VSIR_FLAG_SPARSE))
+    {
+        vsir_get(program, access)->flags |= VSIR_FLAG_SPARSE;
+        code = vsir_create(program, VSIR_OP_RESIDENCY, VSIR_U32, 0, 1);
+        vsir_get(program, code)->operands[0] = access;
+        vsir_insert(program, &r->b.function->blocks.items[block], access, code);
+    }
+    resident = vsir_build1(&r->b, VSIR_OP_IS_RESIDENT, VSIR_BOOL, code);
+    one = vsir_u32(program, 1);
+    return dxil_plain_value(r, vsir_build_select(&r->b, resident, one, vsir_u32(program, 0)));
+}
+
+static vsir_id packed_member(struct dxil_reader *r, struct dxil_value result, uint32_t index)
+{
+    const vsir_type type = result.scalar.type;
+    vsir_id words[2];
+
+    if (vsir_type_bits(type) == 16)
+    {
+        words[0] = vsir_build_bitcast(&r->b, VSIR_VECTOR(type, 2), vsir_build_extract(&r->b, result.id, index / 2));
+        return vsir_build_extract(&r->b, words[0], index % 2);
+    }
+    words[0] = vsir_build_extract(&r->b, result.id, index * 2);
+    words[1] = vsir_build_extract(&r->b, result.id, index * 2 + 1);
+    return vsir_build_bitcast(&r->b, type, vsir_build_vector(&r->b, words, 2));
+}
+
+struct dxil_value dxil_part(struct dxil_reader *r, struct dxil_value aggregate, uint32_t index)
+{
+    if (aggregate.kind == DXIL_VALUE_RESULT && (aggregate.flags & DXIL_PACKED))
+    {
+        if (index < 128 / vsir_type_bits(aggregate.scalar.type))
+            return dxil_scalar_value(aggregate.scalar, packed_member(r, aggregate, index));
+    }
+    else if (aggregate.kind == DXIL_VALUE_RESULT)
+    {
+        const uint32_t op = vsir_get(r->program, aggregate.id)->op;
+
+        if (index < 4)
+            return dxil_from_word(r, vsir_build_extract(&r->b, aggregate.id, index), aggregate.scalar);
+        if (index == 4 && (op == VSIR_OP_IMAGE_LOAD || op == VSIR_OP_SAMPLE || op == VSIR_OP_GATHER))
+            return residency_status(r, aggregate.id, aggregate.index);
+    }
+    else if (aggregate.kind == DXIL_VALUE_AGGREGATE && index < aggregate.count)
+    {
+        const struct dxil_value part = r->parts.items[aggregate.index + index];
+
+        if (part.kind == DXIL_VALUE_STATUS)
+            return residency_status(r, part.id, part.index);
+        if (part.kind)
+            return part;
+    }
+    reader_fail(r, DXIL_ERROR_VALUE,
+            "The instruction at value %" PRIu32 " takes part %" PRIu32 " of a value that has none.", r->next_value,
+            index);
+}
+
+/* NOLINTBEGIN(misc-no-recursion): types and constants nest at most DXIL_MAX_DEPTH deep. */
+static struct dxil_value blank_value(struct dxil_reader *r, const struct dxil_type *type, bool is_undef)
+{
+    struct dxil_value value = dxil_scalar_constant(type->scalar, 0);
+    uint32_t slot;
+
+    if (!dxil_type_is_aggregate(type))
+    {
+        /* An undefined pointer or handle can only be passed through a phi or a select. */
+        if (is_undef || type->kind != DXIL_TYPE_SCALAR)
+            value.flags = DXIL_UNDEF;
+        if (type->kind != DXIL_TYPE_SCALAR)
+            value.scalar.type = VSIR_U32;
+        return value;
+    }
+    value = dxil_new_aggregate(r, type->count);
+    value.flags = is_undef ? DXIL_UNDEF : 0;
+    for (uint32_t i = 0; i < type->count; ++i)
+        dxil_set_part(r, value, i, blank_value(r, dxil_part_type(&r->module, type, i, &slot), is_undef));
+    return value;
+}
+
+static struct dxil_value constant_address(struct dxil_reader *r, const struct dxil_expression *e, uint32_t depth)
+{
+    /* The type that is indexed, if the count is odd; then pairs of a type and a value. */
+    const uint32_t first = e->count % 2;
+    const struct dxil_type *type = dxil_pointee(&r->module, dxil_type_at(&r->module, e->operands[first]));
+    struct dxil_value pointer = *dxil_resolve(r, e->operands[first + 1], depth);
+
+    for (uint32_t i = first + 2; i < e->count; i += 2)
+    {
+        struct dxil_value *index = dxil_resolve(r, e->operands[i + 1], depth);
+
+        if (!(index->flags & DXIL_CONSTANT))
+            reader_fail(r, DXIL_ERROR_VALUE, "A constant address has an index that is not constant.");
+        dxil_step_pointer(r, &pointer, &type, index, i == first + 2);
+    }
+    return pointer;
+}
+
+static struct dxil_value evaluate(struct dxil_reader *r, const struct dxil_expression *e, uint32_t depth)
+{
+    const struct dxil_type *type = &r->module.types.items[e->type];
+    struct dxil_value value;
+
+    if (e->code == DXIL_CONSTANT_NULL || e->code == DXIL_CONSTANT_UNDEF)
+        return blank_value(r, type, e->code == DXIL_CONSTANT_UNDEF);
+    if ((e->code == DXIL_CONSTANT_GEP || e->code == DXIL_CONSTANT_INBOUNDS_GEP) && e->count >= 2)
+        return constant_address(r, e, depth);
+    if (e->code == DXIL_CONSTANT_CAST && e->count >= 3 && type->kind == DXIL_TYPE_POINTER)
+        return *dxil_resolve(r, e->operands[2], depth);
+    if (e->code != DXIL_CONSTANT_AGGREGATE && (e->code != DXIL_CONSTANT_DATA || !type->scalar.type))
+        reader_refuse(r, "A constant expression of kind %" PRIu32 " is not supported.", e->code);
+
+    value = dxil_new_aggregate(r, e->count);
+    for (uint32_t i = 0; i < e->count; ++i)
+        dxil_set_part(r, value, i,
+                e->code == DXIL_CONSTANT_DATA ? dxil_scalar_constant(type->scalar, e->operands[i])
+                                              : *dxil_resolve(r, e->operands[i], depth));
+    return value;
+}
+
+struct dxil_value *dxil_resolve(struct dxil_reader *r, uint64_t number, uint32_t depth)
+{
+    struct dxil_value *value = number < r->value_count ? &r->values[number] : NULL;
+
+    if (!value || !value->kind)
+        reader_fail(r, DXIL_ERROR_VALUE, "Value %" PRIu64 " is used where it is not defined.", number);
+    if (value->kind < DXIL_VALUE_GLOBAL)
+        return value;
+    if (depth > DXIL_MAX_DEPTH)
+        reader_fail(r, DXIL_ERROR_VALUE, "Constant %" PRIu64 " contains itself, or nests too deeply.", number);
+    if (value->kind == DXIL_VALUE_GLOBAL)
+        *value = dxil_global_pointer(r, value->index, depth + 1);
+    else
+        *value = evaluate(r, &r->module.expressions.items[value->index], depth + 1);
+    return value;
+}
+/* NOLINTEND(misc-no-recursion) */
