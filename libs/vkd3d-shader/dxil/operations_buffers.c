@@ -239,7 +239,7 @@ struct dxil_value dxil_op_get_dimensions(const struct dxil_call *c)
 }
 
 /* A heap's annotation does not say that the texels have 64 bits; only the atomic does. */
-static vsir_id typed_atomic_handle(const struct dxil_call *c, vsir_id handle, vsir_type type)
+static vsir_id typed_atomic_handle(const struct dxil_call *c, vsir_id handle, vsir_type type, uint32_t op)
 {
     const struct vsir_resource *resource = vsir_resource_of(c->program, handle);
     struct dxil_value wide = *c->arguments[0];
@@ -249,9 +249,9 @@ static vsir_id typed_atomic_handle(const struct dxil_call *c, vsir_id handle, vs
         wide.index = dxil_wide_heap_view(c->r, wide.index);
         return dxil_handle_id(c->r, &wide);
     }
-    if (vsir_data_scalar(resource->data_type) != type)
-        reader_refuse(
-                c->r, "%s on a typed UAV whose texels are not integers of the same width is not supported.", c->name);
+    if (vsir_type_as_integer(vsir_data_scalar(resource->data_type)) != type
+            || (vsir_data_scalar(resource->data_type) == VSIR_F32 && op < VSIR_ATOMIC_EXCHANGE))
+        reader_refuse(c->r, "%s on a typed UAV with texels of another width or kind is not supported.", c->name);
     return handle;
 }
 
@@ -272,7 +272,7 @@ struct dxil_value dxil_op_uav_atomic(const struct dxil_call *c)
     }
     else
     {
-        operands[0] = typed_atomic_handle(c, operands[0], type);
+        operands[0] = typed_atomic_handle(c, operands[0], type, op);
         operands[1] = dxil_vector_argument(c, first, vsir_resource_coordinates(&resource), VSIR_U32);
     }
     operands[2] = dxil_argument(c, 5, type);

@@ -153,6 +153,7 @@ static void choose_type(
             .kind = VSIR_RESOURCE_RAW_BUFFER,
             .data_type = VSIR_DATA_UINT};
     struct spirv_module *m = &w->m;
+    struct vsir_resource seen_as;
     uint32_t rows;
 
     if (view == SPIRV_VIEW_COUNTER && m->target.is_opengl)
@@ -184,7 +185,10 @@ static void choose_type(
                     m, view == SPIRV_VIEW_WIDE ? VSIR_U64 : VSIR_U32, 0, d->storage == SpvStorageClassUniform);
             break;
         default:
-            d->type = image_type(w, view == SPIRV_VIEW_COUNTER ? &counter : resource);
+            seen_as = view == SPIRV_VIEW_COUNTER ? counter : *resource;
+            if (view == SPIRV_VIEW_BITS)
+                seen_as.data_type = VSIR_DATA_UINT;
+            d->type = image_type(w, &seen_as);
             break;
     }
 }

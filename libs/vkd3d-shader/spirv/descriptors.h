@@ -12,6 +12,8 @@ enum spirv_view
     SPIRV_VIEW_COUNTER,
     /* A storage buffer seen as 64-bit words, for atomics. */
     SPIRV_VIEW_WIDE,
+    /* An image of floats seen as integers, since SPIR-V cannot compare and exchange floats. */
+    SPIRV_VIEW_BITS,
     SPIRV_VIEW_COUNT,
 };
 
