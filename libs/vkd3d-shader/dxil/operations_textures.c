@@ -240,11 +240,20 @@ struct dxil_value dxil_op_calculate_lod(const struct dxil_call *c)
 }
 
 /* Of a texture, or with one argument of the render target. */
+static vsir_id sample_count(const struct dxil_call *c)
+{
+    vsir_id image;
+
+    if (c->count == 1)
+        return vsir_build(c->b, VSIR_OP_LOAD_SYSVAL, VSIR_U32, VSIR_SYSVAL_SAMPLE_COUNT, NULL, 0);
+    image = dxil_handle_argument(c, 0, TEXTURE_KINDS);
+    return shape_of(c, image)->multisampled ? vsir_build1(c->b, VSIR_OP_IMAGE_SAMPLES, VSIR_U32, image)
+                                            : vsir_u32(c->program, 1);
+}
+
 struct dxil_value dxil_op_sample_position(const struct dxil_call *c)
 {
-    const vsir_id count = c->count == 1
-            ? vsir_build(c->b, VSIR_OP_LOAD_SYSVAL, VSIR_U32, VSIR_SYSVAL_SAMPLE_COUNT, NULL, 0)
-            : vsir_build1(c->b, VSIR_OP_IMAGE_SAMPLES, VSIR_U32, dxil_handle_argument(c, 0, MULTISAMPLED_KINDS));
+    const vsir_id count = sample_count(c);
     const vsir_id position = vsir_d3d_sample_position(c->b, count, dxil_index_argument(c, c->count - 1));
 
     return dxil_aggregate_of(c->r, WORDS(vsir_build_extract(c->b, position, 0), vsir_build_extract(c->b, position, 1)));

@@ -10,7 +10,8 @@ enum resource_field
     FIELD_COUNT,
     /* The kind of an SRV or UAV, a constant buffer's size, or a sampler's mode. */
     FIELD_SHAPE,
-    FIELD_UAV_COHERENT,
+    FIELD_SRV_SAMPLES,
+    FIELD_UAV_COHERENT = FIELD_SRV_SAMPLES,
     FIELD_SRV_TAGS,
     FIELD_UAV_ORDERED,
     FIELD_UAV_TAGS,
@@ -68,7 +69,8 @@ enum vsir_data_type dxil_data_type(uint32_t component_type)
     return component_type && component_type < ARRAY_SIZE(types) ? types[component_type] : VSIR_DATA_UINT;
 }
 
-static void set_view_kind(struct dxil_reader *r, struct vsir_resource *resource, uint32_t kind, uint32_t component_type)
+static void set_view_kind(
+        struct dxil_reader *r, struct vsir_resource *resource, uint32_t kind, uint32_t component_type, uint32_t samples)
 {
     const bool is_uav = resource->descriptor_type == VKD3D_SHADER_DESCRIPTOR_TYPE_UAV;
 
@@ -82,6 +84,9 @@ static void set_view_kind(struct dxil_reader *r, struct vsir_resource *resource,
     if (!kind || (kind > VSIR_RESOURCE_STRUCTURED_BUFFER && (kind != VSIR_RESOURCE_ACCELERATION_STRUCTURE || is_uav))
             || (is_uav && vsir_resource_shapes[kind].cube))
         reader_fail(r, DXIL_ERROR_RESOURCE, "%s cannot be of kind %" PRIu32 ".", is_uav ? "A UAV" : "An SRV", kind);
+    /* To Vulkan, an image with one sample is not multisampled. */
+    if (vsir_resource_shapes[kind].multisampled && samples == 1)
+        kind = vsir_resource_shapes[kind].arrayed ? VSIR_RESOURCE_TEXTURE_2D_ARRAY : VSIR_RESOURCE_TEXTURE_2D;
     resource->kind = (uint8_t)kind;
     resource->data_type =
             (uint8_t)(kind <= VSIR_RESOURCE_TYPED_BUFFER ? dxil_data_type(component_type) : VSIR_DATA_UINT);
@@ -101,7 +106,8 @@ static void read_view(struct dxil_reader *r, const struct dxil_metadata *node, s
     const struct dxil_metadata *tags = dxil_metadata_node(module, node, is_uav ? FIELD_UAV_TAGS : FIELD_SRV_TAGS);
     const uint32_t kind = dxil_metadata_u32(module, node, FIELD_SHAPE);
 
-    set_view_kind(r, resource, kind, tag_value(module, tags, TAG_COMPONENT_TYPE));
+    set_view_kind(r, resource, kind, tag_value(module, tags, TAG_COMPONENT_TYPE),
+            is_uav ? 0 : dxil_metadata_u32(module, node, FIELD_SRV_SAMPLES));
     resource->size = tag_value(module, tags, TAG_STRIDE);
     if (!is_uav)
         return;
@@ -236,7 +242,7 @@ uint32_t dxil_heap_view(struct dxil_reader *r, uint32_t basics, uint32_t details
                 basics & ANNOTATION_UAV ? VKD3D_SHADER_DESCRIPTOR_TYPE_UAV : VKD3D_SHADER_DESCRIPTOR_TYPE_SRV;
         view.flags |= basics & ANNOTATION_COHERENT ? VSIR_RESOURCE_COHERENT : 0;
         view.flags |= basics & ANNOTATION_ORDERED ? VSIR_RESOURCE_RASTERISER_ORDERED : 0;
-        set_view_kind(r, &view, view.kind, details & 0xff);
+        set_view_kind(r, &view, view.kind, details & 0xff, basics & ANNOTATION_UAV ? 0 : details >> 16 & 0xff);
         view.size = view.kind == VSIR_RESOURCE_STRUCTURED_BUFFER ? details : 0;
     }
     return intern_view(r, &view);

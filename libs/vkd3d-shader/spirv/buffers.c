@@ -156,17 +156,21 @@ uint32_t spirv_emit_uav_atomic(struct spirv_writer *w, const struct vsir_instruc
 {
     const vsir_id handle = instruction->operands[0];
     const struct vsir_resource *resource = vsir_resource_of(w->program, handle);
-    const uint32_t type = spirv_is_typed_block(w, resource) ? spirv_type(&w->m, instruction->type)
-                                                            : spirv_texel_type(w, resource, instruction->type);
+    const bool is_block_of_words = spirv_is_typed_block(w, resource);
+    const bool is_float = !is_block_of_words && vsir_data_scalar(resource->data_type) == VSIR_F32;
+    const bool as_bits = is_float && instruction->literal != VSIR_ATOMIC_EXCHANGE;
+    const uint32_t type = is_block_of_words
+            ? spirv_type(&w->m, instruction->type)
+            : spirv_texel_type(w, resource, is_float && !as_bits ? VSIR_F32 : instruction->type);
     struct spirv_module *m = &w->m;
-    const bool is_signed = type != spirv_type(m, instruction->type);
+    const bool needs_cast = type != spirv_type(m, instruction->type);
     uint32_t coordinates = spirv_value(w, instruction->operands[1]), values[2] = {0}, result;
-    enum spirv_view view = SPIRV_VIEW_PLAIN;
+    enum spirv_view view = as_bits ? SPIRV_VIEW_BITS : SPIRV_VIEW_PLAIN;
 
     for (uint32_t i = 0; i < 2 && vsir_operand(instruction, 2 + i); ++i)
     {
         values[i] = spirv_value(w, instruction->operands[2 + i]);
-        if (is_signed)
+        if (needs_cast)
             values[i] = spirv_typed_op(m, SpvOpBitcast, type, WORDS(values[i]));
     }
     if (instruction->type == VSIR_U64)
@@ -178,7 +182,7 @@ uint32_t spirv_emit_uav_atomic(struct spirv_writer *w, const struct vsir_instruc
     }
     result = spirv_atomic(w, instruction->literal, type, atomic_pointer(w, handle, view, type, coordinates),
             SpvScopeDevice, values[0], values[1]);
-    return is_signed ? spirv_op(m, SpvOpBitcast, instruction->type, WORDS(result)) : result;
+    return needs_cast ? spirv_op(m, SpvOpBitcast, instruction->type, WORDS(result)) : result;
 }
 
 /* OpenGL's counters can only step by one, and Direct3D's do nothing else. */
