@@ -31,6 +31,7 @@ include libs/vkd3d-shader/spirv-text/Makefile.inc
 include libs/vkd3d-shader/vsir/Makefile.inc
 include tests/api/Makefile.inc
 include tests/cfg/Makefile.inc
+include tests/hlsl-compiler/Makefile.inc
 include tests/passes/Makefile.inc
 include tests/tpf/Makefile.inc
 include tests/vsir/Makefile.inc

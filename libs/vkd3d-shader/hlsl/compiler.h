@@ -15,8 +15,8 @@
 #define HLSL_MAX_UNROLLED_ITERATIONS 1023u
 #define HLSL_MAX_MESSAGES 100u
 #define HLSL_MAX_ROOT_RANGES 4096u
-/* In units of about 32 bytes or 10 nanoseconds. */
-#define HLSL_MAX_WORK (1u << 24)
+/* In units of about 24 bytes. */
+#define HLSL_MAX_WORK (1u << 23)
 
 enum hlsl_message
 {
@@ -54,7 +54,7 @@ enum hlsl_message
     HLSL_ERROR_LIMIT,
 
     HLSL_WARNING_TRUNCATION = MESSAGE_BASE_HLSL + 300,
-    HLSL_WARNING_ATTRIBUTE,
+
     HLSL_WARNING_MISSING_RETURN,
 };
 
@@ -130,6 +130,8 @@ struct hlsl_compiler
     uint32_t default_majority;
     /* The namespace or structure that the parser is in, or NULL. */
     const struct hlsl_name *namespace;
+    /* The structure that declared the method being parsed, which is a base of "namespace" if it is inherited. */
+    const struct hlsl_name *method_owner;
     /* The text that the scanner has, and where that lies in the whole. */
     const char *scanned_text;
     hlsl_location scanned_start;

@@ -172,7 +172,7 @@ struct hlsl_type
     const struct hlsl_field *fields;
     /* Of a structure: the name that qualifies its methods, and their source. */
     const struct hlsl_name *tag;
-    const struct hlsl_method *methods;
+    struct hlsl_method *methods;
 };
 
 /* A scalar, vector, matrix or object inside a value. */

@@ -55,7 +55,7 @@ static struct hlsl_method *list_methods(
 void hlsl_define_methods(
         struct hlsl_compiler *c, struct hlsl_type *type, struct hlsl_method *methods, const struct hlsl_type *base)
 {
-    const struct hlsl_name *outer = c->namespace;
+    const struct hlsl_name *outer = c->namespace, *outer_owner = c->method_owner;
 
     if (!type->tag || c->scope_depth || c->method_depth == MAX_METHOD_DEPTH)
     {
@@ -66,14 +66,19 @@ void hlsl_define_methods(
     ++c->method_depth;
     c->namespace = type->tag;
     /* All the heads come first, so that any method can call any other. */
-    for (const struct hlsl_method *method = type->methods; method; method = method->next)
+    for (struct hlsl_method *method = type->methods; method; method = method->next)
+    {
+        c->method_owner = method->owner = method->owner ? method->owner : type->tag;
         hlsl_parse_part(c, method->start, method->body, ';');
+    }
     for (const struct hlsl_method *method = type->methods; method; method = method->next)
     {
+        c->method_owner = method->owner;
         if (method->body != method->end)
             hlsl_parse_part(c, method->start, method->end, '}');
     }
     c->namespace = outer;
+    c->method_owner = outer_owner;
     --c->method_depth;
 }
 

@@ -283,18 +283,24 @@ struct hlsl_name *hlsl_qualify(struct hlsl_compiler *c, const struct hlsl_name *
     return hlsl_intern(c, text, qualifier->length + 2 + name->length);
 }
 
+static const struct hlsl_name *find_qualified(
+        struct hlsl_compiler *c, const struct hlsl_name *qualifier, const struct hlsl_name *name)
+{
+    name = hlsl_qualify(c, qualifier, name);
+    return name->symbol || name->functions ? name : NULL;
+}
+
 const struct hlsl_name *hlsl_resolve(struct hlsl_compiler *c, const struct hlsl_name *name)
 {
-    if (name->is_reserved || (name->symbol && name->symbol->depth))
-        return name;
-    for (const struct hlsl_name *qualifier = c->namespace; qualifier; qualifier = qualifier->qualifier)
-    {
-        const struct hlsl_name *qualified = hlsl_qualify(c, qualifier, name);
+    const struct hlsl_name *found;
 
-        if (qualified->symbol || qualified->functions)
-            return qualified;
-    }
-    return name;
+    if (!c->namespace || name->is_reserved || (name->symbol && name->symbol->depth))
+        return name;
+    found = find_qualified(c, c->namespace, name);
+    for (const struct hlsl_name *outer = (c->method_owner ? c->method_owner : c->namespace)->qualifier; outer && !found;
+            outer = outer->qualifier)
+        found = find_qualified(c, outer, name);
+    return found ? found : name;
 }
 
 const struct hlsl_type *hlsl_named_type(struct hlsl_compiler *c, const struct hlsl_name *name)

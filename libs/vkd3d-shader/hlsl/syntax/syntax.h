@@ -142,7 +142,7 @@ struct hlsl_declarator
 struct hlsl_method
 {
     struct hlsl_method *next;
-    const struct hlsl_name *name;
+    const struct hlsl_name *name, *owner;
     hlsl_location start, body, end;
 };
 
