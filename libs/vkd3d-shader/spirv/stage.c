@@ -121,7 +121,9 @@ static void declare_stage_extensions(struct spirv_writer *w)
         spirv_need_extension(m, SPIRV_RAY_QUERY, "ray queries");
         spirv_need_capability(m, SpvCapabilityRayQueryKHR);
     }
-    if (spirv_target_allows(&m->target, SPIRV_MAXIMAL_RECONVERGENCE))
+    /* Tracing a ray or calling a shader may regroup the lanes, so Vulkan forbids the mode where that can happen. */
+    if (spirv_target_allows(&m->target, SPIRV_MAXIMAL_RECONVERGENCE)
+            && (w->program->stage < VSIR_STAGE_RAY_GENERATION || w->program->stage > VSIR_STAGE_CALLABLE))
     {
         spirv_need_extension(m, SPIRV_MAXIMAL_RECONVERGENCE, "maximal reconvergence");
         mode(w, SPIRV_MODE_MAXIMALLY_RECONVERGES);
@@ -301,9 +303,19 @@ uint32_t spirv_emit_stream(struct spirv_writer *w, const struct vsir_instruction
     return 0;
 }
 
+static void check_mesh_count(const struct spirv_writer *w, vsir_id count, uint32_t declared, const char *what)
+{
+    if (vsir_is_constant(w->program, count) && vsir_get(w->program, count)->bits > declared)
+        fail_invalid(w->m.context, SPIRV_ERROR_WRONG_STAGE,
+                "The shader outputs %" PRIu64 " %s, but declares at most %u.", vsir_get(w->program, count)->bits, what,
+                declared);
+}
+
 uint32_t spirv_emit_set_mesh_counts(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
     spirv_need_stage(w, STAGE_BIT(MESH), "SetMeshOutputCounts");
+    check_mesh_count(w, instruction->operands[0], w->program->properties.output_vertices, "vertices");
+    check_mesh_count(w, instruction->operands[1], w->program->properties.output_primitives, "primitives");
     spirv_statement(&w->m, SpvOpSetMeshOutputsEXT,
             WORDS(spirv_value(w, instruction->operands[0]), spirv_value(w, instruction->operands[1])));
     return 0;
