@@ -7,6 +7,7 @@ AM_CFLAGS = -std=c11 -Wall -Wextra -Wmissing-prototypes -Wstrict-prototypes -Wsh
 bin_PROGRAMS =
 check_LTLIBRARIES =
 check_PROGRAMS =
+EXTRA_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = ANNOUNCE README README.md autogen.sh docs libs/vkd3d-shader/vkd3d_shader.map scripts
@@ -37,6 +38,8 @@ include tests/tpf/Makefile.inc
 include tests/vsir/Makefile.inc
 include tests/vulkan/Makefile.inc
 include tests/shader_runner/Makefile.inc
+include tests/fuzz/Makefile.inc
+include tests/bench/Makefile.inc
 
 # Unit tests link this to reach functions that the shared library hides.
 noinst_LTLIBRARIES = libvkd3d-shader-internal.la
@@ -63,4 +66,4 @@ noinst_HEADERS = tests/check.h
 
 # What .ci/lint needs before it can parse the sources.
 generated-sources: config.h $(BUILT_SOURCES) $(generated_library_sources)
-.PHONY: generated-sources
+.PHONY: bench generated-sources

@@ -134,7 +134,7 @@ static const struct option_spec
         {'n', "dry-run", NULL, "Translate, but write no output.", NULL},
         {OPTION_FORMATTING, "formatting", "LIST", "The look of text output (default: indent,header).",
                 formatting_names},
-        {OPTION_STRIP_DEBUG, "strip-debug", NULL, "Leave names out of the output.", NULL},
+        {OPTION_STRIP_DEBUG, "strip-debug", NULL, "Leave debug information out.", NULL},
 
         {0, NULL, NULL, "The SPIR-V target", NULL},
         {OPTION_VULKAN, "vulkan", "VERSION", "Write that Vulkan's SPIR-V, and refuse shaders that need more.",

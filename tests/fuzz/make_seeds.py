@@ -1,0 +1,59 @@
+"""Usage: make_seeds.py TARGET FOLDER COMPILER. Fills FOLDER with a fuzz target's first inputs, from our own fixtures."""
+import re
+import struct
+import subprocess
+import sys
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parent.parent
+MAX_SIZE = 12000
+STAGES = {"pixel": "ps", "vertex": "vs", "compute": "cs", "hull": "hs", "domain": "ds", "geometry": "gs"}
+target, folder, compiler = sys.argv[1], Path(sys.argv[2]), sys.argv[3]
+
+
+def files(*patterns):
+    return [path.read_bytes() for pattern in patterns for path in sorted(TESTS.glob(pattern))]
+
+
+def compiled(source, *flags):
+    return subprocess.run([compiler, *flags], input=source, capture_output=True, check=False).stdout
+
+
+def dxil():
+    return files("corpus/features/*.dxil", "corpus/shapes/*.dxil", "corpus/graphs/*-8-*.dxil")
+
+
+def hlsl():
+    """Each starts with its profile, as the "hlsl" target expects."""
+    sources = [(path.stem[-2:], path.read_text()) for path in sorted(TESTS.glob("corpus/features/sm60-*.hlsl"))]
+    for text in files("**/*.shader_test"):
+        sections = re.findall(r"^\[(\w+) shader\]\n(.*?)(?=^\[(?:\w+ [^(\n]*|test|require|dsv)\]$|\Z)",
+                              text.decode(errors="replace"), re.M | re.S)
+        sources += [(STAGES[stage], source) for stage, source in sections[:2] if stage in STAGES]
+    return [f"//{stage}_5_{int('space' in source)}\n{source}".encode() for stage, source in sources]
+
+
+def root_signatures():
+    for container in dxil():
+        count, = struct.unpack_from("<I", container, 28)
+        for offset in struct.unpack_from(f"<{count}I", container, 32):
+            tag, size = struct.unpack_from("<4sI", container, offset)
+            if tag == b"RTS0":
+                yield container[offset + 8:offset + 8 + size]
+
+
+SEEDS = {
+    "container": lambda: files("corpus/features/sm60-*-[vhdg]s.dxil"),
+    "dxil": dxil,
+    "hlsl": hlsl,
+    "preprocessor": lambda: files("corpus/game/*.hlsl", "fuzz/directives.hlsl"),
+    "root-signature": root_signatures,
+    "tpf": lambda: [compiled(source, "-p", source[2:8].decode()) for source in hlsl()],
+    "vsir": lambda: files("**/*.vsir") + [compiled(shader, "--dump=input") for shader in dxil()[::3]],
+}
+
+folder.mkdir(parents=True, exist_ok=True)
+seeds = [seed for seed in SEEDS[target]() if 0 < len(seed) <= MAX_SIZE]
+for index, seed in enumerate(seeds + files(f"fuzz/findings/{target}/*")):
+    (folder / f"{index:04}").write_bytes(seed)
+sys.exit(None if seeds else f"There are no seeds for {target}.")

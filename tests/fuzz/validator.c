@@ -1,0 +1,72 @@
+#define _XOPEN_SOURCE 700
+#include "validator.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LIBRARY_NAME "libSPIRV-Tools-shared.so"
+
+/* The start of spv_diagnostic_t. */
+struct diagnostic
+{
+    size_t position[3];
+    const char *error;
+};
+
+static struct
+{
+    bool (*parse_environment)(const char *name, int *environment);
+    void *(*create_context)(int environment);
+    int (*validate)(void *context, const uint32_t *words, size_t count, struct diagnostic **diagnostic);
+    void (*destroy_diagnostic)(struct diagnostic *diagnostic);
+} tools;
+
+bool validator_is_available(void)
+{
+    static bool tried;
+
+    if (!tried)
+    {
+        const char *program = getenv("SPIRV_VAL"), *slash = program ? strrchr(program, '/') : NULL;
+        char path[4096] = LIBRARY_NAME;
+        void *library;
+
+        tried = true;
+        if (slash)
+            snprintf(path, sizeof(path), "%.*s/../lib/" LIBRARY_NAME, (int)(slash - program), program);
+        if (!(library = dlopen(path, RTLD_NOW)))
+            return false;
+        tools.parse_environment = dlsym(library, "spvParseTargetEnv");
+        tools.create_context = dlsym(library, "spvContextCreate");
+        tools.validate = dlsym(library, "spvValidateBinary");
+        tools.destroy_diagnostic = dlsym(library, "spvDiagnosticDestroy");
+    }
+    return tools.parse_environment && tools.create_context && tools.validate && tools.destroy_diagnostic;
+}
+
+const char *validate_spirv(struct vkd3d_shader_code module)
+{
+    static const char *const environments[] = {
+            "vulkan1.0", "vulkan1.1", "vulkan1.1", "vulkan1.1", "vulkan1.1spv1.4", "vulkan1.2", "vulkan1.3"};
+    static void *contexts[7];
+    static char text[1024];
+    const uint32_t *words = module.code;
+    struct diagnostic *diagnostic = NULL;
+    uint32_t minor;
+    int environment;
+
+    if (module.size < 20 || module.size % 4 || (minor = words[1] >> 8 & 0xff) > 6)
+        return "The module has no SPIR-V header.";
+    if (!validator_is_available())
+        return NULL;
+    if (!contexts[minor] && tools.parse_environment(environments[minor], &environment))
+        contexts[minor] = tools.create_context(environment);
+    if (!tools.validate(contexts[minor], words, module.size / 4, &diagnostic))
+        *text = 0;
+    else
+        snprintf(text, sizeof(text), "Invalid SPIR-V: %s", diagnostic ? diagnostic->error : "");
+    tools.destroy_diagnostic(diagnostic);
+    return *text ? text : NULL;
+}
