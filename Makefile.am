@@ -52,6 +52,10 @@ lib_LTLIBRARIES = libvkd3d-shader.la
 libvkd3d_shader_la_SOURCES =
 libvkd3d_shader_la_LIBADD = libvkd3d-shader-internal.la
 libvkd3d_shader_la_LDFLAGS = -no-undefined -version-info 1:0:0
+if HOST_WINDOWS
+# The DLL is copied beside a program by itself, so it may need no other of MinGW's.
+libvkd3d_shader_la_LDFLAGS += -Wc,-static-libgcc
+endif
 if HAVE_VERSION_SCRIPT
 libvkd3d_shader_la_LDFLAGS += -Wl,--version-script=$(srcdir)/libs/vkd3d-shader/vkd3d_shader.map
 endif

@@ -1,13 +1,35 @@
 # These link to the shared library, as a caller does.
 api_tests = \
+	%D%/bindings \
+	%D%/compile \
 	%D%/container \
+	%D%/environment \
 	%D%/root_signature \
-	%D%/signature
+	%D%/scan \
+	%D%/signature \
+	%D%/target \
+	%D%/threads
 
 check_PROGRAMS += $(api_tests)
 TESTS += $(api_tests)
-EXTRA_DIST += %D%/support.h
+EXTRA_DIST += %D%/shaders %D%/spirv_view.h %D%/support.h %D%/translation.h tests/d3d12
 
+%C%_bindings_LDADD = libvkd3d-shader.la
+%C%_compile_LDADD = libvkd3d-shader.la
 %C%_container_LDADD = libvkd3d-shader.la
+%C%_environment_LDADD = libvkd3d-shader.la
 %C%_root_signature_LDADD = libvkd3d-shader.la
+%C%_scan_LDADD = libvkd3d-shader.la
 %C%_signature_LDADD = libvkd3d-shader.la
+%C%_target_LDADD = libvkd3d-shader.la
+%C%_threads_LDADD = libvkd3d-shader.la $(PTHREAD_LIBS)
+
+api-tests: $(api_tests:=$(EXEEXT))
+.PHONY: api-tests
+
+if HAVE_VULKAN
+check_PROGRAMS += %D%/execute
+TESTS += %D%/execute
+%C%_execute_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/tests
+%C%_execute_LDADD = libtest-vulkan.la libvkd3d-shader.la -lm
+endif

@@ -56,7 +56,7 @@ static bool serialises_as(const struct vkd3d_shader_versioned_root_signature_des
     bool same;
 
     REQUIRE(vkd3d_shader_serialize_root_signature(desc, &code, NULL) == VKD3D_OK);
-    same = code.size == expected.size && !memcmp(code.code, expected.code, code.size);
+    same = same_code(code, expected);
     vkd3d_shader_free_shader_code(&code);
     free_copy(expected);
     return same;

@@ -6,6 +6,10 @@
 
 #include <vkd3d_shader.h>
 
+#ifndef FIXTURE_FOLDER
+#define FIXTURE_FOLDER "tests/api/shaders"
+#endif
+
 #define COUNT(array) ((unsigned int)(sizeof(array) / sizeof(*(array))))
 #define TAG(text) \
     ((uint32_t)(text)[0] | (uint32_t)(text)[1] << 8 | (uint32_t)(text)[2] << 16 | (uint32_t)(text)[3] << 24)
@@ -32,6 +36,11 @@ static inline void free_copy(struct vkd3d_shader_code code)
     free((void *)code.code);
 }
 
+static inline bool same_code(struct vkd3d_shader_code a, struct vkd3d_shader_code b)
+{
+    return a.size == b.size && (!a.size || !memcmp(a.code, b.code, a.size));
+}
+
 static inline struct vkd3d_shader_code read_file(const char *path)
 {
     FILE *file = fopen(path, "rb");
@@ -52,7 +61,7 @@ static inline struct vkd3d_shader_code read_fixture(const char *name, const char
 {
     char path[1024];
 
-    snprintf(path, sizeof(path), "%s/tests/api/shaders/%s.%s", source_directory(), name, extension);
+    snprintf(path, sizeof(path), "%s/" FIXTURE_FOLDER "/%s.%s", source_directory(), name, extension);
     return read_file(path);
 }
 

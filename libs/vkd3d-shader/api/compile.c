@@ -1,43 +1,19 @@
 /* The entry points that take a shader. Every source becomes a container, and every target is made from one. */
-
-/* A part is called once it works. */
-#define HAVE_DXIL 1
-#define HAVE_TPF 1
-#define HAVE_PREPROCESSOR 1
-#define HAVE_HLSL 1
-#define HAVE_SPIRV 1
-#define HAVE_SPIRV_TEXT HAVE_SPIRV
-#define HAVE_D3D_ASM 1
-
 #include "api/call.h"
 #include "api/debug.h"
 #include "api/options.h"
 #include "api/pipeline.h"
 #include "api/scan.h"
+#include "d3d-asm/d3d_asm.h"
+#include "dxil/dxil.h"
+#include "hlsl/hlsl.h"
+#include "hlsl/preprocessor/preprocess.h"
+#include "hlsl/root_signature.h"
+#include "spirv-text/disassemble.h"
+#include "spirv/spirv.h"
+#include "tpf/tpf.h"
 #include "vkd3d-common/log.h"
 #include "vsir/print.h"
-#if HAVE_D3D_ASM
-#include "d3d-asm/d3d_asm.h"
-#endif
-#if HAVE_DXIL
-#include "dxil/dxil.h"
-#endif
-#if HAVE_HLSL
-#include "hlsl/hlsl.h"
-#include "hlsl/root_signature.h"
-#endif
-#if HAVE_PREPROCESSOR
-#include "hlsl/preprocessor/preprocess.h"
-#endif
-#if HAVE_SPIRV_TEXT
-#include "spirv-text/disassemble.h"
-#endif
-#if HAVE_SPIRV
-#include "spirv/spirv.h"
-#endif
-#if HAVE_TPF
-#include "tpf/tpf.h"
-#endif
 
 #include <stdlib.h>
 
@@ -61,17 +37,13 @@ struct job
 /* The section decides, not the caller's source type: libvkd3d 1.2 calls every container TPF. */
 static struct vsir_program *read_program(struct shader_context *context, const struct job *job)
 {
-#if HAVE_DXIL
     const struct vkd3d_shader_code *dxil = dxbc_find_section(&job->container, DXBC_TAG_DXIL);
 
     if (dxil)
         return dxil_read(context, dxil->code, dxil->size,
                 find_chained(job->info->next, VKD3D_SHADER_STRUCTURE_TYPE_EXT_ENTRY_POINT_INFO));
-#endif
-#if HAVE_TPF
     if (dxbc_find_tpf(&job->container))
         return tpf_read(context, &job->container);
-#endif
     context_fail(context, VKD3D_ERROR_INVALID_ARGUMENT, DXBC_ERROR_NO_SHADER,
             "None of the container's %u sections is a shader (DXIL, SHEX or SHDR).", job->container.section_count);
 }
@@ -83,15 +55,12 @@ static struct vsir_program *get_program(struct shader_context *context, struct j
     return job->program;
 }
 
-#if HAVE_PREPROCESSOR || HAVE_SPIRV_TEXT || HAVE_D3D_ASM
 /* Callers treat text as a string, although its size leaves out the terminator. */
 static struct vkd3d_shader_code export_text(struct shader_context *context, const char *text, size_t length)
 {
     return (struct vkd3d_shader_code){context_export(context, length ? text : "", length + 1), length};
 }
-#endif
 
-#if HAVE_SPIRV
 static void write_spirv(struct shader_context *context, struct job *job)
 {
     struct vsir_program *program = get_program(context, job);
@@ -100,17 +69,13 @@ static void write_spirv(struct shader_context *context, struct job *job)
             debug_setting(DEBUG_FORCE_VALIDATION));
     spirv_write(program, job->info, &job->out);
 }
-#endif
 
-#if HAVE_SPIRV_TEXT || HAVE_D3D_ASM
 static uint32_t formatting(const struct job *job)
 {
     return compile_option(job->info, VKD3D_SHADER_COMPILE_OPTION_FORMATTING,
             VKD3D_SHADER_COMPILE_OPTION_FORMATTING_INDENT | VKD3D_SHADER_COMPILE_OPTION_FORMATTING_HEADER);
 }
-#endif
 
-#if HAVE_SPIRV_TEXT
 static void write_spirv_text(struct shader_context *context, struct job *job)
 {
     struct string_buffer text = {.arena = &context->arena};
@@ -122,9 +87,7 @@ static void write_spirv_text(struct shader_context *context, struct job *job)
     job->out = export_text(context, text.text, text.length);
     vkd3d_shader_free_shader_code(&binary);
 }
-#endif
 
-#if HAVE_D3D_ASM
 static void write_d3d_asm(struct shader_context *context, struct job *job)
 {
     struct string_buffer text = {.arena = &context->arena};
@@ -135,7 +98,6 @@ static void write_d3d_asm(struct shader_context *context, struct job *job)
         vsir_print(get_program(context, job), &text);
     job->out = export_text(context, text.text, text.length);
 }
-#endif
 
 static void write_container(struct shader_context *context, struct job *job)
 {
@@ -147,15 +109,9 @@ static const struct target
     const char *name, *extension;
     void (*write)(struct shader_context *context, struct job *job);
 } targets[] = {
-#if HAVE_SPIRV
         [VKD3D_SHADER_TARGET_SPIRV_BINARY] = {"spirv-binary", "spv", write_spirv},
-#endif
-#if HAVE_SPIRV_TEXT
         [VKD3D_SHADER_TARGET_SPIRV_TEXT] = {"spirv-text", "spv.s", write_spirv_text},
-#endif
-#if HAVE_D3D_ASM
         [VKD3D_SHADER_TARGET_D3D_ASM] = {"d3d-asm", "d3d.s", write_d3d_asm},
-#endif
         [VKD3D_SHADER_TARGET_D3D_BYTECODE] = {.name = "d3dbc (shader models 1 to 3)"},
         [VKD3D_SHADER_TARGET_DXBC_TPF] = {"dxbc-tpf", "dxbc", write_container},
         [VKD3D_SHADER_TARGET_GLSL] = {.name = "glsl"},
@@ -164,28 +120,16 @@ static const struct target
 };
 
 static const enum vkd3d_shader_source_type source_types[] = {
-#if HAVE_TPF
         VKD3D_SHADER_SOURCE_DXBC_TPF,
-#endif
-#if HAVE_HLSL
         VKD3D_SHADER_SOURCE_HLSL,
-#endif
-#if HAVE_DXIL
         VKD3D_SHADER_SOURCE_DXBC_DXIL,
-#endif
 };
 
 /* The last is only for HLSL. */
 static const enum vkd3d_shader_target_type target_types[] = {
-#if HAVE_SPIRV
         VKD3D_SHADER_TARGET_SPIRV_BINARY,
-#endif
-#if HAVE_SPIRV_TEXT
         VKD3D_SHADER_TARGET_SPIRV_TEXT,
-#endif
-#if HAVE_D3D_ASM
         VKD3D_SHADER_TARGET_D3D_ASM,
-#endif
         VKD3D_SHADER_TARGET_DXBC_TPF,
 };
 
@@ -196,7 +140,7 @@ static const struct source
     unsigned int target_count;
 } sources[] = {
         [VKD3D_SHADER_SOURCE_DXBC_TPF] = {"dxbc-tpf", "dxbc", ARRAY_SIZE(target_types) - 1},
-        [VKD3D_SHADER_SOURCE_HLSL] = {"hlsl", "hlsl", HAVE_HLSL *ARRAY_SIZE(target_types)},
+        [VKD3D_SHADER_SOURCE_HLSL] = {"hlsl", "hlsl", ARRAY_SIZE(target_types)},
         [VKD3D_SHADER_SOURCE_D3D_BYTECODE] = {.name = "d3dbc (shader models 1 to 3)"},
         [VKD3D_SHADER_SOURCE_DXBC_DXIL] = {"dxbc-dxil", "dxil", ARRAY_SIZE(target_types) - 1},
         [VKD3D_SHADER_SOURCE_FX] = {.name = "fx (effects)"},
@@ -240,7 +184,6 @@ static const struct target *find_target(struct shader_context *context, const st
             targets[type].name, source->name);
 }
 
-#if HAVE_PREPROCESSOR
 static struct preprocessed_text preprocess_source(struct shader_context *context, const struct job *job)
 {
     const struct preprocessed_text preprocessed = hlsl_preprocess(context, job->info);
@@ -248,7 +191,6 @@ static struct preprocessed_text preprocess_source(struct shader_context *context
     debug_dump(job->info, "preproc", "hlsl", (struct vkd3d_shader_code){preprocessed.text, preprocessed.length});
     return preprocessed;
 }
-#endif
 
 static void read_source(struct shader_context *context, struct job *job, const struct source *source)
 {
@@ -256,7 +198,6 @@ static void read_source(struct shader_context *context, struct job *job, const s
 
     debug_dump(job->info, "source", source->extension, job->info->source);
     job->bytecode = job->info->source;
-#if HAVE_HLSL
     if (job->info->source_type == VKD3D_SHADER_SOURCE_HLSL)
     {
         if (hlsl_wants_root_signature(job->info))
@@ -265,7 +206,6 @@ static void read_source(struct shader_context *context, struct job *job, const s
             job->bytecode = hlsl_compile(context, job->info, preprocess_source(context, job));
         flags = VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM;
     }
-#endif
     dxbc_parse(context, &job->bytecode, flags, &job->container);
     if (scan_is_wanted(&job->scan))
         scan_program(&job->scan, job->info, &job->container, get_program(context, job));
@@ -342,7 +282,6 @@ int vkd3d_shader_scan(const struct vkd3d_shader_compile_info *compile_info, char
     return run_job(scan, compile_info, NULL, messages);
 }
 
-#if HAVE_PREPROCESSOR
 static void preprocess(struct shader_context *context, void *data)
 {
     struct job *job = data;
@@ -359,4 +298,3 @@ int vkd3d_shader_preprocess(
 {
     return run_job(preprocess, compile_info, out, messages);
 }
-#endif

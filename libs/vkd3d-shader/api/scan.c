@@ -214,7 +214,15 @@ static struct vkd3d_shader_signature scan_signature(
     struct vkd3d_shader_signature signature = dxbc_read_signature(program->context, container, kind);
 
     if (dxbc_find_section(container, DXBC_TAG_DXIL))
+    {
         sort_as_declared(program, (enum vsir_signature_kind)kind, &signature);
+        /* DXC before validator 1.5 records no use of inputs, so an empty mask says nothing. */
+        for (uint32_t i = 0; i < signature.element_count; ++i)
+        {
+            if (!signature.elements[i].used_mask)
+                signature.elements[i].used_mask = signature.elements[i].mask;
+        }
+    }
     return export_signature(program->context, &signature);
 }
 

@@ -39,8 +39,8 @@ void spirv_binder_init(
 
 /* These two fail if there is none. "heap" is the kind of descriptor, for a resource that comes from a heap. */
 struct spirv_binding spirv_find_binding(
-        const struct spirv_binder *binder, uint32_t resource, enum vkd3d_shader_ext_heap heap);
-struct spirv_binding spirv_find_counter_binding(const struct spirv_binder *binder, uint32_t resource);
+        const struct spirv_binder *binder, uint32_t index, enum vkd3d_shader_ext_heap heap);
+struct spirv_binding spirv_find_counter_binding(const struct spirv_binder *binder, uint32_t index);
 
 /* These three return NULL if there is none. "sampler" is NULL for an access that needs none. */
 const struct vkd3d_shader_resource_binding *spirv_binding_entry(
