@@ -1,6 +1,10 @@
+#define _DEFAULT_SOURCE
 #include "vkd3d-common/arena.h"
 
 #include <stdlib.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
@@ -17,10 +21,15 @@
 
 #define MIN_CHUNK_SIZE ((size_t)4096)
 #define MAX_CHUNK_SIZE ((size_t)16 << 20)
+#define HUGE_PAGE_SIZE ((size_t)2 << 20)
 
 struct arena_chunk
 {
     struct arena_chunk *previous;
+    /* Of this chunk and those before it. */
+    size_t total_size;
+    /* 0 if it is from malloc(). */
+    size_t mapped_size;
     _Alignas(8) char data[];
 };
 
@@ -36,6 +45,41 @@ void arena_init(struct arena *arena, size_t first_chunk_size, void (*out_of_memo
     *arena = (struct arena){.next_chunk_size = clamp_chunk_size(first_chunk_size), .out_of_memory = out_of_memory};
 }
 
+/* malloc() keeps a small arena's pages for the next one, but gives a huge arena's back. Faulting those in again 4 KB at
+ * a time costs more than translating, so what goes beyond one full chunk is mapped in huge pages where there are any.
+ */
+static struct arena_chunk *allocate_chunk(size_t size, size_t total_size)
+{
+    struct arena_chunk *chunk;
+
+#if defined(MADV_HUGEPAGE) && !SEPARATE_ALLOCATIONS
+    if (total_size > MAX_CHUNK_SIZE && size >= HUGE_PAGE_SIZE)
+    {
+        size = (size + HUGE_PAGE_SIZE - 1) & ~(HUGE_PAGE_SIZE - 1);
+        if ((chunk = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) == MAP_FAILED)
+            return NULL;
+        (void)madvise(chunk, size, MADV_HUGEPAGE);
+        *chunk = (struct arena_chunk){.total_size = total_size, .mapped_size = size};
+        return chunk;
+    }
+#endif
+    if ((chunk = malloc(size)))
+        *chunk = (struct arena_chunk){.total_size = total_size};
+    return chunk;
+}
+
+static void free_chunk(struct arena_chunk *chunk)
+{
+#ifdef MADV_HUGEPAGE
+    if (chunk->mapped_size)
+    {
+        munmap(chunk, chunk->mapped_size);
+        return;
+    }
+#endif
+    free(chunk);
+}
+
 void arena_free(struct arena *arena)
 {
     while (arena->chunks)
@@ -43,14 +87,15 @@ void arena_free(struct arena *arena)
         struct arena_chunk *chunk = arena->chunks;
 
         arena->chunks = chunk->previous;
-        free(chunk);
+        free_chunk(chunk);
     }
     arena->next = arena->end = NULL;
 }
 
 static char *add_chunk(struct arena *arena, size_t size)
 {
-    struct arena_chunk *chunk = size < SIZE_MAX / 2 ? malloc(sizeof(*chunk) + size) : NULL;
+    const size_t total_size = size + (arena->chunks ? arena->chunks->total_size : 0);
+    struct arena_chunk *chunk = size < SIZE_MAX / 2 ? allocate_chunk(sizeof(*chunk) + size, total_size) : NULL;
 
     if (!chunk)
     {
