@@ -170,7 +170,7 @@ dxil_translator dxil_translate_extract_value, dxil_translate_insert_value, dxil_
 /* memory.c */
 dxil_translator dxil_translate_alloca, dxil_translate_gep, dxil_translate_load, dxil_translate_store,
         dxil_translate_atomic, dxil_translate_compare_exchange;
-struct dxil_value dxil_global_pointer(struct dxil_reader *r, uint32_t global, uint32_t depth);
+struct dxil_value dxil_global_pointer(struct dxil_reader *r, uint32_t index, uint32_t depth);
 struct dxil_value dxil_new_variable(struct dxil_reader *r, enum vsir_storage storage, const struct dxil_type *type);
 /* One index of an address calculation; it moves "type" on to the part's. The first index steps over whole values. */
 void dxil_step_pointer(struct dxil_reader *r, struct dxil_value *pointer, const struct dxil_type **type,
