@@ -135,6 +135,13 @@ class Generator:
         to, left, right = ("".join("xyzw"[i] for i in picked) for picked in (lanes, first, second))
         return f"{target}.{to} = {a}.{left}{f' + {b}.{right}' if adds else ''};\n", assign
 
+    def construction(self):
+        target, items = self.variable("uint4"), [self.scalar(1) for _ in range(4)]
+
+        def assign(state):
+            state[target] = [(value(state) ^ old) for (_, value), old in zip(items, state[target])]
+        return f"{target} ^= uint4({', '.join(text for text, _ in items)});\n", assign
+
     def whole_copy(self):
         kind = self.random.choice(list(KINDS))
         target, source = self.variable(kind), self.variable(kind)
@@ -165,7 +172,7 @@ class Generator:
     def selection(self, depth, jumps):
         (test, holds), (then_text, then_part) = self.condition(), self.block(depth - 1, jumps, may_jump=True)
         else_text, else_part = self.block(depth - 1, jumps, may_jump=True, least=0)
-        return (f"if ({test})\n{then_text}else\n{else_text}",
+        return (f"{self.random.choice(['', '[flatten]'])} if ({test})\n{then_text}else\n{else_text}",
                 lambda state: (then_part if holds(state) else else_part)(state))
 
     def switch(self, depth, jumps):
@@ -207,7 +214,8 @@ class Generator:
     def block(self, depth, jumps, may_jump=False, least=1, most=3):
         outer, statements = dict(self.variables), []
         for _ in range(self.random.randint(least, most)):
-            makers = [self.assignment] * 4 + [self.swizzle, self.whole_copy] + [self.call] * bool(self.functions)
+            makers = [self.assignment] * 4 + [self.swizzle, self.construction, self.whole_copy]
+            makers += [self.call] * bool(self.functions)
             makers += [lambda: self.declaration(self.random.choice(list(KINDS)))]
             if depth > 0:
                 makers += [lambda: self.selection(depth, jumps)] * 4 + [lambda: self.loop(depth, jumps)] * 3

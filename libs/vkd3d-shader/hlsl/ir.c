@@ -14,6 +14,7 @@ enum
     PIXEL = HLSL_TRAIT_PIXEL,
     MODEL_4_1 = HLSL_TRAIT_MODEL_4_1,
     MODEL_5 = HLSL_TRAIT_MODEL_5,
+    TILED = HLSL_TRAIT_TILED | HLSL_TRAIT_MODEL_5,
 };
 
 const struct hlsl_op_info hlsl_ops[HLSL_OP_COUNT] = {

@@ -33,13 +33,14 @@ enum hlsl_trait
     HLSL_TRAIT_PIXEL = 1 << 7,
     HLSL_TRAIT_MODEL_4_1 = 1 << 8,
     HLSL_TRAIT_MODEL_5 = 1 << 9,
+    HLSL_TRAIT_TILED = 1 << 10,
 };
 
-#define HLSL_MAX_SOURCES 6
+#define HLSL_MAX_SOURCES 7
 
 struct hlsl_op_info
 {
-    char operands[HLSL_MAX_SOURCES + 2];
+    char operands[HLSL_MAX_SOURCES + 3];
     uint16_t opcode, traits;
 };
 
@@ -91,8 +92,8 @@ enum hlsl_node_flag
     HLSL_NODE_PRECISE = 1 << 2,
     HLSL_NODE_SATURATED = 1 << 3,
     HLSL_NODE_NON_UNIFORM = 1 << 4,
-    /* IF: the first block runs when the condition is zero. */
-    HLSL_NODE_INVERTED = 1 << 5,
+    /* IF: both arms are to be run, where that is possible. */
+    HLSL_NODE_FLATTEN = 1 << 5,
     /* Its lanes must be an aligned pair. */
     HLSL_NODE_PAIRED = 1 << 6,
     /* LOAD: its users read the variable itself. Others: it writes straight to where the next node would store it. */
@@ -156,7 +157,7 @@ struct hlsl_node
             /* Set on the way out by a jump that has to cross other constructs. */
             struct hlsl_variable *exit_flag;
         } flow;
-        /* BREAK leaves the target, and CONTINUE repeats it. */
+        /* BREAK leaves the target, and CONTINUE repeats it. An operation may note a COMPOSE that uses it. */
         struct hlsl_node *target;
         struct hlsl_function *callee;
     };

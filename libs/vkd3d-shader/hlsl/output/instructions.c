@@ -380,6 +380,10 @@ static void write_compose(struct hlsl_writer *w, const struct hlsl_node *node)
             value.lanes[i] = hlsl_is_constant(source) ? i : source.lanes[0];
             constants.constant[i] = hlsl_is_constant(source) ? hlsl_constant_lane(source, 0) : 0;
         }
+        /* Only a value that was computed in place can share a component with the result. */
+        if (first.node->op >= HLSL_OP_MOV && first.node->interval.index == node->interval.index
+                && first.node->interval.components[first.lanes[0]] == node->interval.components[__builtin_ctz(left)])
+            continue;
         destination = make_destination(temporary_operand(&node->interval, 0), taken, in_order);
         write_move(w, &destination, value);
     }

@@ -153,6 +153,8 @@ static void check_profile(struct hlsl_compiler *c, struct hlsl_program *program,
         hlsl_error(c, HLSL_ERROR_PROFILE, "This barrier is only for compute shaders.");
     if (node->op == HLSL_OP_UNAVAILABLE)
         hlsl_error(c, HLSL_ERROR_PROFILE, "noise() is only for texture shaders.");
+    if (traits & HLSL_TRAIT_TILED)
+        program->features |= HLSL_FEATURE_TILED_RESOURCES;
     program->has_precise_code |= node->op == HLSL_OP_PRECISE;
     if (traits & HLSL_TRAIT_DOUBLES)
         program->features |= HLSL_FEATURE_DOUBLES;

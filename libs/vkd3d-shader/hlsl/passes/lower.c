@@ -126,8 +126,16 @@ static struct hlsl_value lower_bit_query(struct hlsl_compiler *c, struct hlsl_no
 
 static struct hlsl_value lower_saturate(struct hlsl_compiler *c, struct hlsl_node *node)
 {
-    const struct hlsl_value copy = hlsl_value_of(hlsl_emit(c, HLSL_OP_MOV, node->width, node->sources, 1));
+    const struct hlsl_node *source = node->sources[0].node;
+    struct hlsl_value copy;
 
+    /* Repeating the instruction just before costs no more than a move, and often leaves the first one dead. */
+    if (source == node->previous && (hlsl_ops[source->op].traits & HLSL_TRAIT_CLAMPS))
+        copy = hlsl_swizzle(
+                hlsl_value_of(hlsl_emit(c, source->op, source->width, source->sources, source->source_count)),
+                node->sources[0]);
+    else
+        copy = hlsl_value_of(hlsl_emit(c, HLSL_OP_MOV, node->width, node->sources, 1));
     copy.node->flags |= HLSL_NODE_SATURATED;
     return copy;
 }
@@ -139,7 +147,7 @@ static struct hlsl_value lower_gather_offset(struct hlsl_compiler *c, struct hls
 
     if (c->model < 50 || hlsl_is_immediate_offset(offset))
         return hlsl_value_of(node);
-    gather = hlsl_emit(c, node->op == HLSL_OP_GATHER ? HLSL_OP_GATHER_AT : HLSL_OP_GATHER_CMP_AT, 4,
+    gather = hlsl_emit(c, node->op + (HLSL_OP_GATHER_AT - HLSL_OP_GATHER), node->width,
             (struct hlsl_value[]){x[0], offset, x[1], x[2], x[3]}, node->source_count);
     gather->immediate = node->immediate;
     return hlsl_value_of(gather);
@@ -250,6 +258,8 @@ static lowering *const lowerings[HLSL_OP_COUNT] = {
         [HLSL_OP_FIRST_SIGNED] = lower_bit_query,
         [HLSL_OP_GATHER] = lower_gather_offset,
         [HLSL_OP_GATHER_CMP] = lower_gather_offset,
+        [HLSL_OP_GATHER_STATUS] = lower_gather_offset,
+        [HLSL_OP_GATHER_CMP_STATUS] = lower_gather_offset,
 };
 
 /* NEG and ABS become modifiers: on their users' operands where those allow it, and on a move for the other users. */

@@ -30,6 +30,8 @@ struct hlsl_instance
     /* Nothing is tracked once a store may have gone to any of many words. */
     bool is_opaque;
     uint32_t last_scan;
+    /* The flattened arm in which it was declared, or 0. */
+    uint32_t arm;
     /* If it is an unchanging copy of something that never changes, that is read in its place. */
     struct hlsl_address alias;
     const struct hlsl_value *alias_indices;

@@ -82,7 +82,7 @@ static void note_use(struct allocator *a, struct hlsl_node *node, uint32_t posit
 
     if (node->op == HLSL_OP_CONSTANT)
         return;
-    node->use_count += node->use_count < 2;
+    node->use_count += node->use_count < UINT8_MAX;
     node->interval.last =
             max_u32(node->interval.last, enters_loop ? a->loops[node->loop_depth]->interval.last : position);
     if (!(node->flags & HLSL_NODE_IN_PLACE))
@@ -121,6 +121,13 @@ static void note_access(struct allocator *a, struct hlsl_node *node)
     }
 }
 
+/* Whether it is one instruction, which can put its lanes in any components. */
+static bool can_write_anywhere(const struct hlsl_node *node)
+{
+    return node->op >= HLSL_OP_MOV && !(node->flags & HLSL_NODE_PAIRED)
+            && !(hlsl_ops[node->op].traits & (HLSL_TRAIT_DOUBLES | HLSL_TRAIT_EFFECT));
+}
+
 static void measure_block(struct allocator *a, const struct hlsl_block *block)
 {
     for (struct hlsl_node *node = block->first; node; node = node->next)
@@ -130,6 +137,11 @@ static void measure_block(struct allocator *a, const struct hlsl_block *block)
         {
             /* A COMPOSE is several instructions, so its sources must outlast it. */
             note_use(a, node->sources[i].node, node->interval.first + (node->op == HLSL_OP_COMPOSE));
+        }
+        for (uint32_t i = 0; node->op == HLSL_OP_COMPOSE && i < node->source_count; ++i)
+        {
+            if (can_write_anywhere(node->sources[i].node))
+                node->sources[i].node->target = node;
         }
         if (node->op == HLSL_OP_LOAD || node->op == HLSL_OP_STORE)
             note_access(a, node);
@@ -207,10 +219,37 @@ static bool can_write_in_place(const struct hlsl_node *node)
     const struct hlsl_node *store = node->next;
 
     if (!store || store->op != HLSL_OP_STORE || store->sources[0].node != node || node->use_count != 1
-            || store->source_count > 1 || node->op == HLSL_OP_COMPOSE || node->op == HLSL_OP_LOAD
-            || (hlsl_ops[node->op].traits & (HLSL_TRAIT_DOUBLES | HLSL_TRAIT_EFFECT)))
+            || store->source_count > 1 || !can_write_anywhere(node))
         return false;
     return __builtin_popcount(store->mask) == __builtin_popcount(node->mask);
+}
+
+/* A value that only fills lanes of one COMPOSE is computed straight into them. */
+static bool assign_within_compose(struct allocator *a, struct hlsl_node *node)
+{
+    struct hlsl_node *compose = can_write_anywhere(node) ? node->target : NULL;
+    uint32_t use_count = 0, live_count = 0;
+
+    for (uint32_t i = 0; compose && i < compose->source_count; ++i)
+    {
+        use_count += compose->sources[i].node == node;
+        live_count += compose->sources[i].node == node && (compose->mask >> i & 1);
+    }
+    if (!compose || compose->loop_depth != node->loop_depth || use_count != node->use_count
+            || live_count != (uint32_t)__builtin_popcount(node->mask))
+        return false;
+    if (!compose->interval.is_assigned)
+    {
+        compose->interval.first = node->interval.first;
+        assign(a, &compose->interval, compose->mask, false);
+    }
+    node->interval.index = compose->interval.index;
+    for (uint32_t i = 0; i < compose->source_count; ++i)
+    {
+        if (compose->sources[i].node == node && (compose->mask >> i & 1))
+            node->interval.components[compose->sources[i].lanes[0]] = compose->interval.components[i];
+    }
+    return true;
 }
 
 static void assign_block(struct allocator *a, const struct hlsl_block *block)
@@ -219,11 +258,11 @@ static void assign_block(struct allocator *a, const struct hlsl_block *block)
     {
         if ((node->op == HLSL_OP_LOAD || node->op == HLSL_OP_STORE) && has_homes(node->address.variable))
             assign_home(a, node);
-        if (node->width && node->mask && !(node->flags & HLSL_NODE_IN_PLACE))
+        if (node->width && node->mask && !(node->flags & HLSL_NODE_IN_PLACE) && !node->interval.is_assigned)
         {
             if (can_write_in_place(node))
                 node->flags |= HLSL_NODE_IN_PLACE;
-            else
+            else if (!assign_within_compose(a, node))
                 assign(a, &node->interval, node->mask, node->flags & HLSL_NODE_PAIRED);
         }
         for (uint32_t i = 0; hlsl_has_blocks(node) && i < node->flow.block_count; ++i)

@@ -26,6 +26,9 @@ struct specialiser
     struct frame *frame;
     uint32_t depth, loop_depth;
     bool is_reachable;
+    /* In a flattened arm: its number, and the condition under which it takes effect. */
+    uint32_t arm, arm_count;
+    struct hlsl_value predicate;
 };
 
 /* Where a scope began. */
@@ -98,6 +101,50 @@ static bool run_nested(struct specialiser *s, const struct hlsl_block *block, st
     return s->is_reachable;
 }
 
+/* Whether running it regardless does nothing that a condition on each store and discard cannot undo. */
+static bool can_flatten(struct specialiser *s, const struct hlsl_node *construct)
+{
+    bool can = s->depth < HLSL_MAX_NESTING;
+
+    ++s->depth;
+    for (uint32_t i = 0; i < construct->flow.block_count; ++i)
+    {
+        for (const struct hlsl_node *node = construct->flow.blocks[i].first; node && can; node = node->next)
+        {
+            hlsl_spend(s->c, 1);
+            if (node->op == HLSL_OP_CALL)
+                can = node->callee->body && can_flatten(s, node->callee->body);
+            else if (hlsl_has_blocks(node))
+                can = node->op == HLSL_OP_IF && can_flatten(s, node);
+            else if (hlsl_is_jump(node))
+                can = node->target == construct;
+            else if (node->op != HLSL_OP_DISCARD)
+                can = !(hlsl_ops[node->op].traits & HLSL_TRAIT_EFFECT)
+                        && !(node->op == HLSL_OP_STORE && (node->flags & HLSL_NODE_OBJECT));
+        }
+    }
+    --s->depth;
+    return can;
+}
+
+static void run_flattened(struct specialiser *s, const struct hlsl_node *source, struct hlsl_value condition)
+{
+    const struct hlsl_value outer = s->predicate;
+    const uint32_t outer_arm = s->arm;
+    struct hlsl_compiler *c = s->c;
+
+    for (uint32_t i = 0; i < 2; ++i)
+    {
+        s->predicate = i ? OP1(NOT, condition) : condition;
+        if (outer_arm)
+            s->predicate = OP2(AND, s->predicate, outer);
+        s->arm = ++s->arm_count;
+        run_block(s, &source->flow.blocks[i]);
+    }
+    s->predicate = outer;
+    s->arm = outer_arm;
+}
+
 static void run_if(struct specialiser *s, const struct hlsl_node *source)
 {
     const struct hlsl_value condition = translate(s->c, source->sources[0]);
@@ -108,6 +155,11 @@ static void run_if(struct specialiser *s, const struct hlsl_node *source)
     if (hlsl_is_constant(condition))
     {
         run_block(s, &source->flow.blocks[!hlsl_constant_lane(condition, 0)]);
+        return;
+    }
+    if (s->arm || ((source->flags & HLSL_NODE_FLATTEN) && can_flatten(s, source)))
+    {
+        run_flattened(s, source, condition);
         return;
     }
     node = hlsl_new_flow(s->c, HLSL_OP_IF, 2);
@@ -410,10 +462,14 @@ static NEVER_INLINE void run_operation(struct specialiser *s, struct hlsl_node *
             source->value = hlsl_read(&s->memory, &source->address, sources, source->width, source->flags);
             break;
         case HLSL_OP_STORE:
+            if (s->arm && (!source->address.variable->instance || source->address.variable->instance->arm != s->arm))
+                sources[0] = OP3(SELECT, s->predicate, sources[0],
+                        hlsl_read(&s->memory, &source->address, sources + 1, sources[0].width, 0));
             hlsl_write(&s->memory, &source->address, sources + 1, sources[0], source->mask, source->flags);
             break;
         case HLSL_OP_DECLARE:
             hlsl_declare_instance(&s->memory, source->address.variable, s->loop_depth);
+            source->address.variable->instance->arm = s->arm;
             break;
         case HLSL_OP_COPY:
             hlsl_copy(&s->memory, source->previous->address.variable, &source->address, sources);
@@ -427,6 +483,8 @@ static NEVER_INLINE void run_operation(struct specialiser *s, struct hlsl_node *
                 source->value = hlsl_compute(c, source->op, sources, source->source_count);
                 break;
             }
+            if (source->op == HLSL_OP_DISCARD && s->arm)
+                sources[0] = OP2(AND, sources[0], s->predicate);
             if (source->op == HLSL_OP_DISCARD && hlsl_is_constant(sources[0]) && !hlsl_constant_lane(sources[0], 0))
                 break;
             node = hlsl_emit(c, source->op, source->width, sources, source->source_count);

@@ -92,11 +92,12 @@ static uint32_t raw_width(const char *name, const char *stem)
     return !name[0] ? 1 : name[0] >= '2' && name[0] <= '4' && !name[1] ? name[0] - '0' : 0;
 }
 
-static bool check_load_arguments(struct hlsl_compiler *c, const char *name, const struct hlsl_expressions *arguments)
+static struct hlsl_expression *finish_load(
+        struct hlsl_compiler *c, const struct hlsl_expressions *arguments, struct hlsl_expression *result)
 {
-    if (arguments->count == 2 && hlsl_check_assignable(c, arguments->items[1]))
-        hlsl_refuse_tiled_arguments(c, name);
-    return hlsl_check_argument_count(c, name, arguments->count, 1, 2);
+    if (arguments->count == 2)
+        hlsl_report_status(c, arguments->items[1]);
+    return result;
 }
 
 static struct hlsl_expression *call_raw_method(struct hlsl_compiler *c, bool is_writable, struct hlsl_value handle,
@@ -109,11 +110,12 @@ static struct hlsl_expression *call_raw_method(struct hlsl_compiler *c, bool is_
 
     if ((width = raw_width(name, "Load")))
     {
-        if (!check_load_arguments(c, name, arguments))
+        if (!hlsl_check_argument_count(c, name, arguments->count, 1, 2))
             return hlsl_error_expression(c);
         offset = hlsl_vector(c, x[0], HLSL_UINT, 1);
-        return hlsl_wrap(c, hlsl_vector_type(c, HLSL_UINT, width),
-                hlsl_value_of(hlsl_emit(c, HLSL_OP_READ_RAW, width, HLSL_VALUES(offset, handle))));
+        return finish_load(c, arguments,
+                hlsl_wrap(c, hlsl_vector_type(c, HLSL_UINT, width),
+                        hlsl_value_of(hlsl_emit(c, HLSL_OP_READ_RAW, width, HLSL_VALUES(offset, handle)))));
     }
     if (is_writable && (width = raw_width(name, "Store")))
     {
@@ -208,8 +210,8 @@ struct hlsl_expression *hlsl_call_buffer_method(struct hlsl_compiler *c, const s
                 ? call_counter_method(c, type, handle, name, arguments)
                 : NULL;
     }
-    if (!check_load_arguments(c, name, arguments))
+    if (!hlsl_check_argument_count(c, name, arguments->count, 1, 2))
         return hlsl_error_expression(c);
     element = hlsl_element_of(c, type, handle, hlsl_vector(c, arguments->items[0], HLSL_INT, 1));
-    return hlsl_new_expression(c, element->type, hlsl_values(c, element));
+    return finish_load(c, arguments, hlsl_new_expression(c, element->type, hlsl_values(c, element)));
 }

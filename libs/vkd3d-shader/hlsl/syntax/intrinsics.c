@@ -426,6 +426,26 @@ INTRINSIC(evaluate_attribute)
     return floats(c, hlsl_compute(c, parameter, sources, parameter == HLSL_OP_AT_CENTROID ? 1 : 2));
 }
 
+INTRINSIC(is_mapped)
+{
+    const struct hlsl_value status = hlsl_vector(c, x[0], HLSL_UINT, 1);
+
+    return hlsl_wrap(c, hlsl_scalar_type(c, HLSL_BOOL), OP1(IS_MAPPED, status));
+}
+
+/* Each pair of components is one number, low word first. */
+INTRINSIC(add_pairs)
+{
+    const uint32_t width = x[0]->type->size.components > 2 ? 4 : 2;
+    const struct hlsl_value a = hlsl_vector(c, x[0], HLSL_UINT, width),
+                            sum = OP2(IADD, a, hlsl_vector(c, x[1], HLSL_UINT, width));
+    const struct hlsl_value carries =
+            hlsl_swizzle(OP2(ULT, sum, a), (struct hlsl_value){.lanes = {0, 0, width - 2, width - 2}, .width = width});
+
+    return hlsl_wrap(c, hlsl_vector_type(c, HLSL_UINT, width),
+            OP2(IADD, sum, OP2(AND, carries, hlsl_constant(c, (const uint32_t[]){0, 1, 0, 1}, width))));
+}
+
 INTRINSIC(target_samples)
 {
     return hlsl_wrap(c, hlsl_numeric_type(c, HLSL_VECTOR, HLSL_UINT, 1, 1),
@@ -465,8 +485,10 @@ struct intrinsic
 /* In the order of strcmp(). */
 /* clang-format off */
 static const struct intrinsic intrinsics[] = {
+    {"AddUint64",                        add_pairs,              2, 0, 0},
     {"AllMemoryBarrier",                 barrier,                0, 0, ALL_MEMORY},
     {"AllMemoryBarrierWithGroupSync",    barrier,                0, 0, ALL_MEMORY | TPF_SYNC_THREADS},
+    {"CheckAccessFullyMapped",           is_mapped,              1, 0, 0},
     {"D3DCOLORtoUBYTE4",                 colour_to_bytes,        1, 0, 0},
     {"DeviceMemoryBarrier",              barrier,                0, 0, TPF_SYNC_UAV_GLOBAL},
     {"DeviceMemoryBarrierWithGroupSync", barrier,                0, 0, TPF_SYNC_UAV_GLOBAL | TPF_SYNC_THREADS},

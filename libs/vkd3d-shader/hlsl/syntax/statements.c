@@ -35,6 +35,8 @@ struct hlsl_block hlsl_if(struct hlsl_compiler *c, const struct hlsl_attribute *
     struct hlsl_node *node = emit_if(c, condition);
 
     check_exclusive(c, attributes, "branch", "flatten");
+    if (hlsl_find_attribute(attributes, "flatten"))
+        node->flags |= HLSL_NODE_FLATTEN;
     node->flow.blocks[0] = then_code;
     node->flow.blocks[1] = else_code;
     return hlsl_take_code(c);

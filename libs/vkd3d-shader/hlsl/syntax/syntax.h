@@ -335,7 +335,8 @@ struct hlsl_value hlsl_fetch(struct hlsl_compiler *c, const struct hlsl_type *re
 struct hlsl_expression *hlsl_texel_expression(
         struct hlsl_compiler *c, const struct hlsl_type *type, struct hlsl_value texel);
 struct hlsl_expression *hlsl_texture_length(struct hlsl_compiler *c, struct hlsl_expression *texture);
-void hlsl_refuse_tiled_arguments(struct hlsl_compiler *c, const char *name);
+/* Stores the status of the last read in the current block, for CheckAccessFullyMapped(). */
+void hlsl_report_status(struct hlsl_compiler *c, struct hlsl_expression *argument);
 /* These return NULL if the object has no such method. */
 struct hlsl_expression *hlsl_call_texture_method(struct hlsl_compiler *c, const struct hlsl_type *type,
         struct hlsl_value handle, const char *name, const struct hlsl_expressions *arguments);

@@ -122,18 +122,35 @@ static struct hlsl_value next_sampler(struct hlsl_compiler *c, struct call *call
     return c->undefined;
 }
 
+/* Each of these has a form that yields a status, in the same order. */
+static const uint8_t reads[] = {HLSL_OP_SAMPLE_CLAMP, HLSL_OP_SAMPLE_BIAS_CLAMP, HLSL_OP_SAMPLE_GRAD_CLAMP,
+        HLSL_OP_SAMPLE_CMP_CLAMP, HLSL_OP_SAMPLE_LEVEL, HLSL_OP_SAMPLE_CMP_ZERO, HLSL_OP_GATHER, HLSL_OP_GATHER_CMP,
+        HLSL_OP_GATHER_AT, HLSL_OP_GATHER_CMP_AT, HLSL_OP_FETCH, HLSL_OP_FETCH_SAMPLE, HLSL_OP_READ_TYPED,
+        HLSL_OP_READ_RAW, HLSL_OP_READ_ELEMENT};
+
+void hlsl_report_status(struct hlsl_compiler *c, struct hlsl_expression *argument)
+{
+    for (const struct hlsl_node *read = c->code.last; read; read = read->previous)
+    {
+        const uint8_t *found = memchr(reads, read->op, sizeof(reads));
+        struct hlsl_node *status;
+
+        if (!found)
+            continue;
+        status = hlsl_emit(c, HLSL_OP_SAMPLE_STATUS + (found - reads), 1, read->sources, read->source_count);
+        status->immediate = read->immediate;
+        hlsl_write_back(c, argument, hlsl_wrap(c, hlsl_scalar_type(c, HLSL_UINT), hlsl_value_of(status)));
+        return;
+    }
+}
+
+/* An argument that is left over is for the status. */
 static struct hlsl_expression *finish_call(
         struct hlsl_compiler *c, const struct call *call, struct hlsl_expression *result)
 {
     if (call->next < call->arguments->count)
-        hlsl_refuse_tiled_arguments(c, call->name);
+        hlsl_report_status(c, call->arguments->items[call->next]);
     return result;
-}
-
-void hlsl_refuse_tiled_arguments(struct hlsl_compiler *c, const char *name)
-{
-    hlsl_error(c, HLSL_ERROR_NOT_IMPLEMENTED,
-            "The clamp and status arguments of %s(), for tiled resources, are not supported.", name);
 }
 
 static struct hlsl_expression *load(struct hlsl_compiler *c, struct call *call)
@@ -179,11 +196,12 @@ static struct hlsl_expression *get_dimensions(struct hlsl_compiler *c, struct ca
 
 static struct hlsl_expression *sample(struct hlsl_compiler *c, struct call *call, enum hlsl_op op)
 {
+    static const uint8_t clamped_ops[] = {
+            HLSL_OP_SAMPLE_CLAMP, HLSL_OP_SAMPLE_BIAS_CLAMP, 0, HLSL_OP_SAMPLE_GRAD_CLAMP, HLSL_OP_SAMPLE_CMP_CLAMP, 0};
     const bool compares = op == HLSL_OP_SAMPLE_CMP || op == HLSL_OP_SAMPLE_CMP_ZERO;
     const uint32_t extra_count = op == HLSL_OP_SAMPLE_GRAD ? 2 : op != HLSL_OP_SAMPLE;
     const enum hlsl_shape shape = call->type->shape;
-    const uint32_t most =
-            3 + extra_count + !is_cube(shape) + (op != HLSL_OP_SAMPLE_LEVEL && op != HLSL_OP_SAMPLE_CMP_ZERO);
+    const uint32_t most = 3 + extra_count + !is_cube(shape) + !!clamped_ops[op - HLSL_OP_SAMPLE];
     struct hlsl_value sources[HLSL_MAX_SOURCES], texel;
     uint32_t count = 3;
 
@@ -195,6 +213,12 @@ static struct hlsl_expression *sample(struct hlsl_compiler *c, struct call *call
     for (uint32_t i = 0; i < extra_count; ++i)
         sources[count++] = next_vector(c, call, HLSL_FLOAT, op == HLSL_OP_SAMPLE_GRAD ? dimension_count(shape) : 1);
     sources[count++] = next_offset(c, call);
+    if (clamped_ops[op - HLSL_OP_SAMPLE] && call->next < call->arguments->count)
+    {
+        op = clamped_ops[op - HLSL_OP_SAMPLE];
+        sources[count] = sources[count - 1];
+        sources[count++ - 1] = next_vector(c, call, HLSL_FLOAT, 1);
+    }
     texel = emit_texel(c, op, 0, sources, count);
     return finish_call(
             c, call, hlsl_texel_expression(c, compares ? hlsl_scalar_type(c, HLSL_FLOAT) : call->type->element, texel));
@@ -211,6 +235,8 @@ static struct hlsl_expression *gather(struct hlsl_compiler *c, struct call *call
         return hlsl_error_expression(c);
     if (channel && c->model < 50)
         hlsl_error(c, HLSL_ERROR_PROFILE, "%s() needs shader model 5.0.", call->name);
+    if (given > least + 4)
+        hlsl_error(c, HLSL_ERROR_NOT_IMPLEMENTED, "The status of a gather with four offsets is not supported.");
     sources[1] = call->handle;
     sources[2] = next_sampler(c, call, compares);
     sources[0] = next_vector(c, call, HLSL_FLOAT, hlsl_coordinate_count(type->shape));
