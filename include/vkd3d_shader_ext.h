@@ -20,6 +20,7 @@ extern "C" {
 #define VKD3D_SHADER_STRUCTURE_TYPE_EXT_HEAP_INFO ((enum vkd3d_shader_structure_type)0x45580001)
 #define VKD3D_SHADER_STRUCTURE_TYPE_EXT_ENTRY_POINT_INFO ((enum vkd3d_shader_structure_type)0x45580002)
 #define VKD3D_SHADER_STRUCTURE_TYPE_EXT_INSPECT_INFO ((enum vkd3d_shader_structure_type)0x45580003)
+#define VKD3D_SHADER_STRUCTURE_TYPE_EXT_MESH_INFO ((enum vkd3d_shader_structure_type)0x45580004)
 
 /** If non-zero, raw and structured buffers, SRVs and UAVs alike, and UAV counters are storage buffers. */
 #define VKD3D_SHADER_COMPILE_OPTION_EXT_RAW_STORAGE_BUFFERS ((enum vkd3d_shader_compile_option_name)0x45580000)
@@ -115,7 +116,21 @@ struct vkd3d_shader_ext_entry_point_info
     void *context;
 };
 
-/** Shows the steps of a translation to SPIR-V. The views are for people, and their form may change. */
+/**
+     * Says that a pixel shader follows a mesh shader, whose outputs it then finds by semantic. Other stages ignore it.
+     * Without this structure, inputs are placed by register, which cannot reach attributes of primitives.
+     */
+    struct vkd3d_shader_ext_mesh_info
+    {
+        enum vkd3d_shader_structure_type type;
+        const void *next;
+
+        /** The mesh shader's "output" and "patch_constant", as struct vkd3d_shader_scan_signature_info gives them. */
+        struct vkd3d_shader_signature vertex_outputs;
+        struct vkd3d_shader_signature primitive_outputs;
+    };
+
+    /** Shows the steps of a translation to SPIR-V. The views are for people, and their form may change. */
 struct vkd3d_shader_ext_inspect_info
 {
     enum vkd3d_shader_structure_type type;

@@ -1,5 +1,6 @@
 #include "options.h"
 #include "files.h"
+#include "files.h"
 #include "text.h"
 #include "threads.h"
 
@@ -104,6 +105,7 @@ enum long_option
     OPTION_FEATURES,
     OPTION_FORMATTING,
     OPTION_HEAP,
+    OPTION_MESH_SHADER,
     OPTION_LIST_ENTRY_POINTS,
     OPTION_MATRIX_ORDER,
     OPTION_ORIGIN,
@@ -144,6 +146,7 @@ static const struct option_spec
         {OPTION_FEATURES, "features", "LIST", "What the device has (default: all but zero-workgroup-memory).",
                 feature_names},
         {OPTION_HEAP, "heap", "KIND=SET:BINDING", "Bind a descriptor heap; may be repeated.", heap_names},
+        {OPTION_MESH_SHADER, "mesh-shader", "FILE", "The DXIL mesh shader that feeds this pixel shader.", NULL},
         {OPTION_RAW_STORAGE_BUFFERS, "raw-storage-buffers", NULL,
                 "Make all raw and structured buffers storage buffers.", NULL},
         {OPTION_BUFFER_UAV, "buffer-uav", "TYPE", "What buffer UAVs become (default: the first).", buffer_uav_names},
@@ -302,6 +305,30 @@ static bool parse_number(const char **text, char terminator, unsigned int *numbe
     return true;
 }
 
+static void free_mesh_shader(struct options *options)
+{
+    vkd3d_shader_free_scan_signature_info(&options->mesh_signatures);
+    free((void *)options->mesh_shader.code);
+}
+
+static void read_mesh_shader(struct options *options, const char *path)
+{
+    struct vkd3d_shader_compile_info info = {
+            .type = VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO,
+            .next = &options->mesh_signatures,
+            .source_type = VKD3D_SHADER_SOURCE_DXBC_DXIL,
+    };
+    int error;
+
+    free_mesh_shader(options);
+    if ((error = read_file(path, &options->mesh_shader)))
+        die("Cannot read the mesh shader %s: %s.", path, strerror(error));
+    info.source = options->mesh_shader;
+    options->mesh_signatures.type = VKD3D_SHADER_STRUCTURE_TYPE_SCAN_SIGNATURE_INFO;
+    if (vkd3d_shader_scan(&info, NULL) < 0)
+        die("--mesh-shader takes a DXIL shader, and %s is not one.", path);
+}
+
 static void add_heap(struct options *options, const struct option_spec *spec, const char *text)
 {
     const char *equals = strchr(text, '='), *numbers = equals ? equals + 1 : "";
@@ -394,6 +421,9 @@ static void apply_option(struct options *options, struct formatting_changes *for
             break;
         case OPTION_HEAP:
             add_heap(options, spec, text);
+            break;
+        case OPTION_MESH_SHADER:
+            read_mesh_shader(options, text);
             break;
         case OPTION_RAW_STORAGE_BUFFERS:
             options->raw_storage_buffers = true;
@@ -525,6 +555,7 @@ void parse_options(int argc, char **argv, struct options *options)
 
 void free_options(struct options *options)
 {
+    free_mesh_shader(options);
     for (unsigned int i = 0; i < options->macro_count; ++i)
         free((void *)options->macros[i].name);
     free(options->macros);

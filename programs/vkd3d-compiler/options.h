@@ -41,6 +41,9 @@ struct options
     uint32_t vulkan_minor_version, extensions;
     struct vkd3d_shader_ext_heap_binding heaps[VKD3D_SHADER_EXT_HEAP_COUNT];
     unsigned int heap_count;
+    /* Empty if not given. The signatures point into the code. */
+    struct vkd3d_shader_code mesh_shader;
+    struct vkd3d_shader_scan_signature_info mesh_signatures;
 
     struct vkd3d_shader_macro *macros;
     unsigned int macro_count;

@@ -99,6 +99,11 @@ static int chain_and_call(const struct request *request)
             .bindings = options->heaps,
             .binding_count = options->heap_count,
     };
+    struct vkd3d_shader_ext_mesh_info mesh = {
+            .type = VKD3D_SHADER_STRUCTURE_TYPE_EXT_MESH_INFO,
+            .vertex_outputs = options->mesh_signatures.output,
+            .primitive_outputs = options->mesh_signatures.patch_constant,
+    };
     struct vkd3d_shader_ext_entry_point_info entry_point = {
             .type = VKD3D_SHADER_STRUCTURE_TYPE_EXT_ENTRY_POINT_INFO,
             .name = options->entry_point,
@@ -141,6 +146,8 @@ static int chain_and_call(const struct request *request)
         LINK(info, device);
     if (options->heap_count)
         LINK(info, heaps);
+    if (options->mesh_shader.size)
+        LINK(info, mesh);
     if (options->views)
         LINK(info, inspect);
     if (request->source->type == VKD3D_SHADER_SOURCE_HLSL)

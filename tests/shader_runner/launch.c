@@ -170,6 +170,20 @@ static bool add_vertices(struct runner *r, const struct command *command, struct
     return !r->input_layout || add_attributes(r, draw, r->input_layout->inputs.items, r->input_layout->inputs.count);
 }
 
+static bool translate_mesh_stages(struct runner *r, struct assembly *assembly, uint32_t stages)
+{
+    struct vkd3d_shader_scan_signature_info signatures = {.type = VKD3D_SHADER_STRUCTURE_TYPE_SCAN_SIGNATURE_INFO};
+
+    if (!scan_shader(r, &r->shaders[STAGE_MESH], &signatures))
+        return false;
+    assembly->mesh_signatures = &signatures;
+
+    const bool translated = translate_stages(r, assembly, stages);
+    assembly->mesh_signatures = NULL;
+    vkd3d_shader_free_scan_signature_info(&signatures);
+    return translated;
+}
+
 static bool launch_draw(struct runner *r, const struct command *command, uint32_t stages)
 {
     struct vulkan_draw draw = r->draw;
@@ -183,17 +197,18 @@ static bool launch_draw(struct runner *r, const struct command *command, uint32_
     draw.whole_pixel_centres = r->fixed_function.fog_mode;
     assembly.samples = vulkan_draw_samples(&draw);
 
-    if (command->kind != COMMAND_DISPATCH_MESH)
-    {
-        if (!add_vertices(r, command, &draw) || !add_stream_output(r, &assembly, &draw))
-            return false;
-    }
-    else
+    if (command->kind == COMMAND_DISPATCH_MESH)
     {
         memcpy(draw.mesh_groups, command->integers, sizeof(draw.mesh_groups));
+        if (!translate_mesh_stages(r, &assembly, stages))
+            return false;
     }
-    return translate_stages(r, &assembly, stages)
-            && (vulkan_draw(r->device, &assembly.program, &draw) || pipeline_failed(r));
+    else if (!add_vertices(r, command, &draw) || !add_stream_output(r, &assembly, &draw)
+            || !translate_stages(r, &assembly, stages))
+    {
+        return false;
+    }
+    return vulkan_draw(r->device, &assembly.program, &draw) || pipeline_failed(r);
 }
 
 static bool launch_compute(struct runner *r, const struct command *command)

@@ -109,6 +109,7 @@ struct assembly
     /* For the stage that is translated next; each may be NULL or 0. */
     const char *entry_point;
     struct vkd3d_shader_transform_feedback_info *feedback;
+    const struct vkd3d_shader_scan_signature_info *mesh_signatures;
     bool feeds_rasteriser;
     uint32_t samples;
 };

@@ -221,6 +221,7 @@ static bool translate_bytecode(
     const struct vkd3d_shader_ext_target_info ext_target = make_ext_target(r->device, &target);
     struct vkd3d_shader_compile_info info = describe_source(shader, &ext_target);
     struct vkd3d_shader_varying_map_info varyings;
+    struct vkd3d_shader_ext_mesh_info mesh;
     struct vkd3d_shader_interface_info interface;
 
     if (!make_interface(r, assembly, shader, &entry_point, &interface))
@@ -230,6 +231,12 @@ static bool translate_bytecode(
     {
         assembly->feedback->next = info.next;
         info.next = assembly->feedback;
+    }
+    if (assembly->mesh_signatures)
+    {
+        mesh = (struct vkd3d_shader_ext_mesh_info){VKD3D_SHADER_STRUCTURE_TYPE_EXT_MESH_INFO, info.next,
+                assembly->mesh_signatures->output, assembly->mesh_signatures->patch_constant};
+        info.next = &mesh;
     }
     if (r->fixed_function.fog_mode && shader->stage == STAGE_VERTEX)
     {

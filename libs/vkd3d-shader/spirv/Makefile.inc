@@ -12,6 +12,7 @@ library_sources += \
 	%D%/io.c \
 	%D%/io.h \
 	%D%/memory.c \
+	%D%/mesh_inputs.c \
 	%D%/module.c \
 	%D%/module.h \
 	%D%/outputs.c \

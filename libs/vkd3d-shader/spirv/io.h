@@ -92,6 +92,9 @@ void spirv_declare_stream_output(struct spirv_writer *w);
 bool spirv_maps_varyings(struct spirv_writer *w);
 void spirv_declare_mapped_varyings(struct spirv_writer *w);
 
+/* mesh_inputs.c. Sets the location of a port that has its variable, and returns the first component. */
+uint32_t spirv_place_mesh_input(struct spirv_writer *w, const struct vsir_element *input, struct spirv_port *port);
+
 /* fog.c */
 /* May add an element, so it comes before the ports. */
 void spirv_declare_fog(struct spirv_writer *w);

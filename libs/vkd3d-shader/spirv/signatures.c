@@ -323,7 +323,7 @@ static void declare_varying(struct spirv_writer *w, const struct declaration *d)
     const struct vsir_element *element = d->element;
     struct spirv_port *port = d->port;
     struct spirv_module *m = &w->m;
-    uint32_t type;
+    uint32_t type, component = element->first_component;
 
     if (element->first_register == VSIR_NO_REGISTER)
         fail_element(w, element, "has no register");
@@ -348,6 +348,8 @@ static void declare_varying(struct spirv_writer *w, const struct declaration *d)
     if (port->storage == SpvStorageClassPrivate)
         return;
 
+    if (m->target.mesh && w->program->stage == VSIR_STAGE_PIXEL && !d->is_output)
+        component = spirv_place_mesh_input(w, element, port);
     if (is_target && m->target.spirv->dual_source_blending && port->location < 2)
     {
         spirv_decorate(m, WORDS(port->variable, SpvDecorationLocation, 0));
@@ -357,8 +359,8 @@ static void declare_varying(struct spirv_writer *w, const struct declaration *d)
     {
         spirv_decorate(m, WORDS(port->variable, SpvDecorationLocation, port->location));
     }
-    if (element->first_component && !port->is_swizzled)
-        spirv_decorate(m, WORDS(port->variable, SpvDecorationComponent, element->first_component));
+    if (component && !port->is_swizzled)
+        spirv_decorate(m, WORDS(port->variable, SpvDecorationComponent, component));
     if (d->signature == VSIR_SIGNATURE_PATCH && w->program->stage != VSIR_STAGE_MESH)
         spirv_decorate(m, WORDS(port->variable, SpvDecorationPatch));
 }

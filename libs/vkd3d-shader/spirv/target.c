@@ -101,6 +101,7 @@ void spirv_read_target(const struct vkd3d_shader_compile_info *info, struct spir
             .bindings = find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_INTERFACE_INFO),
             .offsets = find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_DESCRIPTOR_OFFSET_INFO),
             .heaps = find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_EXT_HEAP_INFO),
+            .mesh = find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_EXT_MESH_INFO),
             .stream_output = find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_TRANSFORM_FEEDBACK_INFO),
             .domain = find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_SPIRV_DOMAIN_SHADER_TARGET_INFO),
             .parameters = find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_PARAMETER_INFO),

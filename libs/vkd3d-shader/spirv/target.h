@@ -61,6 +61,7 @@ struct spirv_target
     const struct vkd3d_shader_interface_info *bindings;
     const struct vkd3d_shader_descriptor_offset_info *offsets;
     const struct vkd3d_shader_ext_heap_info *heaps;
+    const struct vkd3d_shader_ext_mesh_info *mesh;
     const struct vkd3d_shader_transform_feedback_info *stream_output;
     const struct vkd3d_shader_spirv_domain_shader_target_info *domain;
     const struct vkd3d_shader_parameter_info *parameters;
