@@ -218,6 +218,28 @@ static struct dxil_value constant_address(struct dxil_reader *r, const struct dx
     return pointer;
 }
 
+/* LLVM folds arithmetic on constants unless one is undefined, as when HLSL reads a variable that it never set. */
+static bool has_undefined_operand(struct dxil_reader *r, const struct dxil_expression *e, uint32_t depth)
+{
+    uint32_t first, end;
+
+    if (e->code == DXIL_CONSTANT_BINARY || e->code == DXIL_CONSTANT_COMPARE)
+        first = 1;
+    else if (e->code == DXIL_CONSTANT_CAST)
+        first = 2;
+    else if (e->code == DXIL_CONSTANT_SELECT)
+        first = 0;
+    else
+        return false;
+    end = min_u32(e->count, 3);
+    for (uint32_t i = first; i < end; ++i)
+    {
+        if (dxil_resolve(r, e->operands[i], depth)->flags & DXIL_UNDEF)
+            return true;
+    }
+    return false;
+}
+
 static struct dxil_value evaluate(struct dxil_reader *r, const struct dxil_expression *e, uint32_t depth)
 {
     const struct dxil_type *type = &r->module.types.items[e->type];
@@ -229,6 +251,8 @@ static struct dxil_value evaluate(struct dxil_reader *r, const struct dxil_expre
         return constant_address(r, e, depth);
     if (e->code == DXIL_CONSTANT_CAST && e->count >= 3 && type->kind == DXIL_TYPE_POINTER)
         return *dxil_resolve(r, e->operands[2], depth);
+    if (type->kind == DXIL_TYPE_SCALAR && has_undefined_operand(r, e, depth))
+        return blank_value(r, type, true);
     if (e->code != DXIL_CONSTANT_AGGREGATE && (e->code != DXIL_CONSTANT_DATA || !type->scalar.type))
         reader_refuse(r, "A constant expression of kind %" PRIu32 " is not supported.", e->code);
 

@@ -153,7 +153,9 @@ NEVER_INLINE void spirv_write_block(struct spirv_writer *w, const struct vsir_bl
         if (row->emission == EMIT_CORE)
         {
             w->ids[id] = emit_plain(w, instruction, row->code, 0)[2];
-            if (UNLIKELY(instruction->flags & VSIR_FLAG_PRECISE))
+            /* A driver may otherwise cancel a narrowing against the widening after it, and so skip the rounding. */
+            if (UNLIKELY(instruction->flags & VSIR_FLAG_PRECISE
+                        || (instruction->op == VSIR_OP_FCONVERT && instruction->type != VSIR_F16)))
                 spirv_decorate(&w->m, WORDS(w->ids[id], SpvDecorationNoContraction));
         }
         else if (row->emission == EMIT_CUSTOM)

@@ -97,6 +97,11 @@ uint32_t spirv_emit_load_io(struct spirv_writer *w, const struct vsir_instructio
     /* Vulkan gives the reciprocal of w. */
     if (c.column == 3 && c.element->sysval == VSIR_SYSVAL_POSITION && w->program->stage == VSIR_STAGE_PIXEL)
         return spirv_op(m, SpvOpFDiv, VSIR_F32, WORDS(spirv_constant(m, VSIR_F32, float_bits(1.0f)), value));
+    /* A shader that runs for each sample gets the sample's position from Vulkan, whether it asks for that or not. */
+    if (c.column < 2 && c.element->sysval == VSIR_SYSVAL_POSITION && w->io->centres_position)
+        return spirv_op(m, SpvOpFAdd, VSIR_F32,
+                WORDS(spirv_glsl_op(m, GLSLstd450Floor, VSIR_F32, WORDS(value)),
+                        spirv_constant(m, VSIR_F32, float_bits(0.5f))));
     return value;
 }
 

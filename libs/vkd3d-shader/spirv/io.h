@@ -60,6 +60,8 @@ struct spirv_io
     uint32_t stream_locations[SPIRV_MAX_STREAMS], patch_location;
     uint32_t next_free_location;
     bool has_streams, has_varying_map;
+    /* SV_Position is to be the centre of the pixel, although the shader runs for each sample. */
+    bool centres_position;
 
     /* Fixed-function state that the caller asks the shader to stand in for. */
     uint32_t alpha_function, clip_plane_mask;

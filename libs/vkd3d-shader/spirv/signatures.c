@@ -423,6 +423,18 @@ bool spirv_runs_per_sample(const struct spirv_writer *w)
     return false;
 }
 
+static bool centres_position(const struct spirv_writer *w)
+{
+    for (uint32_t i = 0; i < w->program->signatures[VSIR_SIGNATURE_INPUT].count; ++i)
+    {
+        const struct vsir_element *element = &w->program->signatures[VSIR_SIGNATURE_INPUT].items[i];
+
+        if (element->sysval == VSIR_SYSVAL_POSITION)
+            return !forces_sample_rate(element) && spirv_runs_per_sample(w);
+    }
+    return false;
+}
+
 static bool signature_applies(const struct spirv_writer *w, enum vsir_signature_kind signature)
 {
     if (signature == VSIR_SIGNATURE_PATCH)
@@ -469,6 +481,7 @@ void spirv_declare_io(struct spirv_writer *w)
     struct spirv_io *io = ARENA_NEW(w->m.arena, struct spirv_io, 1);
 
     w->io = io;
+    io->centres_position = centres_position(w);
     io->has_varying_map = spirv_maps_varyings(w);
     spirv_declare_fog(w);
     for (uint32_t i = 0; i < VSIR_SIGNATURE_COUNT; ++i)
