@@ -40,6 +40,7 @@ include tests/vulkan/Makefile.inc
 include tests/shader_runner/Makefile.inc
 include tests/fuzz/Makefile.inc
 include tests/bench/Makefile.inc
+include tests/hlsl/Makefile.inc
 
 # Unit tests link this to reach functions that the shared library hides.
 noinst_LTLIBRARIES = libvkd3d-shader-internal.la

@@ -1,6 +1,9 @@
+EXTRA_DIST += %D%/behaviour.py
+
 if HAVE_VULKAN
 if !HOST_WINDOWS
 check_PROGRAMS += %D%/shader_runner
+TESTS += %D%/behaviour.py
 %C%_shader_runner_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/libs -I$(srcdir)/tests \
 	-D_POSIX_C_SOURCE=200809L
 %C%_shader_runner_LDADD = libtest-vulkan.la libvkd3d-shader.la
