@@ -29,7 +29,8 @@ struct dxil_value dxil_op_cbuffer_load(const struct dxil_call *c)
     return (struct dxil_value){.kind = DXIL_VALUE_RESULT,
             .flags = vsir_type_bits(c->result.type) == 32 ? 0 : DXIL_PACKED,
             .scalar = c->result,
-            .id = vsir_build2(c->b, VSIR_OP_CBUFFER_LOAD, type, handle, dxil_argument(c, 1, VSIR_U32))};
+            .id = vsir_build2(c->b, VSIR_OP_CBUFFER_LOAD, type, handle, dxil_argument(c, 1, VSIR_U32)),
+            .index = c->b->block};
 }
 
 struct dxil_value dxil_op_cbuffer_load_bytes(const struct dxil_call *c)

@@ -133,6 +133,24 @@ static struct dxil_value residency_status(struct dxil_reader *r, vsir_id access,
     return dxil_plain_value(r, vsir_build_select(&r->b, resident, one, vsir_u32(program, 0)));
 }
 
+/* DXC extracts a constant anew before each use. Extracting right after the load lets all uses share one. */
+static vsir_id row_member(struct dxil_reader *r, struct dxil_value row, uint32_t index)
+{
+    struct vsir_program *program = r->program;
+    vsir_id id = vsir_get(program, row.id)->next;
+
+    for (; vsir_get(program, id)->op == VSIR_OP_EXTRACT && vsir_get(program, id)->operands[0] == row.id;
+            id = vsir_get(program, id)->next)
+    {
+        if (vsir_get(program, id)->literal == index)
+            return id;
+    }
+    id = vsir_create(program, VSIR_OP_EXTRACT, vsir_type_scalar(vsir_type_of(program, row.id)), index, 1);
+    vsir_get(program, id)->operands[0] = row.id;
+    vsir_insert(program, &r->b.function->blocks.items[row.index], row.id, id);
+    return id;
+}
+
 static vsir_id packed_member(struct dxil_reader *r, struct dxil_value result, uint32_t index)
 {
     const vsir_type type = result.scalar.type;
@@ -159,6 +177,8 @@ struct dxil_value dxil_part(struct dxil_reader *r, struct dxil_value aggregate, 
     {
         const uint32_t op = vsir_get(r->program, aggregate.id)->op;
 
+        if (index < 4 && op == VSIR_OP_CBUFFER_LOAD)
+            return dxil_scalar_value(aggregate.scalar, row_member(r, aggregate, index));
         if (index < 4)
             return dxil_from_word(r, vsir_build_extract(&r->b, aggregate.id, index), aggregate.scalar);
         if (index == 4 && (op == VSIR_OP_IMAGE_LOAD || op == VSIR_OP_SAMPLE || op == VSIR_OP_GATHER))

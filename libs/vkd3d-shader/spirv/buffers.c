@@ -48,7 +48,7 @@ uint32_t spirv_emit_cbuffer_load(struct spirv_writer *w, const struct vsir_instr
         const uint32_t indices[] = {spirv_u32(m, 0), spirv_value(w, row)};
 
         value = spirv_descriptor_access(w, handle, SPIRV_VIEW_PLAIN, spirv_type(m, F32X4), indices, 2);
-        value = spirv_op(m, SpvOpLoad, F32X4, WORDS(value));
+        value = spirv_pure_op(m, SpvOpLoad, spirv_type(m, F32X4), WORDS(value));
     }
     return type == instruction->type ? value : spirv_op(m, SpvOpBitcast, instruction->type, WORDS(value));
 }

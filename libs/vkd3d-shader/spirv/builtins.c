@@ -112,7 +112,9 @@ uint32_t spirv_load_builtin(struct spirv_writer *w, SpvBuiltIn builtin, vsir_typ
 {
     const uint32_t variable = spirv_builtin_variable(w, builtin, SpvStorageClassInput, spirv_type(&w->m, type));
 
-    return spirv_op(&w->m, SpvOpLoad, type, WORDS(variable));
+    if (is_volatile(w, builtin))
+        return spirv_op(&w->m, SpvOpLoad, type, WORDS(variable));
+    return spirv_pure_op(&w->m, SpvOpLoad, spirv_type(&w->m, type), WORDS(variable));
 }
 
 /* One element of a built-in array or matrix. */

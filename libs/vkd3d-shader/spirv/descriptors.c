@@ -7,6 +7,8 @@ enum decorated_type
 {
     TYPE_CBUFFER = 0x10000,
     TYPE_STORAGE_BUFFER,
+    /* Not a type: an id that has this decoration. */
+    MARKED_NON_UNIFORM,
 };
 
 static bool is_uav(const struct vsir_resource *resource)
@@ -276,8 +278,9 @@ static bool is_non_uniform(const struct spirv_writer *w, vsir_id handle)
 
 uint32_t spirv_mark_non_uniform(struct spirv_writer *w, vsir_id handle, uint32_t id)
 {
-    if (is_non_uniform(w, handle))
+    if (is_non_uniform(w, handle) && !hash_table_get(&w->m.interned, MARKED_NON_UNIFORM, id))
     {
+        *hash_table_slot(w->m.arena, &w->m.interned, MARKED_NON_UNIFORM, id) = 1;
         spirv_need_extension(&w->m, SPIRV_DESCRIPTOR_INDEXING, "NonUniformResourceIndex");
         spirv_need_capability(&w->m, SpvCapabilityShaderNonUniformEXT);
         spirv_decorate(&w->m, WORDS(id, SpvDecorationNonUniformEXT));
@@ -423,7 +426,7 @@ uint32_t spirv_load_sampled_image(struct spirv_writer *w, vsir_id image, vsir_id
     parts[0] = spirv_load_descriptor(w, image);
     parts[1] = spirv_load_descriptor(w, sampler);
     type = spirv_shared_type(&w->m, SpvOpTypeSampledImage, WORDS(spirv_descriptor(w, image, SPIRV_VIEW_PLAIN)->type));
-    result = spirv_typed_op(&w->m, SpvOpSampledImage, type, parts, 2);
+    result = spirv_pure_op(&w->m, SpvOpSampledImage, type, parts, 2);
     return spirv_mark_non_uniform(w, is_non_uniform(w, image) ? image : sampler, result);
 }
 

@@ -18,16 +18,10 @@ struct surroundings
     struct exit *loop_merge, *loop_continue, *scope_merge;
 };
 
-static void open_block(struct spirv_writer *w, uint32_t label)
-{
-    spirv_label(&w->m, label);
-    w->label = label;
-}
-
 static void close_block(struct spirv_writer *w, SpvOp op, const uint32_t *operands, uint32_t count)
 {
     spirv_statement(&w->m, op, operands, count);
-    w->label = 0;
+    w->m.label = 0;
 }
 
 static uint32_t take(struct exit *exit)
@@ -38,7 +32,7 @@ static uint32_t take(struct exit *exit)
 
 static void open_merge(struct spirv_writer *w, const struct exit *merge)
 {
-    open_block(w, merge->label);
+    spirv_label(&w->m, merge->label);
     if (!merge->taken)
         close_block(w, SpvOpUnreachable, NULL, 0);
 }
@@ -49,12 +43,12 @@ void spirv_begin_function(struct spirv_writer *w, uint32_t id)
     const uint32_t type = spirv_shared_type(&w->m, SpvOpTypeFunction, WORDS(result));
 
     spirv_statement(&w->m, SpvOpFunction, WORDS(result, id, SpvFunctionControlMaskNone, type));
-    open_block(w, spirv_new_id(&w->m));
+    spirv_label(&w->m, spirv_new_id(&w->m));
 }
 
 void spirv_end_function(struct spirv_writer *w)
 {
-    if (w->label)
+    if (w->m.label)
         close_block(w, SpvOpReturn, NULL, 0);
     spirv_statement(&w->m, SpvOpFunctionEnd, NULL, 0);
 }
@@ -65,15 +59,15 @@ uint32_t spirv_begin_if(struct spirv_writer *w, uint32_t condition)
 
     spirv_statement(&w->m, SpvOpSelectionMerge, WORDS(merge, SpvSelectionControlMaskNone));
     close_block(w, SpvOpBranchConditional, WORDS(condition, arm, merge));
-    open_block(w, arm);
+    spirv_label(&w->m, arm);
     return merge;
 }
 
 void spirv_end_if(struct spirv_writer *w, uint32_t merge)
 {
-    if (w->label)
+    if (w->m.label)
         close_block(w, SpvOpBranch, WORDS(merge));
-    open_block(w, merge);
+    spirv_label(&w->m, merge);
 }
 
 void spirv_terminate(struct spirv_writer *w, const struct vsir_instruction *instruction, SpvOp op,
@@ -111,9 +105,9 @@ static void write_list(struct spirv_writer *w, const struct surroundings *around
 static void write_arm(
         struct spirv_writer *w, const struct surroundings *around, uint32_t label, uint32_t list, struct exit *follow)
 {
-    open_block(w, label);
+    spirv_label(&w->m, label);
     write_list(w, around, list, follow);
-    if (w->label)
+    if (w->m.label)
         close_block(w, SpvOpBranch, WORDS(take(follow)));
 }
 
@@ -135,7 +129,7 @@ static void write_conditional_jump(
                 WORDS(condition, jumps_if_true ? jump : other, jumps_if_true ? other : jump));
     if (other_exit)
         return;
-    open_block(w, other);
+    spirv_label(&w->m, other);
     write_list(w, around, rest, follow);
 }
 
@@ -175,11 +169,11 @@ static void write_loop(struct spirv_writer *w, const struct surroundings *around
         control = SpvLoopControlUnrollMask;
 
     close_block(w, SpvOpBranch, WORDS(header));
-    open_block(w, header);
+    spirv_label(&w->m, header);
     spirv_statement(&w->m, SpvOpLoopMerge, WORDS(merge.label, next.label, control));
     close_block(w, SpvOpBranch, WORDS(body));
     write_arm(w, &inside, body, node->body, &next);
-    open_block(w, next.label);
+    spirv_label(&w->m, next.label);
     close_block(w, SpvOpBranch, WORDS(header));
     open_merge(w, &merge);
 }
@@ -201,7 +195,7 @@ static void write_scope(struct spirv_writer *w, const struct surroundings *aroun
 /* "follow" is where the list's end leads, or NULL if that has no label yet. */
 static void write_list(struct spirv_writer *w, const struct surroundings *around, uint32_t list, struct exit *follow)
 {
-    for (uint32_t index = list; index && w->label; index = around->nodes[index].next)
+    for (uint32_t index = list; index && w->m.label; index = around->nodes[index].next)
     {
         const struct vsir_node *node = &around->nodes[index];
         const bool follow_is_jump = follow && (follow == around->loop_continue || follow == around->scope_merge);

@@ -38,6 +38,16 @@ static uint32_t spirv_emit_extract(struct spirv_writer *w, const struct vsir_ins
             WORDS(spirv_value(w, instruction->operands[0]), instruction->literal));
 }
 
+static uint32_t spirv_emit_construct(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    uint32_t parts[4] = {0};
+
+    for (uint32_t i = 0; i < instruction->operand_count; ++i)
+        parts[i] = spirv_value(w, instruction->operands[i]);
+    return spirv_pure_op(
+            &w->m, SpvOpCompositeConstruct, spirv_type(&w->m, instruction->type), parts, instruction->operand_count);
+}
+
 static uint32_t spirv_emit_multiply_high(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
     const uint32_t x = spirv_value(w, instruction->operands[0]), y = spirv_value(w, instruction->operands[1]);

@@ -123,6 +123,21 @@ uint32_t spirv_typed_op(struct spirv_module *m, SpvOp op, uint32_t type_id, cons
     return append_with_result(m, &m->code, op, type_id, operands, count);
 }
 
+uint32_t spirv_pure_op(struct spirv_module *m, SpvOp op, uint32_t type_id, const uint32_t *operands, uint32_t count)
+{
+    const uint32_t mixed = (operands[0] * 0x9e3779b1u + operands[count - 1]) * 0x85ebca6bu;
+    struct spirv_recent *recent = &m->recent[(mixed >> 24) % SPIRV_RECENT_COUNT];
+    const uint32_t *earlier = m->code.items + recent->offset;
+    bool same = recent->label == m->label && earlier[0] == ((3 + count) << 16 | op) && earlier[1] == type_id;
+
+    for (uint32_t i = 0; same && i < count; ++i)
+        same = earlier[3 + i] == operands[i];
+    if (same)
+        return earlier[2];
+    *recent = (struct spirv_recent){m->label, m->code.count};
+    return append_with_result(m, &m->code, op, type_id, operands, count);
+}
+
 uint32_t spirv_op(struct spirv_module *m, SpvOp op, vsir_type type, const uint32_t *operands, uint32_t count)
 {
     return append_with_result(m, &m->code, op, spirv_type(m, type), operands, count);
@@ -144,6 +159,7 @@ uint32_t spirv_glsl_op(struct spirv_module *m, uint32_t op, vsir_type type, cons
 void spirv_label(struct spirv_module *m, uint32_t label)
 {
     spirv_reserve(m, &m->code, SpvOpLabel, 2)[1] = label;
+    m->label = label;
 }
 
 void spirv_decorate(struct spirv_module *m, const uint32_t *operands, uint32_t count)
@@ -304,7 +320,7 @@ uint32_t spirv_access(
 {
     if (count == 1)
         return operands[0];
-    return append_with_result(m, &m->code, SpvOpAccessChain, spirv_pointer_type(m, storage, pointee), operands, count);
+    return spirv_pure_op(m, SpvOpAccessChain, spirv_pointer_type(m, storage, pointee), operands, count);
 }
 
 /* Adds an instruction of some words, a string, and room for more words, and returns that room. */

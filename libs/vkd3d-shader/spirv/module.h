@@ -17,6 +17,14 @@
 
 typedef VECTOR(uint32_t) spirv_words;
 
+#define SPIRV_RECENT_COUNT 64
+
+/* An instruction of the current block whose result may be used again. */
+struct spirv_recent
+{
+    uint32_t label, offset;
+};
+
 struct spirv_module
 {
     struct shader_context *context;
@@ -31,6 +39,10 @@ struct spirv_module
 
     uint32_t value_types[VSIR_TYPE_LIMIT];
     struct hash_table interned;
+
+    /* The label of the block being written; 0 once it has ended. */
+    uint32_t label;
+    struct spirv_recent recent[SPIRV_RECENT_COUNT];
 };
 
 void spirv_module_init(struct spirv_module *m, struct shader_context *context,
@@ -66,6 +78,8 @@ void spirv_statement(struct spirv_module *m, SpvOp op, const uint32_t *operands,
 uint32_t spirv_typed_op(struct spirv_module *m, SpvOp op, uint32_t type_id, const uint32_t *operands, uint32_t count);
 uint32_t spirv_op(struct spirv_module *m, SpvOp op, vsir_type type, const uint32_t *operands, uint32_t count);
 uint32_t spirv_glsl_op(struct spirv_module *m, uint32_t op, vsir_type type, const uint32_t *operands, uint32_t count);
+/* For an instruction that gives the same result whenever it runs: a recent equal one in the block serves instead. */
+uint32_t spirv_pure_op(struct spirv_module *m, SpvOp op, uint32_t type_id, const uint32_t *operands, uint32_t count);
 void spirv_label(struct spirv_module *m, uint32_t label);
 
 /* The operands start with the target, then the decoration. */

@@ -258,7 +258,7 @@ void spirv_discard_if(struct spirv_writer *w, uint32_t condition)
     else
     {
         spirv_statement(&w->m, SpvOpKill, NULL, 0);
-        w->label = 0;
+        w->m.label = 0;
     }
     spirv_end_if(w, merge);
 }

@@ -23,8 +23,7 @@ struct spirv_writer
 
     const struct vsir_function *function;
     uint32_t *temp_ids;
-    /* The label of the block being written; 0 once it has ended. */
-    uint32_t label;
+
     /* Whether the shader ends when the current vsir block does. */
     bool block_exits;
 
