@@ -18,8 +18,16 @@ struct surroundings
     struct exit *loop_merge, *loop_continue, *scope_merge;
 };
 
+static void open_block(struct spirv_writer *w, uint32_t label)
+{
+    spirv_add_landmark(w);
+    spirv_label(&w->m, label);
+    ++w->block_count;
+}
+
 static void close_block(struct spirv_writer *w, SpvOp op, const uint32_t *operands, uint32_t count)
 {
+    spirv_add_landmark(w);
     spirv_statement(&w->m, op, operands, count);
     w->m.label = 0;
 }
@@ -32,7 +40,7 @@ static uint32_t take(struct exit *exit)
 
 static void open_merge(struct spirv_writer *w, const struct exit *merge)
 {
-    spirv_label(&w->m, merge->label);
+    open_block(w, merge->label);
     if (!merge->taken)
         close_block(w, SpvOpUnreachable, NULL, 0);
 }
@@ -42,8 +50,9 @@ void spirv_begin_function(struct spirv_writer *w, uint32_t id)
     const uint32_t result = spirv_type(&w->m, VSIR_VOID);
     const uint32_t type = spirv_shared_type(&w->m, SpvOpTypeFunction, WORDS(result));
 
+    w->landmarks.count = w->block_count = 0;
     spirv_statement(&w->m, SpvOpFunction, WORDS(result, id, SpvFunctionControlMaskNone, type));
-    spirv_label(&w->m, spirv_new_id(&w->m));
+    open_block(w, spirv_new_id(&w->m));
 }
 
 void spirv_end_function(struct spirv_writer *w)
@@ -59,7 +68,7 @@ uint32_t spirv_begin_if(struct spirv_writer *w, uint32_t condition)
 
     spirv_statement(&w->m, SpvOpSelectionMerge, WORDS(merge, SpvSelectionControlMaskNone));
     close_block(w, SpvOpBranchConditional, WORDS(condition, arm, merge));
-    spirv_label(&w->m, arm);
+    open_block(w, arm);
     return merge;
 }
 
@@ -67,7 +76,7 @@ void spirv_end_if(struct spirv_writer *w, uint32_t merge)
 {
     if (w->m.label)
         close_block(w, SpvOpBranch, WORDS(merge));
-    spirv_label(&w->m, merge);
+    open_block(w, merge);
 }
 
 void spirv_terminate(struct spirv_writer *w, const struct vsir_instruction *instruction, SpvOp op,
@@ -105,7 +114,7 @@ static void write_list(struct spirv_writer *w, const struct surroundings *around
 static void write_arm(
         struct spirv_writer *w, const struct surroundings *around, uint32_t label, uint32_t list, struct exit *follow)
 {
-    spirv_label(&w->m, label);
+    open_block(w, label);
     write_list(w, around, list, follow);
     if (w->m.label)
         close_block(w, SpvOpBranch, WORDS(take(follow)));
@@ -129,7 +138,7 @@ static void write_conditional_jump(
                 WORDS(condition, jumps_if_true ? jump : other, jumps_if_true ? other : jump));
     if (other_exit)
         return;
-    spirv_label(&w->m, other);
+    open_block(w, other);
     write_list(w, around, rest, follow);
 }
 
@@ -169,11 +178,11 @@ static void write_loop(struct spirv_writer *w, const struct surroundings *around
         control = SpvLoopControlUnrollMask;
 
     close_block(w, SpvOpBranch, WORDS(header));
-    spirv_label(&w->m, header);
+    open_block(w, header);
     spirv_statement(&w->m, SpvOpLoopMerge, WORDS(merge.label, next.label, control));
     close_block(w, SpvOpBranch, WORDS(body));
     write_arm(w, &inside, body, node->body, &next);
-    spirv_label(&w->m, next.label);
+    open_block(w, next.label);
     close_block(w, SpvOpBranch, WORDS(header));
     open_merge(w, &merge);
 }
@@ -237,15 +246,21 @@ void spirv_write_body(struct spirv_writer *w, const struct vsir_function *functi
 
     while (around.last && around.nodes[around.last].next)
         around.last = around.nodes[around.last].next;
+    VECTOR_RESERVE(m->arena, &w->landmarks, (size_t)function->blocks.count * 3 + (size_t)function->temps.count * 5);
     w->function = function;
     w->temp_ids = ARENA_NEW_UNCLEARED(m->arena, uint32_t, function->temps.count);
     for (uint32_t i = 0; i < function->temps.count; ++i)
     {
         const uint32_t type = spirv_pointer_type(m, SpvStorageClassFunction, spirv_type(m, function->temps.items[i]));
 
+        spirv_add_landmark(w);
         w->temp_ids[i] = spirv_typed_op(m, SpvOpVariable, type, WORDS(SpvStorageClassFunction));
     }
     if (function == &w->program->functions[VSIR_FUNCTION_MAIN])
         spirv_start_outputs(w);
     write_list(w, &around, function->structure->root, NULL);
+    if (w->m.label)
+        close_block(w, SpvOpReturn, NULL, 0);
+    if (function->temps.count)
+        spirv_rebuild_phis(w, function->temps.count);
 }

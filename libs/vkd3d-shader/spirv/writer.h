@@ -23,6 +23,9 @@ struct spirv_writer
 
     const struct vsir_function *function;
     uint32_t *temp_ids;
+    /* Where in the code the function's labels, terminators, temps, and loads and stores of temps are. */
+    spirv_words landmarks;
+    uint32_t block_count;
 
     /* Whether the shader ends when the current vsir block does. */
     bool block_exits;
@@ -51,6 +54,15 @@ static inline bool spirv_stage_is(const struct spirv_writer *w, uint32_t stages)
 {
     return stages >> w->program->stage & 1;
 }
+
+/* Call it just before the instruction is written. */
+static inline void spirv_add_landmark(struct spirv_writer *w)
+{
+    *VECTOR_PUSH(w->m.arena, &w->landmarks) = w->m.code.count;
+}
+
+/* phis.c */
+void spirv_rebuild_phis(struct spirv_writer *w, uint32_t temp_count);
 
 /* stage.c */
 void spirv_need_stage(struct spirv_writer *w, uint32_t stages, const char *purpose);
