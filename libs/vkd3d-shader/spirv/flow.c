@@ -187,7 +187,8 @@ static void write_loop(struct spirv_writer *w, const struct surroundings *around
     open_merge(w, &merge);
 }
 
-/* A switch with only a default, because a loop's break and continue may pass through it. */
+/* A switch with one target, because a loop's break and continue may pass through it. It has a case beside the
+ * default: otherwise SPIRV-Cross writes "do { } while (false)", which captures a continue. */
 static void write_scope(struct spirv_writer *w, const struct surroundings *around, uint32_t index)
 {
     const uint32_t body = spirv_new_id(&w->m);
@@ -196,7 +197,7 @@ static void write_scope(struct spirv_writer *w, const struct surroundings *aroun
 
     inside.scope_merge = &merge;
     spirv_statement(&w->m, SpvOpSelectionMerge, WORDS(merge.label, SpvSelectionControlMaskNone));
-    close_block(w, SpvOpSwitch, WORDS(spirv_u32(&w->m, 0), body));
+    close_block(w, SpvOpSwitch, WORDS(spirv_u32(&w->m, 0), body, 0, body));
     write_arm(w, &inside, body, around->nodes[index].body, &merge);
     open_merge(w, &merge);
 }
