@@ -89,10 +89,12 @@ static const char *find_shortfall(const struct runner *r, const struct requireme
     for (uint32_t i = 0; i < requirements->uav_load_formats.count; ++i)
     {
         const struct format *format = requirements->uav_load_formats.items[i];
+        const bool is_r32 = !strncmp(format->name, "r32-", 4);
         VkFormatProperties properties;
 
         vkGetPhysicalDeviceFormatProperties(r->device->physical, format->vulkan, &properties);
-        if (!(properties.optimalTilingFeatures & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT))
+        if (!(properties.optimalTilingFeatures & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT)
+                || !(is_r32 || r->device->reads_without_format))
             return format_text(r->arena, "The device cannot load %s from a UAV.", format->name);
     }
     return NULL;

@@ -205,7 +205,9 @@ static bool translate_bytecode(
     const bool *has = r->device->capabilities;
     const struct vkd3d_shader_compile_option options[] = {
             {VKD3D_SHADER_COMPILE_OPTION_API_VERSION, VKD3D_SHADER_API_VERSION_1_17},
-            {VKD3D_SHADER_COMPILE_OPTION_TYPED_UAV, VKD3D_SHADER_COMPILE_OPTION_TYPED_UAV_READ_FORMAT_UNKNOWN},
+            {VKD3D_SHADER_COMPILE_OPTION_TYPED_UAV,
+                    r->device->reads_without_format ? VKD3D_SHADER_COMPILE_OPTION_TYPED_UAV_READ_FORMAT_UNKNOWN
+                                                    : VKD3D_SHADER_COMPILE_OPTION_TYPED_UAV_READ_FORMAT_R32},
             {VKD3D_SHADER_COMPILE_OPTION_FEATURE,
                     VKD3D_SHADER_COMPILE_OPTION_FEATURE_ZERO_INITIALIZE_WORKGROUP_MEMORY
                             | (has[VULKAN_INT64] ? VKD3D_SHADER_COMPILE_OPTION_FEATURE_INT64 : 0)

@@ -250,6 +250,7 @@ static void note_capabilities(struct vulkan_device *device, const struct feature
         device->driver.pNext = &device->ray_properties;
     vkGetPhysicalDeviceProperties2(device->physical, &properties);
     device->wave_size = subgroup.subgroupSize;
+    device->reads_without_format = core->shaderStorageImageReadWithoutFormat;
 
     has[VULKAN_CLIP_PLANES] = core->shaderClipDistance;
     has[VULKAN_COMPUTE_DERIVATIVES] =

@@ -59,6 +59,7 @@ struct vulkan_device
     VkPhysicalDeviceDriverProperties driver;
     VkPhysicalDeviceRayTracingPipelinePropertiesKHR ray_properties;
     uint32_t wave_size;
+    bool reads_without_format;
     bool capabilities[VULKAN_CAPABILITY_COUNT];
 
     /* The layer's Vulkan version, or 0 if it is not installed. */
