@@ -10,3 +10,12 @@ tests_cfg_limits_LDADD = libvkd3d-shader-internal.la $(PTHREAD_LIBS)
 tests_cfg_lockstep_LDADD = %D%/libgraphs.la
 tests_cfg_shapes_LDADD = %D%/libgraphs.la
 tests_cfg_views_LDADD = %D%/libgraphs.la
+
+if HAVE_VULKAN
+if !HOST_WINDOWS
+check_PROGRAMS += %D%/spirv_cross
+TESTS += %D%/spirv_cross
+tests_cfg_spirv_cross_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/tests
+tests_cfg_spirv_cross_LDADD = libtest-vulkan.la libvkd3d-shader.la
+endif
+endif
