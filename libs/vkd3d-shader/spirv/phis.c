@@ -115,7 +115,8 @@ static void read_landmarks(struct rebuilder *r, uint32_t *numbers)
         if (op != SpvOpBranch && op != SpvOpBranchConditional && op != SpvOpSwitch)
             continue;
 
-        for (uint32_t j = op == SpvOpBranch ? 1 : 2; j < words[0] >> SpvWordCountShift; ++j)
+        /* A switch is a scope's, whose one case leads where its default does. */
+        for (uint32_t j = op == SpvOpBranch ? 1 : 2; j < (op == SpvOpSwitch ? 3 : words[0] >> SpvWordCountShift); ++j)
         {
             struct block *target = &r->blocks[numbers[words[j]]];
 
