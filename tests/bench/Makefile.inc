@@ -11,3 +11,10 @@ bench: all %D%/bench$(EXEEXT)
 TESTS += %D%/report.py
 endif
 EXTRA_DIST += %D%/report.py
+
+if HAVE_VULKAN
+check_PROGRAMS += %D%/driver
+%C%_driver_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests
+%C%_driver_LDADD = libtest-vulkan.la
+endif
+EXTRA_DIST += %D%/compare_on_driver.py

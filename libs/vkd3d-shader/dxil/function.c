@@ -26,7 +26,7 @@ struct frame
     uint32_t next_mark;
 };
 
-/* NOLINTBEGIN(misc-no-recursion): calls nest at most MAX_CALL_DEPTH deep. */
+/* Recursion from here on is bounded: calls nest at most MAX_CALL_DEPTH deep. */
 static NEVER_INLINE struct dxil_value call_function(
         struct dxil_reader *r, struct dxil_function *function, struct dxil_operands operands)
 {
@@ -321,4 +321,3 @@ struct dxil_value dxil_inline(struct dxil_reader *r, struct dxil_function *funct
     r->next_value = caller_next;
     return result;
 }
-/* NOLINTEND(misc-no-recursion) */

@@ -26,7 +26,7 @@ static struct dxil_value at_position(struct dxil_value model, vsir_id position)
     return (struct dxil_value){.kind = model.kind, .flags = DXIL_NON_UNIFORM, .id = position, .index = model.index};
 }
 
-/* NOLINTBEGIN(misc-no-recursion): the depth is that of a type, or is checked. */
+/* Recursion from here on is bounded: the depth is that of a type, or is checked. */
 static struct dxil_value select_at_depth(
         struct dxil_reader *r, vsir_id condition, struct dxil_value a, struct dxil_value b, uint32_t depth)
 {
@@ -104,4 +104,3 @@ void dxil_set_incoming(
     }
     r->b.block = current;
 }
-/* NOLINTEND(misc-no-recursion) */

@@ -113,7 +113,7 @@ static vsir_id load_scalar(struct dxil_reader *r, struct dxil_value pointer, vsi
     return vsir_build_bitcast(&r->b, type, dxil_resize(r, id, VSIR_U16, false));
 }
 
-/* NOLINTBEGIN(misc-no-recursion): the depth is that of a type, or is checked. */
+/* Recursion from here on is bounded: the depth is that of a type, or is checked. */
 static struct dxil_value load(struct dxil_reader *r, struct dxil_value pointer, const struct dxil_type *type)
 {
     struct dxil_value result;
@@ -213,7 +213,6 @@ struct dxil_value dxil_global_pointer(struct dxil_reader *r, uint32_t index, uin
         pointer.flags = DXIL_READ_ONLY;
     return pointer;
 }
-/* NOLINTEND(misc-no-recursion) */
 
 /* An array of resources counts in resources, whatever type stands for one. */
 static uint32_t resources_in(const struct dxil_module *module, const struct dxil_type *type)

@@ -198,7 +198,7 @@ struct dxil_value dxil_part(struct dxil_reader *r, struct dxil_value aggregate, 
             index);
 }
 
-/* NOLINTBEGIN(misc-no-recursion): types and constants nest at most DXIL_MAX_DEPTH deep. */
+/* Recursion from here on is bounded: types and constants nest at most DXIL_MAX_DEPTH deep. */
 static struct dxil_value blank_value(struct dxil_reader *r, const struct dxil_type *type, bool is_undef)
 {
     struct dxil_value value = dxil_scalar_constant(type->scalar, 0);
@@ -300,4 +300,3 @@ struct dxil_value *dxil_resolve(struct dxil_reader *r, uint64_t number, uint32_t
         *value = evaluate(r, &r->module.expressions.items[value->index], depth + 1);
     return value;
 }
-/* NOLINTEND(misc-no-recursion) */

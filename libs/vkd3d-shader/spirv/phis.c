@@ -127,7 +127,7 @@ static void read_landmarks(struct rebuilder *r, uint32_t *numbers)
     }
 }
 
-/* NOLINTBEGIN(misc-no-recursion): at most MAX_SEARCH_DEPTH deep. */
+/* Recursion from here on is bounded: it is at most MAX_SEARCH_DEPTH deep. */
 static uint32_t value_on_entry(struct rebuilder *r, uint32_t index, uint32_t phi_id, uint32_t depth);
 
 static uint32_t value_at_end(struct rebuilder *r, uint32_t index, uint32_t depth)
@@ -189,7 +189,6 @@ static uint32_t value_on_entry(struct rebuilder *r, uint32_t index, uint32_t phi
     block->entry_was_read = true;
     return block->entry;
 }
-/* NOLINTEND(misc-no-recursion) */
 
 static bool find_values(struct rebuilder *r, const struct temp *temp)
 {
