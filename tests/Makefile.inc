@@ -12,6 +12,7 @@ TESTS += %D%/spirv-text/round_trip.py
 EXTRA_DIST += %D%/spirv-text/round_trip.py %D%/spirv-text/forms.spvasm
 
 EXTRA_DIST += %D%/compiler %D%/corpus
+TESTS += %D%/corpus/forms.py
 TESTS += %D%/compiler/files.py %D%/compiler/hlsl.py %D%/compiler/options.py %D%/corpus/validate.py
 
 if HAVE_VULKAN
