@@ -261,6 +261,20 @@ struct hlsl_expression *hlsl_convert(struct hlsl_compiler *c, struct hlsl_expres
     return hlsl_reshape(c, from, to);
 }
 
+/* Whether "part" is laid out just as the start of "whole" is, as a base type is in a derived one. */
+static bool is_prefix(const struct hlsl_type *whole, const struct hlsl_type *part)
+{
+    for (uint32_t i = 0; i < part->size.components;)
+    {
+        const struct hlsl_leaf a = hlsl_leaf_at_component(whole, i), b = hlsl_leaf_at_component(part, i);
+
+        if (!hlsl_layouts_equal(a.type, b.type) || a.start.words != b.start.words || a.start.packed != b.start.packed)
+            return false;
+        i += b.type->size.components;
+    }
+    return true;
+}
+
 struct hlsl_expression *hlsl_cast(struct hlsl_compiler *c, struct hlsl_expression *from, const struct hlsl_type *to)
 {
     const struct hlsl_type *type = from->type;
@@ -273,6 +287,10 @@ struct hlsl_expression *hlsl_cast(struct hlsl_compiler *c, struct hlsl_expressio
     }
     if (!converts_explicitly(type, to))
         return refuse_conversion(c, from, to, "cast");
+    if (from->place && from->place->kind == HLSL_PLACE_VARIABLE
+            && from->place->address.variable->storage == HLSL_STORAGE_LOCAL && type->class > HLSL_OBJECT
+            && to->class > HLSL_OBJECT && !type->has_objects && is_prefix(type, to))
+        return hlsl_place_expression(c, to, hlsl_evaluate(c, from)->place);
     if (!hlsl_is_numeric(type) || !hlsl_is_numeric(to))
         return convert_aggregate(c, from, to);
     if (type->base == to->base && type->size.components >= to->size.components)

@@ -417,13 +417,22 @@ INTRINSIC(masked_differences)
     return hlsl_wrap(c, hlsl_vector_type(c, HLSL_UINT, 4), OP3(MSAD, reference, OP2(OR, low, high), sums));
 }
 
+/* One component at a time, since they need not all come from the same input. */
 INTRINSIC(evaluate_attribute)
 {
-    struct hlsl_value sources[2] = {v[0]};
+    const struct hlsl_expression *inputs = as_floats(c, x[0]);
+    struct hlsl_value *values = hlsl_new_values(c, inputs->type->size.components), sources[2];
 
     if (parameter != HLSL_OP_AT_CENTROID)
         sources[1] = hlsl_vector(c, x[1], HLSL_INT, parameter == HLSL_OP_AT_OFFSET ? 2 : 1);
-    return floats(c, hlsl_compute(c, parameter, sources, parameter == HLSL_OP_AT_CENTROID ? 1 : 2));
+    for (uint32_t i = 0; i < inputs->type->size.components; ++i)
+    {
+        sources[0] = inputs->values[i];
+        values[i] = hlsl_is_constant(sources[0])
+                ? sources[0]
+                : hlsl_compute(c, parameter, sources, parameter == HLSL_OP_AT_CENTROID ? 1 : 2);
+    }
+    return hlsl_new_expression(c, inputs->type, values);
 }
 
 INTRINSIC(is_mapped)
@@ -492,9 +501,9 @@ static const struct intrinsic intrinsics[] = {
     {"D3DCOLORtoUBYTE4",                 colour_to_bytes,        1, 0, 0},
     {"DeviceMemoryBarrier",              barrier,                0, 0, TPF_SYNC_UAV_GLOBAL},
     {"DeviceMemoryBarrierWithGroupSync", barrier,                0, 0, TPF_SYNC_UAV_GLOBAL | TPF_SYNC_THREADS},
-    {"EvaluateAttributeAtSample",        evaluate_attribute,     2, 1, HLSL_OP_AT_SAMPLE},
-    {"EvaluateAttributeCentroid",        evaluate_attribute,     1, 1, HLSL_OP_AT_CENTROID},
-    {"EvaluateAttributeSnapped",         evaluate_attribute,     2, 1, HLSL_OP_AT_OFFSET},
+    {"EvaluateAttributeAtSample",        evaluate_attribute,     2, 0, HLSL_OP_AT_SAMPLE},
+    {"EvaluateAttributeCentroid",        evaluate_attribute,     1, 0, HLSL_OP_AT_CENTROID},
+    {"EvaluateAttributeSnapped",         evaluate_attribute,     2, 0, HLSL_OP_AT_OFFSET},
     {"GetRenderTargetSampleCount",       target_samples,         0, 0, 0},
     {"GetRenderTargetSamplePosition",    target_sample_position, 1, 0, 0},
     {"GroupMemoryBarrier",               barrier,                0, 0, TPF_SYNC_GROUP_SHARED},

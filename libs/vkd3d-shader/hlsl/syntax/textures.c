@@ -128,20 +128,31 @@ static const uint8_t reads[] = {HLSL_OP_SAMPLE_CLAMP, HLSL_OP_SAMPLE_BIAS_CLAMP,
         HLSL_OP_GATHER_AT, HLSL_OP_GATHER_CMP_AT, HLSL_OP_FETCH, HLSL_OP_FETCH_SAMPLE, HLSL_OP_READ_TYPED,
         HLSL_OP_READ_RAW, HLSL_OP_READ_ELEMENT};
 
-void hlsl_report_status(struct hlsl_compiler *c, struct hlsl_expression *argument)
+/* Of several reads, the status is that of one that failed, if any did. */
+static void report_status(struct hlsl_compiler *c, struct hlsl_expression *argument, uint32_t read_count)
 {
-    for (const struct hlsl_node *read = c->code.last; read; read = read->previous)
+    struct hlsl_value combined = {0};
+
+    for (const struct hlsl_node *read = c->code.last; read && read_count; read = read->previous)
     {
         const uint8_t *found = memchr(reads, read->op, sizeof(reads));
-        struct hlsl_node *status;
+        struct hlsl_value status;
 
         if (!found)
             continue;
-        status = hlsl_emit(c, HLSL_OP_SAMPLE_STATUS + (found - reads), 1, read->sources, read->source_count);
-        status->immediate = read->immediate;
-        hlsl_write_back(c, argument, hlsl_wrap(c, hlsl_scalar_type(c, HLSL_UINT), hlsl_value_of(status)));
-        return;
+        status = hlsl_value_of(
+                hlsl_emit(c, HLSL_OP_SAMPLE_STATUS + (found - reads), 1, read->sources, read->source_count));
+        status.node->immediate = read->immediate;
+        combined = combined.node ? OP3(SELECT, OP1(IS_MAPPED, combined), status, combined) : status;
+        --read_count;
     }
+    if (combined.node)
+        hlsl_write_back(c, argument, hlsl_wrap(c, hlsl_scalar_type(c, HLSL_UINT), combined));
+}
+
+void hlsl_report_status(struct hlsl_compiler *c, struct hlsl_expression *argument)
+{
+    report_status(c, argument, 1);
 }
 
 /* An argument that is left over is for the status. */
@@ -235,8 +246,6 @@ static struct hlsl_expression *gather(struct hlsl_compiler *c, struct call *call
         return hlsl_error_expression(c);
     if (channel && c->model < 50)
         hlsl_error(c, HLSL_ERROR_PROFILE, "%s() needs shader model 5.0.", call->name);
-    if (given > least + 4)
-        hlsl_error(c, HLSL_ERROR_NOT_IMPLEMENTED, "The status of a gather with four offsets is not supported.");
     sources[1] = call->handle;
     sources[2] = next_sampler(c, call, compares);
     sources[0] = next_vector(c, call, HLSL_FLOAT, hlsl_coordinate_count(type->shape));
@@ -249,9 +258,10 @@ static struct hlsl_expression *gather(struct hlsl_compiler *c, struct call *call
         if (offset_count > 1)
             lanes[i] = hlsl_lane(lanes[i], i);
     }
-    return finish_call(c, call,
-            hlsl_wrap(c, hlsl_vector_type(c, compares || component->has_doubles ? HLSL_FLOAT : component->base, 4),
-                    offset_count > 1 ? hlsl_gather(c, lanes, 4) : lanes[0]));
+    if (call->next < given)
+        report_status(c, call->arguments->items[call->next], offset_count);
+    return hlsl_wrap(c, hlsl_vector_type(c, compares || component->has_doubles ? HLSL_FLOAT : component->base, 4),
+            offset_count > 1 ? hlsl_gather(c, lanes, 4) : lanes[0]);
 }
 
 static struct hlsl_expression *level_of_detail(struct hlsl_compiler *c, struct call *call, bool is_unclamped)
