@@ -83,6 +83,8 @@ vertex = sections(compile_hlsl(VARYINGS, "vs_4_0", "-e", "vertex").stdout)
 check_equal(read_signature(pixel["ISGN"]), PACKED)
 check_equal(read_signature(vertex["OSGN"]), PACKED)
 check_equal(read_signature(vertex["ISGN"]), [("X", 0, 0, 3), ("Y", 0, 1, 1)])
+check_equal(read_signature(compiled("void main(uint p : SV_PrimitiveID, uint a : A, uint i : SV_InstanceID) {}",
+                                    "ps_4_0")["ISGN"]), [("SV_PrimitiveID", 0, 0, 1), ("SV_InstanceID", 0, 0, 2), ("A", 0, 1, 1)])
 check_equal(read_signature(pixel["OSGN"]), [("SV_Target", 2, 2, 15)])
 
 # The instruction count in STAT is that of the listing, and SFI0 names only what is used.
@@ -91,5 +93,14 @@ check_equal(struct.unpack_from("<I", compiled(SOURCE, "ps_5_0")["STAT"])[0],
             len([line for line in listing if not line.startswith("dcl_")]))
 check("SFI0" not in compiled(SOURCE, "ps_5_0"))
 check_equal(compiled("double d; float4 main() : SV_Target { return d / 3; }", "ps_5_0")["SFI0"], struct.pack("<Q", 0x21))
+
+# A table that is never assigned to is not copied, and only a branch that may part a quad is flattened.
+BRANCH = "float u; float4 main(float v : V) : SV_Target {{ float t[] = {{1, 2}}; {} v = ddx(v * v); return t[v]; }}"
+for test, is_kept in [("if (v > 0)", False), ("[branch] if (v > 0)", True), ("if (u > 0)", True)]:
+    text = compile_hlsl(BRANCH.format(test), target="d3d-asm").text
+    check("icb[" in text and "indexableTemp" not in text and ("if_nz" in text) == is_kept, text)
+# Flattening must not hide a constant that picks a texture.
+compiled("""Texture2D t[2]; SamplerState s;
+float4 main(float4 v : V) : SV_Target { int i = 0; if (v.x) { i = 1; v = t[i].Sample(s, v.xy); } return v; }""", "ps_5_0")
 check_valid("HLSL to SPIR-V", compile_hlsl(SOURCE, "ps_5_0", target="spirv-binary").stdout)
 finish()

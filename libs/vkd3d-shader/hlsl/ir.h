@@ -34,6 +34,7 @@ enum hlsl_trait
     HLSL_TRAIT_MODEL_4_1 = 1 << 8,
     HLSL_TRAIT_MODEL_5 = 1 << 9,
     HLSL_TRAIT_TILED = 1 << 10,
+    HLSL_TRAIT_DERIVATIVES = 1 << 11,
 };
 
 #define HLSL_MAX_SOURCES 7
@@ -104,7 +105,8 @@ enum hlsl_node_flag
     HLSL_NODE_DIVIDES_BY_ZERO = 1 << 10,
     /* LOOP. */
     HLSL_NODE_UNROLL = 1 << 11,
-    HLSL_NODE_KEEP_ROLLED = 1 << 12,
+    /* LOOP and IF: it is not to be unrolled or flattened. */
+    HLSL_NODE_KEEP = 1 << 12,
     /* After hlsl_lower(), the subscripts of an address are a register offset, then an outer index, if flagged. */
     HLSL_NODE_HAS_OFFSET = 1 << 13,
     HLSL_NODE_HAS_OUTER = 1 << 14,

@@ -9,6 +9,8 @@ enum family
     FAMILY_ORDINARY,
     /* These may follow ordinary elements in a register, but only their own kind may follow them. */
     FAMILY_CLOSING,
+    /* SV_InstanceID, as it is passed on. It is ordinary, except that it may follow those too. */
+    FAMILY_PASSED,
     FAMILY_POSITION,
     FAMILY_DISTANCE,
     FAMILY_GENERATED,
@@ -260,6 +262,8 @@ static void connect_vector(struct connector *connector, const struct hlsl_type *
         apply_system_value(connector, &wanted, value);
     else if (connection->port == HLSL_PORT_HULL_IN)
         return;
+    else if (semantic_names_equal(wanted.name, "SV_InstanceID"))
+        wanted.family = FAMILY_PASSED;
     if (!(connection->port & PATCH))
         wanted.interpolation = interpolation_of(&wanted, modifiers);
     element = add_element(connector, &wanted);
@@ -335,9 +339,11 @@ struct row
 
 static bool fits(const struct row *row, const struct hlsl_element *element)
 {
-    return row->filled + element->width <= 4 && row->interpolation == element->interpolation
-            && (row->family == element->family
-                    || (row->family == FAMILY_ORDINARY && element->family == FAMILY_CLOSING));
+    if (row->filled + element->width > 4 || row->interpolation != element->interpolation)
+        return false;
+    if (element->family == FAMILY_CLOSING || element->family == FAMILY_PASSED)
+        return row->family <= FAMILY_CLOSING;
+    return row->family == element->family;
 }
 
 /* An element joins the register in which it can start lowest. Returns false if it needs one register too many. */
@@ -353,10 +359,12 @@ static bool place(struct row *rows, uint32_t *row_count, struct hlsl_element *el
     if (best == HLSL_MAX_SIGNATURE_REGISTERS)
         return false;
     if (best == *row_count)
-        rows[(*row_count)++].filled = 0;
+        rows[(*row_count)++] = (struct row){.interpolation = element->interpolation};
     element->register_index = best;
     element->first_component = rows[best].filled;
-    rows[best] = (struct row){rows[best].filled + element->width, element->interpolation, element->family};
+    rows[best].filled += element->width;
+    if (element->family != FAMILY_PASSED)
+        rows[best].family = element->family;
     return true;
 }
 

@@ -101,8 +101,23 @@ static bool run_nested(struct specialiser *s, const struct hlsl_block *block, st
     return s->is_reachable;
 }
 
+static bool needs_constant(const struct hlsl_compiler *c, const struct hlsl_node *node)
+{
+    const char *letters = hlsl_source_letters(node->op);
+
+    if (node->op == HLSL_OP_LOAD || node->op == HLSL_OP_STORE || node->op == HLSL_OP_COPY)
+    {
+        const struct hlsl_variable *variable = node->address.variable;
+
+        return node->address.subscript_count && variable->type->has_objects
+                && (c->model < 51 || variable->storage == HLSL_STORAGE_LOCAL);
+    }
+    return node->source_count && letters[0] && letters[node->source_count - 1] == 'o'
+            && !hlsl_is_constant(node->sources[node->source_count - 1]);
+}
+
 /* Whether running it regardless does nothing that a condition on each store and discard cannot undo. */
-static bool can_flatten(struct specialiser *s, const struct hlsl_node *construct)
+static bool can_flatten(struct specialiser *s, const struct hlsl_node *construct, bool *has_derivatives)
 {
     bool can = s->depth < HLSL_MAX_NESTING;
 
@@ -112,19 +127,49 @@ static bool can_flatten(struct specialiser *s, const struct hlsl_node *construct
         for (const struct hlsl_node *node = construct->flow.blocks[i].first; node && can; node = node->next)
         {
             hlsl_spend(s->c, 1);
+            *has_derivatives |= !!(hlsl_ops[node->op].traits & HLSL_TRAIT_DERIVATIVES);
             if (node->op == HLSL_OP_CALL)
-                can = node->callee->body && can_flatten(s, node->callee->body);
+                can = node->callee->body && can_flatten(s, node->callee->body, has_derivatives);
             else if (hlsl_has_blocks(node))
-                can = node->op == HLSL_OP_IF && can_flatten(s, node);
+                can = node->op == HLSL_OP_IF && can_flatten(s, node, has_derivatives);
             else if (hlsl_is_jump(node))
                 can = node->target == construct;
             else if (node->op != HLSL_OP_DISCARD)
-                can = !(hlsl_ops[node->op].traits & HLSL_TRAIT_EFFECT)
+                can = !(hlsl_ops[node->op].traits & HLSL_TRAIT_EFFECT) && !needs_constant(s->c, node)
                         && !(node->op == HLSL_OP_STORE && (node->flags & HLSL_NODE_OBJECT));
         }
     }
     --s->depth;
     return can;
+}
+
+/* Whether it plainly follows from uniforms alone. At most "budget" nodes are looked at. */
+static bool is_uniform(const struct hlsl_node *node, uint32_t *budget)
+{
+    if (!*budget
+            || (node->op == HLSL_OP_LOAD
+                            ? node->address.variable->storage != HLSL_STORAGE_UNIFORM
+                            : node->op > HLSL_OP_COMPOSE && !(hlsl_ops[node->op].traits & HLSL_TRAIT_PURE)))
+        return false;
+    --*budget;
+    for (uint32_t i = 0; i < node->source_count; ++i)
+    {
+        if (!is_uniform(node->sources[i].node, budget))
+            return false;
+    }
+    return true;
+}
+
+/* A derivative is undefined where the pixels of a quad part ways, and shaders count on fxc flattening such a branch. */
+static bool should_flatten(struct specialiser *s, const struct hlsl_node *source, struct hlsl_value condition)
+{
+    bool has_derivatives = false;
+
+    if (source->flags & HLSL_NODE_FLATTEN)
+        return can_flatten(s, source, &has_derivatives);
+    return s->c->stage == VSIR_STAGE_PIXEL && !(source->flags & HLSL_NODE_KEEP)
+            && can_flatten(s, source, &has_derivatives) && has_derivatives
+            && !is_uniform(condition.node, &(uint32_t){32});
 }
 
 static void run_flattened(struct specialiser *s, const struct hlsl_node *source, struct hlsl_value condition)
@@ -157,7 +202,7 @@ static void run_if(struct specialiser *s, const struct hlsl_node *source)
         run_block(s, &source->flow.blocks[!hlsl_constant_lane(condition, 0)]);
         return;
     }
-    if (s->arm || ((source->flags & HLSL_NODE_FLATTEN) && can_flatten(s, source)))
+    if (s->arm || should_flatten(s, source, condition))
     {
         run_flattened(s, source, condition);
         return;
@@ -223,21 +268,6 @@ static void run_switch(struct specialiser *s, const struct hlsl_node *source, st
     s->is_reachable = node->flow.jump_count || source->immediate == count;
 }
 
-static bool needs_constant(const struct hlsl_compiler *c, const struct hlsl_node *node)
-{
-    const char *letters = hlsl_source_letters(node->op);
-
-    if (node->op == HLSL_OP_LOAD || node->op == HLSL_OP_STORE || node->op == HLSL_OP_COPY)
-    {
-        const struct hlsl_variable *variable = node->address.variable;
-
-        return node->address.subscript_count && variable->type->has_objects
-                && (c->model < 51 || variable->storage == HLSL_STORAGE_LOCAL);
-    }
-    return node->source_count && letters[0] && letters[node->source_count - 1] == 'o'
-            && !hlsl_is_constant(node->sources[node->source_count - 1]);
-}
-
 /* Looks through a loop and what it calls. If "forgets", forgets what it may store; otherwise returns whether it has a
  * subscript or an offset that must become constant. */
 static bool scan(struct specialiser *s, const struct hlsl_node *construct, bool forgets)
@@ -277,6 +307,8 @@ enum unrolling
 {
     UNROLLED,
     UNKNOWN_LENGTH,
+    /* As UNKNOWN_LENGTH, but the body had to be walked to learn that. */
+    UNKNOWN_EXIT,
     TOO_LONG,
 };
 
@@ -300,7 +332,7 @@ static enum unrolling unroll(struct specialiser *s, const struct hlsl_node *sour
         if (!s->is_reachable)
             break;
         if (*jump_count != old_count && !source->immediate)
-            return UNKNOWN_LENGTH;
+            return i && !is_wanted ? UNKNOWN_EXIT : UNKNOWN_LENGTH;
         if (i == limit || (!is_wanted && s->c->work - work > SHORT_LOOP_WORK))
             return TOO_LONG;
         iteration = open_scope(s);
@@ -335,8 +367,8 @@ static bool try_to_unroll(struct specialiser *s, struct hlsl_node *source, struc
         hlsl_stop_on_error(s->c);
     }
     /* Trying again for each iteration of each enclosing loop would take exponential time. */
-    if (outcome == TOO_LONG)
-        source->flags |= HLSL_NODE_KEEP_ROLLED;
+    if (outcome != UNKNOWN_LENGTH)
+        source->flags |= HLSL_NODE_KEEP;
     hlsl_split(&s->c->code, previous);
     hlsl_undo_since(&s->memory, mark);
     frame->iteration = NULL;
@@ -350,7 +382,7 @@ static void run_loop(struct specialiser *s, struct hlsl_node *source, struct fra
     struct hlsl_node *node;
     uint32_t mark;
 
-    if (!(source->flags & HLSL_NODE_KEEP_ROLLED) && try_to_unroll(s, source, frame))
+    if (!(source->flags & HLSL_NODE_KEEP) && try_to_unroll(s, source, frame))
         return;
     frame->exit = node = hlsl_new_flow(s->c, HLSL_OP_LOOP, 1);
     hlsl_append(&s->c->code, node);

@@ -241,21 +241,24 @@ const struct hlsl_value *hlsl_default_values(struct hlsl_compiler *c, struct hls
     return values;
 }
 
-/* A constant needs no code, and its value is known wherever the language wants one. */
-static bool make_constant(struct hlsl_compiler *c, struct hlsl_variable *variable, struct hlsl_expression *initial)
+static bool is_known(struct hlsl_compiler *c, struct hlsl_expression *initial)
+{
+    const struct hlsl_variable *source = initial->place ? initial->place->address.variable : NULL;
+
+    if (initial->type->has_objects || (!initial->values && (!source || source->storage != HLSL_STORAGE_CONSTANT)))
+        return false;
+    return hlsl_all_constant(hlsl_values(c, initial), initial->type->size.components);
+}
+
+static void make_constant(struct hlsl_compiler *c, struct hlsl_variable *variable, const struct hlsl_value *values)
 {
     const struct hlsl_type *type = variable->type;
-    const struct hlsl_value *values;
     uint32_t *words;
 
-    if (!(type->modifiers & HLSL_CONST) || type->has_objects || (initial && !initial->values)
-            || (initial && !hlsl_all_constant(initial->values, type->size.components)))
-        return false;
-    values = initial ? initial->values : NULL;
-    hlsl_spend(c, type->size.words / 8);
+    hlsl_spend(c, type->size.words / 4);
     variable->storage = HLSL_STORAGE_CONSTANT;
     variable->words = words = HLSL_NEW(c, uint32_t, type->size.words);
-    for (uint32_t i = 0; values && i < type->size.components; ++i)
+    for (uint32_t i = 0; i < type->size.components; ++i)
     {
         const struct hlsl_leaf leaf = hlsl_leaf_at_component(type, i);
         const uint32_t word = leaf.start.words + hlsl_word_of_component(leaf.type, i - leaf.start.components);
@@ -263,7 +266,25 @@ static bool make_constant(struct hlsl_compiler *c, struct hlsl_variable *variabl
         for (uint32_t half = 0; half < hlsl_component_words(leaf.type); ++half)
             words[word + half] = hlsl_constant_lane(values[i], half);
     }
-    return true;
+}
+
+/* A constant needs no code, and its value is known wherever the language wants one. An array that starts out constant
+ * is a copy of such a table, which stands in for it unless it is assigned to. */
+static void declare_local(struct hlsl_compiler *c, struct hlsl_variable *variable, struct hlsl_expression *initial)
+{
+    const struct hlsl_type *type = variable->type;
+    struct hlsl_variable *table = variable;
+
+    if (!initial || (!(type->modifiers & HLSL_CONST) && type->class != HLSL_ARRAY) || !is_known(c, initial))
+    {
+        hlsl_initialise(c, variable, initial);
+        return;
+    }
+    if (!(type->modifiers & HLSL_CONST))
+        table = hlsl_new_variable(c, variable->name, type);
+    make_constant(c, table, initial->values);
+    if (table != variable)
+        hlsl_initialise(c, variable, hlsl_variable_expression(c, table));
 }
 
 static void declare_static(struct hlsl_compiler *c, struct hlsl_variable *variable, struct hlsl_expression *initial)
@@ -272,9 +293,9 @@ static void declare_static(struct hlsl_compiler *c, struct hlsl_variable *variab
 
     if (type->has_objects && type->size.packed)
         hlsl_error(c, HLSL_ERROR_TYPE, "Static variable \"%s\" cannot hold both numbers and objects.", variable->name);
-    else if (!make_constant(c, variable, initial))
-        hlsl_initialise(
-                c, variable, initial || type->has_objects ? initial : hlsl_cast(c, hlsl_literal(c, HLSL_INT, 0), type));
+    if (!initial && !type->has_objects && hlsl_is_error(initial = hlsl_cast(c, hlsl_literal(c, HLSL_INT, 0), type)))
+        initial = NULL;
+    declare_local(c, variable, initial);
     hlsl_concatenate(&c->static_initializers, &c->code);
 }
 
@@ -343,9 +364,9 @@ void hlsl_declare(struct hlsl_compiler *c, struct hlsl_specifier specifier, stru
     {
         declare_static(c, variable, initial);
     }
-    else if (!make_constant(c, variable, initial))
+    else
     {
-        hlsl_initialise(c, variable, initial);
+        declare_local(c, variable, initial);
     }
 }
 

@@ -37,6 +37,8 @@ struct hlsl_block hlsl_if(struct hlsl_compiler *c, const struct hlsl_attribute *
     check_exclusive(c, attributes, "branch", "flatten");
     if (hlsl_find_attribute(attributes, "flatten"))
         node->flags |= HLSL_NODE_FLATTEN;
+    if (hlsl_find_attribute(attributes, "branch"))
+        node->flags |= HLSL_NODE_KEEP;
     node->flow.blocks[0] = then_code;
     node->flow.blocks[1] = else_code;
     return hlsl_take_code(c);
@@ -77,7 +79,7 @@ static void apply_loop_attributes(
     check_exclusive(c, attributes, "unroll", "loop");
     check_exclusive(c, attributes, "unroll", "fastopt");
     if (hlsl_find_attribute(attributes, "loop") || hlsl_find_attribute(attributes, "fastopt"))
-        loop->flags |= HLSL_NODE_KEEP_ROLLED;
+        loop->flags |= HLSL_NODE_KEEP;
     if (!unroll)
         return;
     loop->flags |= HLSL_NODE_UNROLL;
