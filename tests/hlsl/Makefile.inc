@@ -46,10 +46,15 @@ shader_tests = \
 	%D%/edge-bit-fields.shader_test \
 	%D%/edge-bit-scans.shader_test \
 	%D%/edge-division-by-zero.shader_test \
+	%D%/edge-double-to-integer.shader_test \
 	%D%/edge-float-to-integer.shader_test \
+	%D%/edge-half-rounding.shader_test \
 	%D%/edge-nan-compare.shader_test \
 	%D%/edge-nan-min-max.shader_test \
 	%D%/edge-shift-counts.shader_test \
+	%D%/fixed-function-alpha-test.shader_test \
+	%D%/fixed-function-clip-planes.shader_test \
+	%D%/fixed-function-fog.shader_test \
 	%D%/float-precise.shader_test \
 	%D%/float-rounding.shader_test \
 	%D%/float-transcendental.shader_test \

@@ -42,6 +42,13 @@ struct features
     bool stencil_export;
 };
 
+/* Drivers and layers leak, and are unloaded before LeakSanitizer can tell whose the memory was. */
+__attribute__((visibility("default"))) const char *__lsan_default_options(void);
+const char *__lsan_default_options(void)
+{
+    return "detect_leaks=0";
+}
+
 void vulkan_check(VkResult result, const char *call)
 {
     if (result >= 0)
