@@ -84,6 +84,28 @@ static const char *scan_and_judge(struct vkd3d_shader_compile_info info)
     return judge_result(result, messages);
 }
 
+static void judge_view(void *has_escape, const char *view, const char *text)
+{
+    (void)view;
+    *(bool *)has_escape |= strchr(text, '\x1b') != NULL;
+}
+
+static const char *inspect_and_judge(struct vkd3d_shader_compile_info info)
+{
+    bool has_escape = false;
+    const struct vkd3d_shader_ext_inspect_info inspect = {.type = VKD3D_SHADER_STRUCTURE_TYPE_EXT_INSPECT_INFO,
+            .next = info.next,
+            .views = "input,cfg,post-dominator-tree,structure,stats",
+            .report = judge_view,
+            .context = &has_escape};
+    const char *problem;
+
+    info.next = &inspect;
+    info.target_type = VKD3D_SHADER_TARGET_SPIRV_TEXT;
+    problem = compile_and_judge(&info);
+    return has_escape ? "A view holds an escape character." : problem;
+}
+
 /* Each bit of "choices" picks one of two settings. */
 static const char *translate(struct vkd3d_shader_code container, uint32_t choices)
 {
@@ -118,7 +140,9 @@ static const char *translate(struct vkd3d_shader_code container, uint32_t choice
         return problem;
     if (choices >> 5 & 1)
         return scan_and_judge(info);
-    info.target_type = choices >> 6 & 3 ? VKD3D_SHADER_TARGET_D3D_ASM : VKD3D_SHADER_TARGET_SPIRV_TEXT;
+    if (!(choices >> 6 & 3))
+        return inspect_and_judge(info);
+    info.target_type = VKD3D_SHADER_TARGET_D3D_ASM;
     return compile_and_judge(&info);
 }
 
