@@ -48,7 +48,7 @@ SEEDS = {
     "hlsl": hlsl,
     "preprocessor": lambda: files("corpus/game/*.hlsl", "fuzz/directives.hlsl"),
     "root-signature": root_signatures,
-    "tpf": lambda: [compiled(source, "-p", source[2:8].decode()) for source in hlsl()],
+    "tpf": lambda: [compiled(source, "-p", source[2:8].decode()) for source in hlsl()[::2]],
     "vsir": lambda: files("**/*.vsir") + [compiled(shader, "--dump=input") for shader in dxil()[::3]],
 }
 
