@@ -9,7 +9,8 @@
 #define mkdir(path, mode) mkdir(path)
 #endif
 
-#define DUMP_DIRECTORY "tests/api/environment.dump"
+/* Not under tests/, which the thread test may be searching for shaders. */
+#define DUMP_DIRECTORY "environment-test.dump"
 
 static char logged[16384];
 
