@@ -1,5 +1,7 @@
 #include "vsir/d3d.h"
 
+#include <float.h>
+
 /* An upper bound on an unsigned value, from its own instruction alone. */
 static uint64_t known_maximum(const struct vsir_program *program, vsir_id value)
 {
@@ -146,7 +148,7 @@ vsir_id vsir_d3d_float_to_integer(struct vsir_builder *b, vsir_type type, bool i
     const enum vsir_opcode convert = is_signed ? VSIR_OP_FTOS : VSIR_OP_FTOU;
     const struct range range = finite_range(b->program, value, 5);
     struct vsir_program *program = b->program;
-    vsir_id result, too_large;
+    vsir_id result, too_large, bound, highest;
     vsir_type from;
 
     if (range.known && range.low >= lowest && range.high < limit / 2)
@@ -157,10 +159,18 @@ vsir_id vsir_d3d_float_to_integer(struct vsir_builder *b, vsir_type type, bool i
         value = vsir_build1(b, VSIR_OP_FCONVERT, VSIR_F32, value);
     from = vsir_type_of(program, value);
 
-    result = vsir_build2(b, VSIR_OP_FMAX, from, value, vsir_float_constant(program, from, lowest));
+    /* Converting what does not fit is undefined behaviour, even if the result is not used. */
+    bound = vsir_float_constant(program, from, limit);
+    highest = vsir_constant(program, from, vsir_get(program, bound)->bits - 1);
+    result = vsir_build(b, VSIR_OP_FCLAMP, from, 0, WORDS(value, vsir_float_constant(program, from, lowest), highest));
     result = vsir_build1(b, convert, type, result);
-    too_large = vsir_build2(b, VSIR_OP_FOLE, VSIR_BOOL, vsir_float_constant(program, from, limit), value);
-    result = vsir_build_select(b, too_large, vsir_constant(program, type, UINT64_MAX >> (64 - magnitude_bits)), result);
+    /* The float below the limit gives the largest integer only if floats are dense enough there. */
+    if (magnitude_bits > (from == VSIR_F32 ? FLT_MANT_DIG : DBL_MANT_DIG))
+    {
+        too_large = vsir_build2(b, VSIR_OP_FOLE, VSIR_BOOL, bound, value);
+        result = vsir_build_select(
+                b, too_large, vsir_constant(program, type, UINT64_MAX >> (64 - magnitude_bits)), result);
+    }
     if (!is_signed)
         return result;
     return vsir_build_select(
