@@ -115,6 +115,13 @@ def test_probes():
            "outside the resource", "There is no uav 3", "There is no [compute shader]")
 
 
+def test_untyped_data():
+    expect(run_file("[uav 0]\nstride 8\nsize (buffer, 2)\n1.0 1 -2\n[test]\n"
+                    "probe uav 0 (0) u32[0x3f800000, 1, 0xfffffffe, 0]\nprobe uav 0 (1) i32(-2, 0)"), 0, "2 passed")
+    unsigned = (SUITE / "flow-phi-swap.shader_test").read_text()
+    expect(run_file(unsigned.replace("r32-uint", "r32-sint")), 0, "4 passed")
+
+
 def test_marks():
     wrong, right = "probe (0, 0) f32(9)", "probe (0, 0) f32(0.5)"
     ignored = ["sm<6", "d3d12", "!vulkan", "sm>=6 & msl", "glsl | sm>=6.1", "mvk<9"]
@@ -144,6 +151,7 @@ test_suite_is_whole()
 if "Running on" in run_file(SAMPLE).text:
     test_spellings()
     test_probes()
+    test_untyped_data()
     test_marks()
     test_reference()
 else:

@@ -78,13 +78,27 @@ static bool find_range(const struct runner *r, const struct assembly *assembly, 
     {
         const struct slot first = {(enum resource_kind)(variable->binding / MAX_SLOTS), variable->binding % MAX_SLOTS};
 
-        *range = (struct register_range){variable->binding, first, variable->count ? variable->count : UINT32_MAX};
+        *range = (struct register_range){variable->binding, first, variable->count ? variable->count : UINT32_MAX,
+                VKD3D_SHADER_RESOURCE_DATA_NONE};
         return first.kind <= RESOURCE_SAMPLER;
     }
     if (variable->binding >= assembly->ranges.count)
         return false;
     *range = assembly->ranges.items[variable->binding];
     return true;
+}
+
+/* Some of vkd3d's files give a signed buffer to a shader that declares it unsigned, which Vulkan forbids. */
+static const struct vulkan_resource *match_signedness(
+        const struct runner *r, const struct register_range *range, uint32_t index)
+{
+    const struct resource *resource = &r->resources[range->first.kind][index];
+
+    if (range->data_type != VKD3D_SHADER_RESOURCE_DATA_UINT || !resource->desc || resource->desc->shape != SHAPE_BUFFER
+            || resource->desc->format->type != VALUE_I32)
+        return in_slot(r, range->first.kind, index);
+    /* Each unsigned format comes just before its signed one. */
+    return vulkan_view_buffer(r->device, resource->vulkan, (VkFormat)(resource->desc->format->vulkan - 1));
 }
 
 static bool fill_binding(struct runner *r, const struct assembly *assembly, const struct vulkan_variable *variable,
@@ -116,7 +130,7 @@ static bool fill_binding(struct runner *r, const struct assembly *assembly, cons
     for (uint32_t i = 0; i < binding->count; ++i)
     {
         const uint32_t index = range.first.index + i;
-        const struct vulkan_resource *resource = in_slot(r, range.first.kind, index);
+        const struct vulkan_resource *resource = match_signedness(r, &range, index);
 
         if (resource && suits(resource, variable))
             resources[i] = resource;

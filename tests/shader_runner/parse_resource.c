@@ -70,6 +70,16 @@ static const struct format *implied_format(const struct resource_desc *resource)
     return default_format;
 }
 
+/* In a raw or structured buffer that names no type, a number is a float if it has a point. */
+static enum value_type next_value_type(const struct parser *p, const struct resource_desc *resource, uint32_t stride)
+{
+    const struct format *format = resource->format ? resource->format : implied_format(resource);
+
+    if (format == named_format("r32-typeless") || (stride && !resource->format))
+        return p->cursor[strcspn(p->cursor, ". \t")] == '.' ? VALUE_F32 : VALUE_U32;
+    return format->type;
+}
+
 static void finish_image(struct parser *p, struct resource_desc *resource)
 {
     struct vulkan_image_desc *image = &resource->image;
@@ -136,8 +146,7 @@ void parse_resource(struct parser *p, struct resource_desc *resource)
         else
         {
             while (!at_end(p))
-                expect_value(
-                        p, (resource->format ? resource->format : implied_format(resource))->type, &resource->data);
+                expect_value(p, next_value_type(p, resource, stride), &resource->data);
         }
         expect_end(p);
     }

@@ -67,6 +67,7 @@ struct register_range
     uint32_t binding;
     struct slot first;
     uint32_t count;
+    enum vkd3d_shader_resource_data_type data_type;
 };
 
 struct runner

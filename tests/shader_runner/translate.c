@@ -41,7 +41,8 @@ static struct vkd3d_shader_descriptor_binding add_range(struct runner *r, struct
 {
     const uint32_t binding = assembly->ranges.count;
 
-    *VECTOR_PUSH(r->arena, &assembly->ranges) = (struct register_range){binding, {kind, d->register_index}, d->count};
+    *VECTOR_PUSH(r->arena, &assembly->ranges) =
+            (struct register_range){binding, {kind, d->register_index}, d->count, d->resource_data_type};
     return (struct vkd3d_shader_descriptor_binding){.binding = binding, .count = d->count};
 }
 

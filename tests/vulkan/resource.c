@@ -56,6 +56,20 @@ static VkBufferUsageFlags buffer_usage(const struct vulkan_device *device, VkFor
     return usage;
 }
 
+static VkBufferView create_buffer_view(const struct vulkan_device *device, VkBuffer buffer, VkFormat format)
+{
+    const VkBufferViewCreateInfo info = {
+            .sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+            .buffer = buffer,
+            .format = format,
+            .range = VK_WHOLE_SIZE,
+    };
+    VkBufferView view;
+
+    VULKAN_CHECK(vkCreateBufferView(device->device, &info, NULL, &view));
+    return view;
+}
+
 struct vulkan_resource *vulkan_create_buffer(const struct vulkan_device *device, size_t size, VkFormat view_format)
 {
     const VkBufferCreateInfo info = {
@@ -73,16 +87,19 @@ struct vulkan_resource *vulkan_create_buffer(const struct vulkan_device *device,
     memset(resource->mapped, 0, size);
 
     if (info.usage & (VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT))
-    {
-        const VkBufferViewCreateInfo view = {
-                .sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
-                .buffer = resource->buffer,
-                .format = view_format,
-                .range = VK_WHOLE_SIZE,
-        };
-        VULKAN_CHECK(vkCreateBufferView(device->device, &view, NULL, &resource->buffer_view));
-    }
+        resource->buffer_view = create_buffer_view(device, resource->buffer, view_format);
     return resource;
+}
+
+const struct vulkan_resource *vulkan_view_buffer(
+        const struct vulkan_device *device, struct vulkan_resource *buffer, VkFormat format)
+{
+    struct vulkan_resource *view = vulkan_calloc(1, sizeof(*view));
+
+    view->buffer_view = create_buffer_view(device, buffer->buffer, format);
+    view->parts = buffer->parts;
+    buffer->parts = view;
+    return view;
 }
 
 VkDeviceAddress vulkan_buffer_address(const struct vulkan_device *device, const struct vulkan_resource *buffer)

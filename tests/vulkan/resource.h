@@ -38,6 +38,9 @@ struct vulkan_resource
 
 /* Zeroed. It has a texel view unless "view_format" is VK_FORMAT_UNDEFINED. */
 struct vulkan_resource *vulkan_create_buffer(const struct vulkan_device *device, size_t size, VkFormat view_format);
+/* Gives another texel view of a buffer, which owns it. */
+const struct vulkan_resource *vulkan_view_buffer(
+        const struct vulkan_device *device, struct vulkan_resource *buffer, VkFormat format);
 VkDeviceAddress vulkan_buffer_address(const struct vulkan_device *device, const struct vulkan_resource *buffer);
 
 bool vulkan_supports_image(const struct vulkan_device *device, const struct vulkan_image_desc *desc);
