@@ -229,7 +229,7 @@ static void limit_depth(const struct writer *w)
 static void write_structure(
         struct vsir_program *program, struct vsir_function *function, const struct vsir_layout *layout)
 {
-    struct writer w = {layout, {program, function, 0}, create_structure(program->arena, (size_t)layout->site_count * 2),
+    struct writer w = {layout, {program, function, 0}, create_structure(program->arena, (size_t)layout->site_count * 4),
             ARENA_NEW(program->arena, struct site_output, layout->site_count), UINT32_MAX};
 
     for (uint32_t i = 1; i < layout->site_count; ++i)

@@ -282,7 +282,8 @@ static void enter_frame(struct dxil_reader *r, struct frame *f, const struct dxi
     if (!r->call_depth)
     {
         VECTOR_RESERVE(arena, &r->program->instructions,
-                (size_t)r->program->instructions.count + body->locals.count + body->instruction_count * 2 + 64);
+                (size_t)r->program->instructions.count + body->locals.count + body->instruction_count * 2
+                        + (size_t)body->reachable_count * 6 + 64);
         VECTOR_RESERVE(
                 arena, &r->b.function->blocks, (size_t)r->b.function->blocks.count + body->reachable_count * 5 / 4 + 8);
     }
