@@ -1,5 +1,6 @@
 /* Large and deeply nested functions, on a 256 KB stack. */
 #include "../check.h"
+#include "sanitized.h"
 
 #include "api/pipeline.h"
 #include "vsir/builder.h"
@@ -7,12 +8,10 @@
 
 #include <pthread.h>
 
-#if defined(__SANITIZE_ADDRESS__) || !defined(__OPTIMIZE__)
-#define FRAMES_ARE_LARGE 1
-#elif defined(__has_feature)
-#define FRAMES_ARE_LARGE __has_feature(address_sanitizer)
+#ifdef __OPTIMIZE__
+#define FRAMES_ARE_LARGE IS_SANITIZED
 #else
-#define FRAMES_ARE_LARGE 0
+#define FRAMES_ARE_LARGE 1
 #endif
 #define STACK_SIZE ((size_t)(FRAMES_ARE_LARGE ? 4096 : 256) << 10)
 

@@ -5,6 +5,7 @@
 #include "../check.h"
 #include "graph.h"
 #include "interpreter.h"
+#include "sanitized.h"
 
 #include "api/pipeline.h"
 #include "vsir/print.h"
@@ -267,8 +268,8 @@ static void check_broken_structurizers(void)
 
 int main(int argc, char **argv)
 {
-    const uint64_t random_count = argc > 1 ? strtoull(argv[1], NULL, 10) : 10000;
-    const uint32_t block_count = argc > 2 ? (uint32_t)strtoul(argv[2], NULL, 10) : 5;
+    const uint64_t random_count = argc > 1 ? strtoull(argv[1], NULL, 10) : IS_SANITIZED ? 4000 : 10000;
+    const uint32_t block_count = argc > 2 ? (uint32_t)strtoul(argv[2], NULL, 10) : IS_SANITIZED ? 4 : 5;
     const uint64_t first_seed = argc > 3 ? strtoull(argv[3], NULL, 10) : 1;
     uint64_t small_count = 0;
     struct graph graph;
