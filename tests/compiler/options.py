@@ -104,6 +104,14 @@ def test_resources():
     check(all(f" {d}\n" in bound for d in ("DescriptorSet 5", "Binding 41", "DescriptorSet 6", "Binding 42")), bound)
     check_refused([*heaps, "--heap=sampler=5:41"], "heap")
 
+    mesh = f"--mesh-shader={feature('sm65-triangles-ms')}"
+    pixel = new_folder() / "pixel.hlsl"
+    pixel.write_text("float4 main(nointerpolation float3 n : NORMAL) : SV_Target { return n.xyzz; }")
+    check("PerPrimitiveEXT" in text_of(pixel, "-p", "ps_5_0", mesh))
+    pixel.write_text("float4 main(float4 n : NORMAL) : SV_Target { return n; }")
+    check_refused([pixel, "-p", "ps_5_0", "-b", "spirv-text", mesh], "mesh shader", "NORMAL0")
+    check_refused([GAME, f"--mesh-shader={pixel}"], "--mesh-shader", "pixel.hlsl")
+
 
 def test_entry_points():
     library = feature("sm63-raytracing-lib")
