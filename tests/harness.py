@@ -92,5 +92,8 @@ def check_valid(case, module):
     if unknown:
         skip(case, f"spirv-val from {year} does not know {unknown[0].decode()}")
         return
+    if year < 2025 and b"SPV_EXT_mesh_shader" in module and b"SPV_KHR_fragment_shading_rate" in module:
+        skip(case, f"spirv-val from {year} refuses a mesh shader's array of shading rates")
+        return
     done = run(path, "--target-env", _ENVIRONMENTS[module[5]], "-", stdin=module)
     check(done.returncode == 0, f"{case}: {done.errors[:1000]}")
