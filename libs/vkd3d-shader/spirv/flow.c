@@ -22,7 +22,7 @@ static void open_block(struct spirv_writer *w, uint32_t label)
 {
     spirv_add_landmark(w);
     spirv_label(&w->m, label);
-    ++w->block_count;
+    *VECTOR_PUSH(w->m.arena, &w->flow.labels) = label;
 }
 
 static void close_block(struct spirv_writer *w, SpvOp op, const uint32_t *operands, uint32_t count)
@@ -50,7 +50,7 @@ void spirv_begin_function(struct spirv_writer *w, uint32_t id)
     const uint32_t result = spirv_type(&w->m, VSIR_VOID);
     const uint32_t type = spirv_shared_type(&w->m, SpvOpTypeFunction, WORDS(result));
 
-    w->landmarks.count = w->block_count = 0;
+    w->flow.landmarks.count = w->flow.labels.count = 0;
     spirv_statement(&w->m, SpvOpFunction, WORDS(result, id, SpvFunctionControlMaskNone, type));
     open_block(w, spirv_new_id(&w->m));
 }
@@ -247,7 +247,9 @@ void spirv_write_body(struct spirv_writer *w, const struct vsir_function *functi
 
     while (around.last && around.nodes[around.last].next)
         around.last = around.nodes[around.last].next;
-    VECTOR_RESERVE(m->arena, &w->landmarks, (size_t)function->blocks.count * 3 + (size_t)function->temps.count * 5);
+    VECTOR_RESERVE(m->arena, &w->flow.labels, (size_t)function->blocks.count * 2);
+    VECTOR_RESERVE(
+            m->arena, &w->flow.landmarks, (size_t)function->blocks.count * 3 + (size_t)function->temps.count * 5);
     w->function = function;
     w->temp_ids = ARENA_NEW_UNCLEARED(m->arena, uint32_t, function->temps.count);
     for (uint32_t i = 0; i < function->temps.count; ++i)
@@ -263,5 +265,5 @@ void spirv_write_body(struct spirv_writer *w, const struct vsir_function *functi
     if (w->m.label)
         close_block(w, SpvOpReturn, NULL, 0);
     if (function->temps.count)
-        spirv_rebuild_phis(w, function->temps.count);
+        spirv_rebuild_phis(m, &w->flow, function->temps.count);
 }

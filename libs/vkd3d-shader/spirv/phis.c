@@ -11,12 +11,12 @@
 #define VARIABLE_WORDS 4
 #define STORE_WORDS 3
 #define LOAD_WORDS 4
-/* Room for the end of the function and a short entry point after it. */
-#define SPARE_WORDS 128
 
 struct block
 {
     uint32_t label;
+    /* Where its instructions start, once the replaced ones are gone. */
+    uint32_t start;
     uint32_t first_edge, predecessor_count;
     uint32_t first_phi;
     /* The last value that a temp is given here, and its value on entry. Each counts if its stamp is the temp's. */
@@ -30,95 +30,104 @@ struct edge
     uint32_t from, next;
 };
 
-/* One for each landmark. For a load, "value" is what it turns out to read. */
+/* Copied out of the code, which is too large to stay in the cache. */
 struct access
 {
-    uint32_t block, next, value;
-    bool is_replaced;
+    uint32_t block, next;
+    /* What is stored, or what a load turns out to read. */
+    uint32_t value;
+    /* 0 for a store. */
+    uint32_t result;
 };
 
 struct temp
 {
     uint32_t first_access, last_access, access_count, old_words;
+    uint32_t type;
+    bool is_replaced;
 };
 
 struct phi
 {
-    uint32_t block, next;
-    const uint32_t *words;
+    uint32_t block, next, offset;
 };
 
 struct rebuilder
 {
     struct spirv_module *m;
-    const uint32_t *code, *landmarks;
-    uint32_t landmark_count;
+    const struct spirv_flow *flow;
+    /* The block of a label, and the temp of a variable. */
+    uint32_t *numbers;
     struct block *blocks;
     struct edge *edges;
-    struct access *accesses;
+    VECTOR(struct access) accesses;
     struct temp *temps;
+    uint32_t phi_words;
     VECTOR(struct phi) phis;
+    spirv_words phi_code;
 
     /* For the temp at hand. The search has failed if a budget is negative. */
     uint32_t stamp, type;
     int64_t steps_left, words_left;
 };
 
-static const uint32_t *landmark(const struct rebuilder *r, uint32_t index)
-{
-    return r->code + r->landmarks[index];
-}
-
 static SpvOp op_of(const uint32_t *words)
 {
     return words[0] & SpvOpCodeMask;
 }
 
-static void add_access(struct rebuilder *r, struct temp *temp, uint32_t index, uint32_t block, uint32_t words)
+/* The temp that the instruction declares, stores to or loads from; otherwise NULL. */
+static struct temp *temp_of(const struct rebuilder *r, const uint32_t *words)
 {
-    r->accesses[index].block = block;
-    *(temp->last_access ? &r->accesses[temp->last_access].next : &temp->first_access) = index;
-    temp->last_access = index;
-    temp->old_words += words;
-    ++temp->access_count;
+    const SpvOp op = op_of(words);
+
+    if (op != SpvOpStore && op != SpvOpLoad && op != SpvOpVariable)
+        return NULL;
+    return &r->temps[r->numbers[words[op == SpvOpStore ? 1 : op == SpvOpLoad ? 3 : 2]]];
 }
 
-/* "numbers" gives the block of a label, and the temp of a variable. The first landmarks are the entry's label and
- * the variables. */
-static void read_landmarks(struct rebuilder *r, uint32_t *numbers)
+static void add_access(struct rebuilder *r, const uint32_t *words, uint32_t block)
 {
-    uint32_t block_count = 0, edge_count = 0, temp_count = 0, block = 0;
+    const uint32_t index = r->accesses.count++;
+    const bool is_load = op_of(words) == SpvOpLoad;
+    struct temp *temp = temp_of(r, words);
 
-    for (uint32_t i = 0; i < r->landmark_count; ++i)
+    r->accesses.items[index] = (struct access){block, 0, is_load ? 0 : words[2], is_load ? words[2] : 0};
+    *(temp->last_access ? &r->accesses.items[temp->last_access].next : &temp->first_access) = index;
+    temp->last_access = index;
+    temp->old_words += is_load ? LOAD_WORDS : STORE_WORDS;
+    ++temp->access_count;
+    if (is_load)
+        temp->type = words[1];
+}
+
+static void read_landmarks(struct rebuilder *r)
+{
+    uint32_t edge_count = 0, temp_count = 0, block = 0;
+
+    for (uint32_t i = 0; i < r->flow->labels.count; ++i)
     {
-        const uint32_t *words = landmark(r, i);
-
-        if (op_of(words) == SpvOpLabel)
-        {
-            numbers[words[1]] = block_count;
-            r->blocks[block_count++] = (struct block){.label = words[1]};
-        }
+        r->numbers[r->flow->labels.items[i]] = i;
+        r->blocks[i] = (struct block){.label = r->flow->labels.items[i]};
     }
-    for (uint32_t i = 0; i < r->landmark_count; ++i)
+    for (uint32_t i = 0; i < r->flow->landmarks.count; ++i)
     {
-        const uint32_t *words = landmark(r, i);
+        const uint32_t *words = r->m->code.items + r->flow->landmarks.items[i];
         const SpvOp op = op_of(words);
 
         if (op == SpvOpLabel)
-            block = numbers[words[1]];
+            block = r->numbers[words[1]];
         else if (op == SpvOpVariable)
-            numbers[words[2]] = temp_count++;
-        else if (op == SpvOpStore)
-            add_access(r, &r->temps[numbers[words[1]]], i, block, STORE_WORDS);
-        else if (op == SpvOpLoad)
-            add_access(r, &r->temps[numbers[words[3]]], i, block, LOAD_WORDS);
+            r->numbers[words[2]] = temp_count++;
+        else if (op == SpvOpStore || op == SpvOpLoad)
+            add_access(r, words, block);
         if (op != SpvOpBranch && op != SpvOpBranchConditional && op != SpvOpSwitch)
             continue;
 
         /* A switch is a scope's, whose one case leads where its default does. */
         for (uint32_t j = op == SpvOpBranch ? 1 : 2; j < (op == SpvOpSwitch ? 3 : words[0] >> SpvWordCountShift); ++j)
         {
-            struct block *target = &r->blocks[numbers[words[j]]];
+            struct block *target = &r->blocks[r->numbers[words[j]]];
 
             r->edges[++edge_count] = (struct edge){block, target->first_edge};
             target->first_edge = edge_count;
@@ -139,7 +148,8 @@ static uint32_t make_phi(struct rebuilder *r, uint32_t index, uint32_t id, uint3
 {
     struct block *block = &r->blocks[index];
     const uint32_t length = 3 + 2 * block->predecessor_count;
-    uint32_t *words, *pair;
+    const uint32_t offset = r->phi_code.count;
+    uint32_t *words, at = offset + 3;
     bool is_needed = false;
 
     r->steps_left -= block->predecessor_count;
@@ -151,22 +161,29 @@ static uint32_t make_phi(struct rebuilder *r, uint32_t index, uint32_t id, uint3
     block->entry_stamp = r->stamp;
     block->entry = id ? id : spirv_new_id(r->m);
     block->entry_was_read = false;
-    words = ARENA_NEW_UNCLEARED(r->m->arena, uint32_t, length);
-    words[0] = length << SpvWordCountShift | SpvOpPhi;
+    words = spirv_reserve(r->m, &r->phi_code, SpvOpPhi, length);
     words[1] = r->type;
     words[2] = block->entry;
-    pair = words + 3;
-    for (uint32_t edge = block->first_edge; edge; edge = r->edges[edge].next, pair += 2)
+    for (uint32_t edge = block->first_edge; edge; edge = r->edges[edge].next, at += 2)
     {
-        pair[0] = value_at_end(r, r->edges[edge].from, depth + 1);
-        pair[1] = r->blocks[r->edges[edge].from].label;
-        is_needed |= pair[0] != words[3];
+        /* The search may add phis, and so move the words. */
+        const uint32_t value = value_at_end(r, r->edges[edge].from, depth + 1);
+
+        words = r->phi_code.items;
+        words[at] = value;
+        words[at + 1] = r->blocks[r->edges[edge].from].label;
+        is_needed |= value != words[offset + 3];
     }
 
     if (!is_needed && !block->entry_was_read)
-        return block->entry = words[3];
+    {
+        block->entry = r->phi_code.items[offset + 3];
+        if (r->phi_code.count == offset + length)
+            r->phi_code.count = offset;
+        return block->entry;
+    }
     r->words_left -= length;
-    *VECTOR_PUSH(r->m->arena, &r->phis) = (struct phi){index, 0, words};
+    *VECTOR_PUSH(r->m->arena, &r->phis) = (struct phi){index, 0, offset};
     return block->entry;
 }
 
@@ -192,30 +209,29 @@ static uint32_t value_on_entry(struct rebuilder *r, uint32_t index, uint32_t phi
 
 static bool find_values(struct rebuilder *r, const struct temp *temp)
 {
-    for (uint32_t i = temp->first_access; i; i = r->accesses[i].next)
-    {
-        struct block *block = &r->blocks[r->accesses[i].block];
+    struct access *const accesses = r->accesses.items;
 
-        if (op_of(landmark(r, i)) == SpvOpStore)
+    for (uint32_t i = temp->first_access; i; i = accesses[i].next)
+    {
+        struct block *block = &r->blocks[accesses[i].block];
+
+        if (!accesses[i].result)
         {
             block->stored_stamp = r->stamp;
-            block->stored = landmark(r, i)[2];
+            block->stored = accesses[i].value;
         }
         else if (block->stored_stamp == r->stamp)
         {
-            r->accesses[i].value = block->stored;
+            accesses[i].value = block->stored;
         }
     }
-    for (uint32_t i = temp->first_access; i && r->steps_left >= 0; i = r->accesses[i].next)
+    for (uint32_t i = temp->first_access; i && r->steps_left >= 0; i = accesses[i].next)
     {
-        const uint32_t *words = landmark(r, i);
-
-        if (op_of(words) == SpvOpStore)
+        if (!accesses[i].result)
             continue;
-        r->type = words[1];
-        if (!r->accesses[i].value)
-            r->accesses[i].value = value_on_entry(r, r->accesses[i].block, words[2], 0);
-        if (r->accesses[i].value != words[2])
+        if (!accesses[i].value)
+            accesses[i].value = value_on_entry(r, accesses[i].block, accesses[i].result, 0);
+        if (accesses[i].value != accesses[i].result)
             r->words_left -= LOAD_WORDS;
     }
     return r->steps_left >= 0 && r->words_left >= 0;
@@ -223,91 +239,102 @@ static bool find_values(struct rebuilder *r, const struct temp *temp)
 
 static void try_temp(struct rebuilder *r, uint32_t index)
 {
-    const struct temp *temp = &r->temps[index];
-    const uint32_t first_phi = r->phis.count;
+    struct temp *temp = &r->temps[index];
+    const uint32_t first_phi = r->phis.count, first_word = r->phi_code.count;
 
     r->stamp = index + 1;
+    r->type = temp->type;
     r->steps_left = (int64_t)temp->access_count * STEPS_PER_ACCESS;
     r->words_left = temp->old_words + VARIABLE_WORDS;
-    if (!find_values(r, temp))
+    if (!(temp->is_replaced = find_values(r, temp)))
     {
         r->phis.count = first_phi;
+        r->phi_code.count = first_word;
         return;
     }
-
-    r->accesses[1 + index].is_replaced = true;
-    for (uint32_t i = temp->first_access; i; i = r->accesses[i].next)
-        r->accesses[i].is_replaced = true;
     for (uint32_t i = first_phi; i < r->phis.count; ++i)
     {
         struct block *block = &r->blocks[r->phis.items[i].block];
 
         r->phis.items[i].next = block->first_phi;
         block->first_phi = i;
+        r->phi_words += r->phi_code.items[r->phis.items[i].offset] >> SpvWordCountShift;
     }
 }
 
-static uint32_t *copy_words(uint32_t *to, const uint32_t *from, const uint32_t *end)
+static void remove_replaced(struct rebuilder *r)
 {
-    memcpy(to, from, (size_t)(end - from) * sizeof(*to));
-    return to + (end - from);
-}
+    uint32_t *const code = r->m->code.items;
+    /* The words from "kept" on have yet to be moved down by "removed". */
+    uint32_t kept = 0, removed = 0, access = 0;
 
-/* The code does not grow, by the budget on words. */
-static void rewrite(struct rebuilder *r, const uint32_t *numbers)
-{
-    spirv_words *code = &r->m->code;
-    uint32_t *const start = ARENA_NEW_UNCLEARED(r->m->arena, uint32_t, (size_t)code->count + SPARE_WORDS), *to = start;
-    const uint32_t *from = r->code;
-
-    for (uint32_t i = 0; i < r->landmark_count; ++i)
+    for (uint32_t i = 0; i < r->flow->landmarks.count; ++i)
     {
-        const uint32_t *words = landmark(r, i), *end = words + (words[0] >> SpvWordCountShift);
+        const uint32_t offset = r->flow->landmarks.items[i], length = code[offset] >> SpvWordCountShift;
+        uint32_t *words = code + offset;
+        const struct temp *temp = temp_of(r, words);
 
-        if (r->accesses[i].is_replaced)
+        if (op_of(words) == SpvOpLabel)
+            r->blocks[r->numbers[words[1]]].start = offset + length - removed;
+        access += temp && op_of(words) != SpvOpVariable;
+        if (!temp || !temp->is_replaced)
+            continue;
+        if (op_of(words) == SpvOpLoad && r->accesses.items[access].value != words[2])
         {
-            if (from != words)
-                to = copy_words(to, from, words);
-            from = end;
-            if (op_of(words) == SpvOpLoad && r->accesses[i].value != words[2])
-            {
-                to = copy_words(to, words, end);
-                to[-LOAD_WORDS] = LOAD_WORDS << SpvWordCountShift | SpvOpCopyObject;
-                to[-1] = r->accesses[i].value;
-            }
+            words[0] = length << SpvWordCountShift | SpvOpCopyObject;
+            words[3] = r->accesses.items[access].value;
+            continue;
         }
-        else if (op_of(words) == SpvOpLabel && r->blocks[numbers[words[1]]].first_phi)
-        {
-            to = copy_words(to, from, end);
-            from = end;
-            for (uint32_t j = r->blocks[numbers[words[1]]].first_phi; j; j = r->phis.items[j].next)
-            {
-                const uint32_t *phi = r->phis.items[j].words;
-
-                to = copy_words(to, phi, phi + (phi[0] >> SpvWordCountShift));
-            }
-        }
+        if (removed && kept != offset)
+            memmove(code + kept - removed, code + kept, (offset - kept) * sizeof(*code));
+        kept = offset + length;
+        removed += length;
     }
-    to = copy_words(to, from, r->code + code->count);
-    *code = (spirv_words){start, (uint32_t)(to - start), code->count + SPARE_WORDS};
+    memmove(code + kept - removed, code + kept, (r->m->code.count - kept) * sizeof(*code));
+    r->m->code.count -= removed;
 }
 
-void spirv_rebuild_phis(struct spirv_writer *w, uint32_t temp_count)
+/* From the end backwards. The budget on words means that the phis fit in what was removed. */
+static void insert_phis(struct rebuilder *r)
 {
-    struct arena *arena = w->m.arena;
-    uint32_t *numbers = ARENA_NEW_UNCLEARED(arena, uint32_t, w->m.next_id);
-    struct rebuilder r = {
-            .m = &w->m, .code = w->m.code.items, .landmarks = w->landmarks.items, .landmark_count = w->landmarks.count};
+    uint32_t *const code = r->m->code.items;
+    uint32_t end = r->m->code.count, gap = r->phi_words;
 
-    r.blocks = ARENA_NEW_UNCLEARED(arena, struct block, w->block_count);
-    r.edges = ARENA_NEW_UNCLEARED(arena, struct edge, (size_t)w->block_count * 2 + 1);
-    r.accesses = ARENA_NEW(arena, struct access, r.landmark_count);
-    r.temps = ARENA_NEW(arena, struct temp, temp_count);
-    VECTOR_RESERVE(arena, &r.phis, (size_t)temp_count * 2);
-    r.phis.count = 1;
+    r->m->code.count += gap;
+    for (const struct block *block = r->blocks + r->flow->labels.count; gap;)
+    {
+        if (!(--block)->first_phi)
+            continue;
+        memmove(code + block->start + gap, code + block->start, (end - block->start) * sizeof(*code));
+        end = block->start;
+        for (uint32_t i = block->first_phi; i; i = r->phis.items[i].next)
+        {
+            const uint32_t *phi = r->phi_code.items + r->phis.items[i].offset, length = phi[0] >> SpvWordCountShift;
 
-    read_landmarks(&r, numbers);
+            gap -= length;
+            memcpy(code + end + gap, phi, length * sizeof(*phi));
+        }
+    }
+}
+
+void spirv_rebuild_phis(struct spirv_module *m, const struct spirv_flow *flow, uint32_t temp_count)
+{
+    const uint32_t block_count = flow->labels.count;
+    const uint32_t access_count = flow->landmarks.count - 2 * block_count - temp_count;
+    struct rebuilder r = {.m = m, .flow = flow};
+
+    r.numbers = ARENA_NEW_UNCLEARED(m->arena, uint32_t, m->next_id);
+    r.blocks = ARENA_NEW_UNCLEARED(m->arena, struct block, block_count);
+    r.edges = ARENA_NEW_UNCLEARED(m->arena, struct edge, (size_t)block_count * 2 + 1);
+    r.temps = ARENA_NEW(m->arena, struct temp, temp_count);
+    VECTOR_RESERVE(m->arena, &r.accesses, (size_t)access_count + 1);
+    VECTOR_RESERVE(m->arena, &r.phis, (size_t)temp_count * 2);
+    VECTOR_RESERVE(m->arena, &r.phi_code, (size_t)access_count * 3);
+    r.accesses.count = r.phis.count = 1;
+
+    read_landmarks(&r);
     for (uint32_t i = 0; i < temp_count; ++i)
         try_temp(&r, i);
-    rewrite(&r, numbers);
+    remove_replaced(&r);
+    insert_phis(&r);
 }

@@ -10,6 +10,14 @@
 #define HIT_STAGES (STAGE_BIT(INTERSECTION) | STAGE_BIT(ANY_HIT) | STAGE_BIT(CLOSEST_HIT))
 #define RAY_STAGES (HIT_STAGES | STAGE_BIT(MISS) | STAGE_BIT(RAY_GENERATION) | STAGE_BIT(CALLABLE))
 
+/* What is noted about a function as it is written. */
+struct spirv_flow
+{
+    spirv_words labels;
+    /* Where in the code its labels, terminators, temps, and loads and stores of temps are. */
+    spirv_words landmarks;
+};
+
 struct spirv_writer
 {
     struct spirv_module m;
@@ -23,9 +31,7 @@ struct spirv_writer
 
     const struct vsir_function *function;
     uint32_t *temp_ids;
-    /* Where in the code the function's labels, terminators, temps, and loads and stores of temps are. */
-    spirv_words landmarks;
-    uint32_t block_count;
+    struct spirv_flow flow;
 
     /* Whether the shader ends when the current vsir block does. */
     bool block_exits;
@@ -58,11 +64,11 @@ static inline bool spirv_stage_is(const struct spirv_writer *w, uint32_t stages)
 /* Call it just before the instruction is written. */
 static inline void spirv_add_landmark(struct spirv_writer *w)
 {
-    *VECTOR_PUSH(w->m.arena, &w->landmarks) = w->m.code.count;
+    *VECTOR_PUSH(w->m.arena, &w->flow.landmarks) = w->m.code.count;
 }
 
 /* phis.c */
-void spirv_rebuild_phis(struct spirv_writer *w, uint32_t temp_count);
+void spirv_rebuild_phis(struct spirv_module *m, const struct spirv_flow *flow, uint32_t temp_count);
 
 /* stage.c */
 void spirv_need_stage(struct spirv_writer *w, uint32_t stages, const char *purpose);
