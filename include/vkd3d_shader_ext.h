@@ -117,20 +117,20 @@ struct vkd3d_shader_ext_entry_point_info
 };
 
 /**
-     * Says that a pixel shader follows a mesh shader, whose outputs it then finds by semantic. Other stages ignore it.
-     * Without this structure, inputs are placed by register, which cannot reach attributes of primitives.
-     */
-    struct vkd3d_shader_ext_mesh_info
-    {
-        enum vkd3d_shader_structure_type type;
-        const void *next;
+ * Says that a pixel shader follows a mesh shader, whose outputs it then finds by semantic. Other stages ignore it.
+ * Without this structure, inputs are placed by register, which cannot reach attributes of primitives.
+ */
+struct vkd3d_shader_ext_mesh_info
+{
+    enum vkd3d_shader_structure_type type;
+    const void *next;
 
-        /** The mesh shader's "output" and "patch_constant", as struct vkd3d_shader_scan_signature_info gives them. */
-        struct vkd3d_shader_signature vertex_outputs;
-        struct vkd3d_shader_signature primitive_outputs;
-    };
+    /** The mesh shader's "output" and "patch_constant", as struct vkd3d_shader_scan_signature_info gives them. */
+    struct vkd3d_shader_signature vertex_outputs;
+    struct vkd3d_shader_signature primitive_outputs;
+};
 
-    /** Shows the steps of a translation to SPIR-V. The views are for people, and their form may change. */
+/** Shows the steps of a translation to SPIR-V. The views are for people, and their form may change. */
 struct vkd3d_shader_ext_inspect_info
 {
     enum vkd3d_shader_structure_type type;

@@ -1,6 +1,5 @@
 #include "options.h"
 #include "files.h"
-#include "files.h"
 #include "text.h"
 #include "threads.h"
 
