@@ -21,6 +21,7 @@
 
 #define MIN_CHUNK_SIZE ((size_t)4096)
 #define MAX_CHUNK_SIZE ((size_t)16 << 20)
+#define MIN_SPARE_SIZE ((size_t)1 << 20)
 #define HUGE_PAGE_SIZE ((size_t)2 << 20)
 
 struct arena_chunk
@@ -31,6 +32,13 @@ struct arena_chunk
     /* 0 if it is from malloc(). */
     size_t mapped_size;
     _Alignas(8) char data[];
+};
+
+struct arena_spare
+{
+    struct arena_spare *next;
+    /* Of what follows this header. */
+    size_t size;
 };
 
 static size_t clamp_chunk_size(size_t size)
@@ -90,6 +98,7 @@ void arena_free(struct arena *arena)
         free_chunk(chunk);
     }
     arena->next = arena->end = NULL;
+    arena->spares = NULL;
 }
 
 static char *add_chunk(struct arena *arena, size_t size)
@@ -107,10 +116,45 @@ static char *add_chunk(struct arena *arena, size_t size)
     return chunk->data;
 }
 
+void arena_recycle(struct arena *arena, void *memory, size_t size)
+{
+    struct arena_spare *spare = memory;
+
+    if (SEPARATE_ALLOCATIONS || size < MIN_SPARE_SIZE)
+        return;
+    *spare = (struct arena_spare){arena->spares, (size - sizeof(*spare)) & ~(ARENA_ALIGNMENT - 1)};
+    arena->spares = spare;
+}
+
+/* Makes a spare that is large enough the place to allocate from, in exchange for what is left of the current one. */
+static bool switch_to_spare(struct arena *arena, size_t size)
+{
+    for (struct arena_spare **link = &arena->spares, *spare; (spare = *link); link = &spare->next)
+    {
+        char *const left = arena->next, *const end = arena->end;
+
+        if (spare->size <= size)
+            continue;
+        *link = spare->next;
+        arena->next = (char *)(spare + 1);
+        arena->end = arena->next + spare->size;
+        arena_recycle(arena, left, (size_t)(end - left));
+        return true;
+    }
+    return false;
+}
+
 void *arena_alloc_from_new_chunk(struct arena *arena, size_t size)
 {
     const size_t chunk_size = arena->next_chunk_size;
     char *memory;
+
+    if (switch_to_spare(arena, size))
+    {
+        memory = arena->next;
+        arena->next += (size + ARENA_ALIGNMENT - 1) & ~(ARENA_ALIGNMENT - 1);
+        return memory;
+    }
 
     /* A large request gets a chunk to itself, so that the rest of the current one stays in use. */
     if (SEPARATE_ALLOCATIONS || size > chunk_size / 2)

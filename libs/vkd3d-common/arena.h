@@ -10,6 +10,7 @@ struct arena
 {
     char *next, *end;
     struct arena_chunk *chunks;
+    struct arena_spare *spares;
     size_t next_chunk_size;
     /* Must not return. */
     void (*out_of_memory)(struct arena *arena);
@@ -18,6 +19,9 @@ struct arena
 void arena_init(struct arena *arena, size_t first_chunk_size, void (*out_of_memory)(struct arena *arena));
 void arena_free(struct arena *arena);
 void *arena_alloc_from_new_chunk(struct arena *arena, size_t size);
+/* Lets later large allocations use memory that is no longer needed. Fresh pages cost more than the work done in them.
+ */
+void arena_recycle(struct arena *arena, void *memory, size_t size);
 char *arena_strndup(struct arena *arena, const char *text, size_t length);
 
 /* The memory is not cleared. */

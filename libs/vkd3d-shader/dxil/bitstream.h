@@ -15,7 +15,7 @@ struct bitstream
 {
     struct shader_context *context;
     /* Followed by eight zero bytes, so that any position can be read with one load. */
-    const uint8_t *bytes;
+    uint8_t *bytes;
     size_t size;
     bitstream_abbreviations shared[BITSTREAM_BLOCK_LIMIT];
     VECTOR(uint64_t) operands;

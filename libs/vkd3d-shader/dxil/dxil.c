@@ -84,6 +84,18 @@ static void translate_entry(struct dxil_reader *r)
         dxil_finish_amplification(r);
 }
 
+static void recycle_input(struct dxil_module *module)
+{
+    arena_recycle(module->arena, module->stream.bytes, module->stream.size);
+    for (uint32_t i = 0; i < module->functions.count; ++i)
+    {
+        const struct dxil_body *body = module->functions.items[i].body;
+
+        if (body)
+            arena_recycle(module->arena, body->words.items, body->words.capacity * sizeof(uint32_t));
+    }
+}
+
 struct vsir_program *dxil_read(struct shader_context *context, const void *section, size_t size,
         const struct vkd3d_shader_ext_entry_point_info *choice)
 {
@@ -103,5 +115,6 @@ struct vsir_program *dxil_read(struct shader_context *context, const void *secti
         start_function(r, VSIR_FUNCTION_PATCH_CONSTANT);
         dxil_inline(r, r->patch_constant_function, NULL);
     }
+    recycle_input(&r->module);
     return r->program;
 }

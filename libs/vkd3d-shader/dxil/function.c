@@ -142,12 +142,27 @@ static void finish_phis(struct dxil_reader *r, struct frame *f, const struct dxi
     }
 }
 
+/* Cases usually ascend, which settles it without a table. */
+static bool are_distinct(struct arena *arena, const uint64_t *values, uint32_t count)
+{
+    struct hash_table seen = {0};
+    uint32_t ascending = 1;
+
+    while (ascending < count && values[ascending - 1] < values[ascending])
+        ++ascending;
+    for (uint32_t i = 0; ascending < count && i < count; ++i)
+    {
+        if ((*hash_table_slot(arena, &seen, 0, values[i]))++)
+            return false;
+    }
+    return true;
+}
+
 static void translate_switch(struct dxil_reader *r, const struct frame *f, const struct dxil_instruction *instruction)
 {
     struct dxil_value *selector = dxil_value_at(r, r->next_value - instruction->operands[1]);
     const uint32_t count = dxil_successor_count(instruction) - 1;
     vsir_id id = dxil_extended_id(r, selector, false);
-    struct hash_table seen = {0};
     struct vsir_block *block;
 
     if (selector->scalar.type == VSIR_BOOL)
@@ -170,13 +185,13 @@ static void translate_switch(struct dxil_reader *r, const struct frame *f, const
         const struct dxil_value *label = dxil_value_at(r, instruction->operands[3 + 2 * i]);
         const uint32_t narrow_bits = selector->scalar.narrow_bits;
         const uint64_t bits = narrow_bits ? label->bits & ((1u << narrow_bits) - 1) : label->bits;
-        uint32_t *known = hash_table_slot(r->module.arena, &seen, 0, bits);
 
-        if (!(label->flags & DXIL_CONSTANT) || label->scalar.type != selector->scalar.type || *known)
-            reader_fail(r, DXIL_ERROR_FLOW, "Case %" PRIu32 " of a switch is not a distinct constant of its type.", i);
-        *known = 1;
+        if (!(label->flags & DXIL_CONSTANT) || label->scalar.type != selector->scalar.type)
+            reader_fail(r, DXIL_ERROR_FLOW, "Case %" PRIu32 " of a switch is not a constant of its type.", i);
         block->case_values[i] = bits;
     }
+    if (!are_distinct(r->module.arena, block->case_values, count))
+        reader_fail(r, DXIL_ERROR_FLOW, "The switch at value %" PRIu32 " has two cases with one value.", r->next_value);
 }
 
 static void translate_terminator(struct dxil_reader *r, struct frame *f, const struct dxil_instruction *instruction)
@@ -317,6 +332,7 @@ struct dxil_value dxil_inline(struct dxil_reader *r, struct dxil_function *funct
     function->is_running = false;
 
     result = join_exits(r, &f, &r->module.types.items[type->element]);
+    arena_recycle(r->module.arena, r->values, r->value_count * sizeof(*r->values));
     r->values = caller_values;
     r->value_count = caller_count;
     r->next_value = caller_next;

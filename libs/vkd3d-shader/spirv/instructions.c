@@ -16,12 +16,12 @@ uint32_t spirv_global_value(struct spirv_writer *w, vsir_id id)
     uint32_t parts[4];
 
     if (value->op == VSIR_OP_CONSTANT)
-        return w->ids[id] = spirv_constant(m, value->type, value->bits);
+        return spirv_program_constant(m, id);
     if (value->op != VSIR_OP_CONSTANT_VECTOR)
         return spirv_blank(m, SpvOpUndef, spirv_type(m, value->type));
 
     for (uint32_t i = 0; i < value->operand_count; ++i)
-        parts[i] = spirv_constant(m, vsir_type_scalar(value->type), vsir_get(w->program, value->operands[i])->bits);
+        parts[i] = spirv_program_constant(m, value->operands[i]);
     return w->ids[id] = spirv_composite_constant(m, spirv_type(m, value->type), parts, value->operand_count);
 }
 

@@ -30,12 +30,14 @@ static const struct
         [SPIRV_DRAW_PARAMETERS] = {"SPV_KHR_shader_draw_parameters", 0},
 };
 
-void spirv_module_init(struct spirv_module *m, struct shader_context *context,
+void spirv_module_init(struct spirv_module *m, const struct vsir_program *program,
         const struct vkd3d_shader_compile_info *info, uint32_t expected_code_words)
 {
-    *m = (struct spirv_module){.context = context, .arena = &context->arena, .entry_point = 1, .next_id = 2};
+    *m = (struct spirv_module){
+            .context = program->context, .arena = program->arena, .program = program, .entry_point = 1, .next_id = 2};
     spirv_read_target(info, &m->target);
     m->version = m->target.lowest_version;
+    m->value_ids = ARENA_NEW(m->arena, uint32_t, program->instructions.count);
     VECTOR_RESERVE(m->arena, &m->code, expected_code_words);
     VECTOR_RESERVE(m->arena, &m->globals, 1024);
     VECTOR_RESERVE(m->arena, &m->decorations, 256);
@@ -268,13 +270,36 @@ static uint32_t shared_value(struct spirv_module *m, SpvOp op, uint32_t type_id,
     return *slot;
 }
 
+static SpvOp constant_op(vsir_type type, uint64_t bits)
+{
+    if (type != VSIR_BOOL)
+        return SpvOpConstant;
+    return bits ? SpvOpConstantTrue : SpvOpConstantFalse;
+}
+
+static uint32_t constant_words(vsir_type type)
+{
+    return type == VSIR_BOOL ? 0 : (vsir_type_bits(type) + 31) / 32;
+}
+
+uint32_t spirv_program_constant(struct spirv_module *m, vsir_id id)
+{
+    const struct vsir_instruction *constant = vsir_get(m->program, id);
+    const uint32_t words[2] = {(uint32_t)constant->bits, (uint32_t)(constant->bits >> 32)};
+
+    if (!m->value_ids[id])
+        m->value_ids[id] = append_with_result(m, &m->globals, constant_op(constant->type, constant->bits),
+                spirv_type(m, constant->type), words, constant_words(constant->type));
+    return m->value_ids[id];
+}
+
 uint32_t spirv_constant(struct spirv_module *m, vsir_type type, uint64_t bits)
 {
-    const uint32_t type_id = spirv_type(m, type);
+    const vsir_id id = vsir_find_constant(m->program, type, bits);
 
-    if (type == VSIR_BOOL)
-        return shared_value(m, bits ? SpvOpConstantTrue : SpvOpConstantFalse, type_id, 0, 0);
-    return shared_value(m, SpvOpConstant, type_id, bits, vsir_type_bits(type) == 64 ? 2 : 1);
+    if (id)
+        return spirv_program_constant(m, id);
+    return shared_value(m, constant_op(type, bits), spirv_type(m, type), bits, constant_words(type));
 }
 
 uint32_t spirv_signed_constant(struct spirv_module *m, uint32_t bits)

@@ -5,7 +5,7 @@
 #include "spirv/target.h"
 #include "vkd3d-common/hash_table.h"
 #include "vkd3d-common/vector.h"
-#include "vsir/types.h"
+#include "vsir/program.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 #include <spirv/unified1/spirv.h>
@@ -18,6 +18,7 @@
 typedef VECTOR(uint32_t) spirv_words;
 
 #define SPIRV_RECENT_COUNT 64
+#define SPIRV_SMALL_CONSTANT_COUNT 32
 
 /* An instruction of the current block whose result may be used again. */
 struct spirv_recent
@@ -39,13 +40,17 @@ struct spirv_module
 
     uint32_t value_types[VSIR_TYPE_LIMIT];
     struct hash_table interned;
+    /* The program's constants are distinct already, so they are kept by vsir id rather than interned again. */
+    const struct vsir_program *program;
+    uint32_t *value_ids;
+    uint32_t small_constants[SPIRV_SMALL_CONSTANT_COUNT];
 
     /* The label of the block being written; 0 once it has ended. */
     uint32_t label;
     struct spirv_recent recent[SPIRV_RECENT_COUNT];
 };
 
-void spirv_module_init(struct spirv_module *m, struct shader_context *context,
+void spirv_module_init(struct spirv_module *m, const struct vsir_program *program,
         const struct vkd3d_shader_compile_info *info, uint32_t expected_code_words);
 void spirv_module_finish(struct spirv_module *m, SpvExecutionModel model, struct vkd3d_shader_code *out);
 
@@ -104,6 +109,7 @@ uint32_t spirv_pointer_type(struct spirv_module *m, SpvStorageClass storage, uin
 uint32_t spirv_array_type(struct spirv_module *m, uint32_t element, uint32_t length);
 
 uint32_t spirv_constant(struct spirv_module *m, vsir_type type, uint64_t bits);
+uint32_t spirv_program_constant(struct spirv_module *m, vsir_id id);
 uint32_t spirv_signed_constant(struct spirv_module *m, uint32_t bits);
 uint32_t spirv_composite_constant(struct spirv_module *m, uint32_t type_id, const uint32_t *parts, uint32_t count);
 /* OpUndef or OpConstantNull. */
@@ -111,7 +117,11 @@ uint32_t spirv_blank(struct spirv_module *m, SpvOp op, uint32_t type_id);
 
 static inline uint32_t spirv_u32(struct spirv_module *m, uint32_t value)
 {
-    return spirv_constant(m, VSIR_U32, value);
+    if (value >= SPIRV_SMALL_CONSTANT_COUNT)
+        return spirv_constant(m, VSIR_U32, value);
+    if (!m->small_constants[value])
+        m->small_constants[value] = spirv_constant(m, VSIR_U32, value);
+    return m->small_constants[value];
 }
 
 /* "initialiser" may be 0. */

@@ -100,11 +100,11 @@ void spirv_write(
     const uint32_t count = program->instructions.count;
     SpvExecutionModel model;
 
-    spirv_module_init(&w->m, program->context, info, min_u32(count, 1u << 22) * EXPECTED_WORDS_PER_INSTRUCTION + 64);
+    spirv_module_init(&w->m, program, info, min_u32(count, 1u << 22) * EXPECTED_WORDS_PER_INSTRUCTION + 64);
     spirv_split_ranges(program, &w->m.target);
     vsir_find_usage(program);
     w->program = program;
-    w->ids = ARENA_NEW(program->arena, uint32_t, count);
+    w->ids = w->m.value_ids;
     w->second_ids = ARENA_NEW(program->arena, uint32_t, count);
     w->variable_ids = ARENA_NEW(program->arena, uint32_t, program->variables.count);
 

@@ -155,7 +155,7 @@ vsir_id vsir_build_u32_op(struct vsir_builder *b, enum vsir_opcode op, vsir_id x
 
 static vsir_id intern(struct vsir_program *program, enum vsir_opcode op, vsir_type type, uint64_t bits)
 {
-    uint32_t *slot = hash_table_slot(program->arena, &program->constants, (uint32_t)op << 8 | type, bits);
+    uint32_t *slot = hash_table_slot(program->arena, &program->constants, vsir_constant_tag(op, type), bits);
 
     if (!*slot)
     {

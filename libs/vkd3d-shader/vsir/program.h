@@ -248,6 +248,18 @@ static inline bool vsir_is_constant(const struct vsir_program *program, vsir_id 
     return vsir_get(program, id)->op == VSIR_OP_CONSTANT;
 }
 
+/* How the program's table of constants and undefs tags an entry. */
+static inline uint32_t vsir_constant_tag(enum vsir_opcode op, vsir_type type)
+{
+    return (uint32_t)op << 8 | type;
+}
+
+/* Gives 0 if the program has no such constant. */
+static inline vsir_id vsir_find_constant(const struct vsir_program *program, vsir_type type, uint64_t bits)
+{
+    return hash_table_get(&program->constants, vsir_constant_tag(VSIR_OP_CONSTANT, type), bits);
+}
+
 static inline bool vsir_is_global(const struct vsir_program *program, vsir_id id)
 {
     return vsir_traits[vsir_get(program, id)->op] & VSIR_TRAIT_GLOBAL;
