@@ -82,6 +82,27 @@ static ALWAYS_INLINE uint64_t read_vbr(struct cursor *c, uint32_t width)
     return value;
 }
 
+static ALWAYS_INLINE uint64_t join_four_chunks(uint64_t x)
+{
+    return (x & 0x1f) | (x >> 1 & 0x3e0) | (x >> 2 & 0x7c00) | (x >> 3 & 0xf8000);
+}
+
+/* Strings are such arrays. One load gives at least 57 bits. */
+static ALWAYS_INLINE void read_fixed_run(struct cursor *c, uint64_t *values, uint32_t count, uint32_t width)
+{
+    const uint64_t mask = (1ull << width) - 1;
+
+    for (const uint64_t *const end = values + count; values < end;)
+    {
+        const uint64_t window = peek(c);
+        uint32_t used = 0;
+
+        for (; values < end && used + width <= 57; used += width)
+            *values++ = window >> used & mask;
+        c->position += used;
+    }
+}
+
 /* Most of a shader is calls, whose operands are all of this kind and of unpredictable length. Values of up to
  * four chunks are therefore decoded without a branch on their length. */
 static ALWAYS_INLINE void read_vbr6_run(struct cursor *c, uint64_t *values, uint32_t count)
@@ -98,9 +119,10 @@ static ALWAYS_INLINE void read_vbr6_run(struct cursor *c, uint64_t *values, uint
             const uint32_t stop = (uint32_t)__builtin_ctzll(ends) + 1;
             const uint64_t x = (window & (ends ^ (ends - 1))) >> start;
 
+            *values = join_four_chunks(x);
             if (UNLIKELY(x >> 24))
-                break;
-            *values++ = (x & 0x1f) | (x >> 1 & 0x3e0) | (x >> 2 & 0x7c00) | (x >> 3 & 0xf8000);
+                *values |= join_four_chunks(x >> 24) << 20 | (x >> 48 & 0x1f) << 40;
+            ++values;
             start = stop;
             ends &= ends - 1;
             if (values == end)
@@ -251,8 +273,16 @@ static ALWAYS_INLINE void read_abbreviated(
         const uint64_t length = read_vbr(c, 6);
 
         operands = reserve_operands(block, count, length);
-        for (const uint32_t end = count + (uint32_t)length; count < end; ++count)
-            operands[count] = read_field(c, &element);
+        if (element.encoding == ENCODING_FIXED)
+        {
+            read_fixed_run(c, operands + count, (uint32_t)length, (uint32_t)element.value);
+        }
+        else
+        {
+            for (uint32_t i = 0; i < length; ++i)
+                operands[count + i] = read_field(c, &element);
+        }
+        count += (uint32_t)length;
     }
     *record = (struct bitstream_record){(uint32_t)operands[0], count - 1, operands + 1};
 }

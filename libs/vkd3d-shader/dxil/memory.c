@@ -169,11 +169,28 @@ static void store(struct dxil_reader *r, struct dxil_value *pointer, struct dxil
     }
 }
 
+/* Tables of numbers are common and can be large, so they skip the general way through an aggregate. */
+static bool fill_from_table(
+        struct dxil_reader *r, const struct dxil_value *constant, const struct vsir_variable *variable, vsir_id *values)
+{
+    const struct dxil_expression *table =
+            constant->kind == DXIL_VALUE_EXPRESSION ? &r->module.expressions.items[constant->index] : NULL;
+    struct dxil_scalar scalar;
+
+    if (!table || table->code != DXIL_CONSTANT_DATA || !table->count || table->count != variable->length)
+        return false;
+    scalar = r->module.types.items[table->type].scalar;
+    for (uint32_t i = 0; scalar.type == variable->type && i < table->count; ++i)
+        values[i] = vsir_constant(r->program, scalar.type,
+                scalar.narrow_bits ? dxil_scalar_constant(scalar, table->operands[i]).bits : table->operands[i]);
+    return scalar.type == variable->type;
+}
+
 static void initialise(struct dxil_reader *r, struct dxil_value pointer, uint32_t number, uint32_t depth)
 {
     const uint32_t length = max_u32(variable_of(r, &pointer)->length, 1);
     const struct dxil_value *unresolved = number < r->module.values.count ? &r->module.values.items[number] : NULL;
-    vsir_id *values, zero;
+    vsir_id *values;
 
     if (unresolved
             && (unresolved->kind == DXIL_VALUE_EXPRESSION
@@ -186,10 +203,14 @@ static void initialise(struct dxil_reader *r, struct dxil_value pointer, uint32_
 
     dxil_spend(r, length);
     values = ARENA_NEW_UNCLEARED(r->module.arena, vsir_id, length);
-    zero = vsir_constant(r->program, variable_of(r, &pointer)->type, 0);
-    for (uint32_t i = 0; i < length; ++i)
-        values[i] = zero;
-    store(r, &pointer, dxil_resolve(r, number, depth), values, 0);
+    if (!fill_from_table(r, unresolved, variable_of(r, &pointer), values))
+    {
+        const vsir_id zero = vsir_constant(r->program, variable_of(r, &pointer)->type, 0);
+
+        for (uint32_t i = 0; i < length; ++i)
+            values[i] = zero;
+        store(r, &pointer, dxil_resolve(r, number, depth), values, 0);
+    }
     variable_of(r, &pointer)->initialiser = values;
 }
 
