@@ -99,6 +99,7 @@ shader_tests = \
 	%D%/mesh-lines.shader_test \
 	%D%/mesh-signature.shader_test \
 	%D%/mesh-triangles.shader_test \
+	%D%/minimum-precision-cbuffer.shader_test \
 	%D%/minimum-precision.shader_test \
 	%D%/msad.shader_test \
 	%D%/pack-unpack.shader_test \

@@ -23,7 +23,7 @@ static void check_result_size(const struct dxil_call *c, vsir_type type)
 struct dxil_value dxil_op_cbuffer_load(const struct dxil_call *c)
 {
     const vsir_id handle = dxil_handle_argument(c, 0, KIND_BIT(CONSTANT_BUFFER));
-    const vsir_type type = VSIR_VECTOR(c->result.type == VSIR_F32 ? VSIR_F32 : VSIR_U32, 4);
+    const vsir_type type = VSIR_VECTOR(c->result.type == VSIR_F32 && !c->result.narrow_bits ? VSIR_F32 : VSIR_U32, 4);
 
     check_result_size(c, c->result.type);
     return (struct dxil_value){.kind = DXIL_VALUE_RESULT,

@@ -177,6 +177,10 @@ struct dxil_value dxil_part(struct dxil_reader *r, struct dxil_value aggregate, 
     {
         const uint32_t op = vsir_get(r->program, aggregate.id)->op;
 
+        /* Windows' drivers read a minimum-precision float in a constant buffer as a half in a word of its own. */
+        if (index < 4 && op == VSIR_OP_CBUFFER_LOAD && aggregate.scalar.type == VSIR_F32
+                && aggregate.scalar.narrow_bits)
+            return dxil_scalar_value(aggregate.scalar, vsir_d3d_f16_to_f32(&r->b, row_member(r, aggregate, index)));
         if (index < 4 && op == VSIR_OP_CBUFFER_LOAD)
             return dxil_scalar_value(aggregate.scalar, row_member(r, aggregate, index));
         if (index < 4)
