@@ -11,7 +11,10 @@ tests_spirv_text_disassemble_LDADD = libvkd3d-shader-internal.la
 TESTS += %D%/spirv-text/round_trip.py
 EXTRA_DIST += %D%/spirv-text/round_trip.py %D%/spirv-text/forms.spvasm
 
-EXTRA_DIST += %D%/compiler %D%/corpus
+# A folder that the build also has must not be listed whole, or its objects and logs would be shipped.
+EXTRA_DIST += %D%/compiler/files.py %D%/compiler/hlsl.py %D%/compiler/options.py
+EXTRA_DIST += %D%/corpus/README.md %D%/corpus/execute.c %D%/corpus/forms.py %D%/corpus/validate.py
+EXTRA_DIST += %D%/corpus/features %D%/corpus/game %D%/corpus/graphs %D%/corpus/programs %D%/corpus/shapes
 TESTS += %D%/corpus/forms.py
 TESTS += %D%/compiler/files.py %D%/compiler/hlsl.py %D%/compiler/options.py %D%/corpus/validate.py
 

@@ -12,7 +12,8 @@ api_tests = \
 
 check_PROGRAMS += $(api_tests)
 TESTS += $(api_tests)
-EXTRA_DIST += %D%/shaders %D%/spirv_view.h %D%/support.h %D%/translation.h tests/d3d12
+EXTRA_DIST += %D%/shaders %D%/spirv_view.h %D%/support.h %D%/translation.h
+EXTRA_DIST += tests/d3d12/debian_programs.py tests/d3d12/device.h tests/d3d12/pipelines.c tests/d3d12/shaders
 
 %C%_bindings_LDADD = libvkd3d-shader.la
 %C%_compile_LDADD = libvkd3d-shader.la
