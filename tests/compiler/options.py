@@ -108,6 +108,10 @@ def test_resources():
     pixel = new_folder() / "pixel.hlsl"
     pixel.write_text("float4 main(nointerpolation float3 n : NORMAL) : SV_Target { return n.xyzz; }")
     check("PerPrimitiveEXT" in text_of(pixel, "-p", "ps_5_0", mesh))
+    pixel.write_text("ByteAddressBuffer b; float4 main(nointerpolation float3 n : NORMAL) : SV_Target"
+                     "{ if (b.Load(0)) return n.xyzz; return 0; }")
+    check_valid("a storage buffer before an attribute of primitives",
+                output_of(COMPILER, pixel, "-p", "ps_5_0", "-b", "spirv-binary", "--raw-storage-buffers", mesh))
     pixel.write_text("float4 main(float4 n : NORMAL) : SV_Target { return n; }")
     check_refused([pixel, "-p", "ps_5_0", "-b", "spirv-text", mesh], "mesh shader", "NORMAL0")
     check_refused([GAME, f"--mesh-shader={pixel}"], "--mesh-shader", "pixel.hlsl")

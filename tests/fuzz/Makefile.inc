@@ -1,9 +1,11 @@
 if !HOST_WINDOWS
 fuzz_sources = \
 	%D%/mutate.c %D%/mutate.h \
+	%D%/pipeline.c %D%/pipeline.h \
 	%D%/random.h \
 	%D%/records.c %D%/records.h \
 	%D%/targets.c %D%/targets.h \
+	%D%/translate.c %D%/translate.h \
 	%D%/validator.c %D%/validator.h
 fuzz_libraries = libvkd3d-shader-internal.la $(DL_LIBS)
 wrap_heap = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free
@@ -22,9 +24,9 @@ TESTS += %D%/allocations %D%/replay %D%/mutants
 
 # Only scripts/fuzz builds this, with clang. libFuzzer's C++ runtime is static, since the validator brings its own.
 EXTRA_PROGRAMS += %D%/fuzzer
-%C%_fuzzer_SOURCES = %D%/fuzzer.c $(fuzz_sources)
+%C%_fuzzer_SOURCES = %D%/fuzzer.c %D%/mutate_text.c %D%/mutate_text.h $(fuzz_sources)
 %C%_fuzzer_LDADD = $(fuzz_libraries)
 %C%_fuzzer_LDFLAGS = -fsanitize=fuzzer -Wc,-static-libstdc++
 endif
 
-EXTRA_DIST += %D%/directives.hlsl %D%/findings %D%/make_seeds.py
+EXTRA_DIST += %D%/findings %D%/make_seeds.py %D%/seeds

@@ -1,5 +1,6 @@
 /* The libFuzzer program. "--target=NAME" picks the parser; libFuzzer leaves options with two dashes alone. */
 #include "mutate.h"
+#include "mutate_text.h"
 #include "targets.h"
 #include "validator.h"
 
@@ -10,6 +11,8 @@
 int LLVMFuzzerInitialize(const int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned int seed);
+size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *other, size_t other_size,
+        uint8_t *out, size_t max_size, unsigned int seed);
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 
 static const struct fuzz_target *target;
@@ -47,18 +50,41 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     return 0;
 }
 
+/* Copies and frees a mutant. Returns 0 if there is none, or if it does not fit. */
+static size_t take_mutant(struct vkd3d_shader_code mutant, uint8_t *out, size_t max_size)
+{
+    const size_t size = mutant.size <= max_size ? mutant.size : 0;
+
+    if (size)
+        memcpy(out, mutant.code, size);
+    vkd3d_shader_free_shader_code(&mutant);
+    return size;
+}
+
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned int seed)
 {
-    struct random random = {seed};
+    const struct vkd3d_shader_code input = {data, size};
     struct vkd3d_shader_code mutant = {0};
-    bool fits;
+    struct random random = {seed};
+    size_t new_size;
 
-    /* A changed byte rarely gets past the bitstream reader, but the reader needs testing too. */
-    if (target->takes_shaders && random_below(&random, 6))
-        mutant = mutate_shader((struct vkd3d_shader_code){data, size}, &random, 1 + random_below(&random, 2));
-    fits = mutant.size && mutant.size <= max_size;
-    if (fits)
-        memcpy(data, mutant.code, size = mutant.size);
-    vkd3d_shader_free_shader_code(&mutant);
-    return fits ? size : LLVMFuzzerMutate(data, size, max_size);
+    /* A changed byte rarely gets past a reader or a lexer, but those need testing too. */
+    if (target->form == INPUT_SHADER && random_below(&random, 8))
+        mutant = mutate_shader(input, &random, 1 + random_below(&random, 4) / 3);
+    else if (target->form == INPUT_TEXT && random_below(&random, 4))
+        mutant = mutate_text(input, &random);
+    new_size = take_mutant(mutant, data, max_size);
+    return new_size ? new_size : LLVMFuzzerMutate(data, size, max_size);
+}
+
+size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *other, size_t other_size,
+        uint8_t *out, size_t max_size, unsigned int seed)
+{
+    const struct vkd3d_shader_code input = {data, size}, donor = {other, other_size};
+    struct random random = {seed};
+
+    if (target->form == INPUT_BYTES)
+        return 0;
+    return take_mutant(
+            (target->form == INPUT_TEXT ? splice_text : splice_shaders)(input, donor, &random), out, max_size);
 }

@@ -9,6 +9,7 @@ TESTS = Path(__file__).resolve().parent.parent
 MAX_SIZE = 12000
 STAGES = {"pixel": "ps", "vertex": "vs", "compute": "cs", "hull": "hs", "domain": "ds", "geometry": "gs"}
 target, folder, compiler = sys.argv[1], Path(sys.argv[2]), sys.argv[3]
+sys.path.insert(0, str(TESTS))
 
 
 def files(*patterns):
@@ -20,17 +21,27 @@ def compiled(source, *flags):
 
 
 def dxil():
-    return files("corpus/features/*.dxil", "corpus/shapes/*.dxil", "corpus/graphs/*-8-*.dxil")
+    return files("corpus/features/*.dxil", "corpus/shapes/*.dxil", "corpus/graphs/*-8-*.dxil", "*/shaders/*.dxil",
+                 "hlsl/dxil/*.dxil", "fuzz/seeds/dxil/*.dxil")
 
 
 def hlsl():
     """Each starts with its profile, as the "hlsl" target expects."""
-    sources = [(path.stem[-2:], path.read_text()) for path in sorted(TESTS.glob("corpus/features/sm60-*.hlsl"))]
+    paths = sorted(TESTS.glob("corpus/features/sm60-*.hlsl")) + sorted(TESTS.glob("*/shaders/*.hlsl"))
+    sources = [(path.stem[-2:], path.read_text()) for path in paths]
     for text in files("**/*.shader_test"):
         sections = re.findall(r"^\[(\w+) shader\]\n(.*?)(?=^\[(?:\w+ [^(\n]*|test|require|dsv)\]$|\Z)",
                               text.decode(errors="replace"), re.M | re.S)
-        sources += [(STAGES[stage], source) for stage, source in sections[:2] if stage in STAGES]
+        sources += [(STAGES[stage], source) for stage, source in sections if stage in STAGES]
     return [f"//{stage}_5_{int('space' in source)}\n{source}".encode() for stage, source in sources]
+
+
+def tpf():
+    from tpf.assembler import assemble
+    from tpf.execution import SHADERS
+
+    sources = hlsl()[::2] + files("fuzz/seeds/hlsl/*")
+    return [compiled(source, "-p", source[2:8].decode()) for source in sources] + [assemble(text) for _, text in SHADERS]
 
 
 def root_signatures():
@@ -43,13 +54,13 @@ def root_signatures():
 
 
 SEEDS = {
-    "container": lambda: files("corpus/features/sm60-*-[vhdg]s.dxil"),
+    "container": lambda: files("corpus/features/sm60-*-[vhdg]s.dxil", "api/shaders/*-[vp]s.dxil"),
     "dxil": dxil,
-    "hlsl": hlsl,
-    "preprocessor": lambda: files("corpus/game/*.hlsl", "fuzz/directives.hlsl"),
-    "root-signature": root_signatures,
-    "tpf": lambda: [compiled(source, "-p", source[2:8].decode()) for source in hlsl()[::2]],
-    "vsir": lambda: files("**/*.vsir") + [compiled(shader, "--dump=input") for shader in dxil()[::3]],
+    "hlsl": lambda: hlsl() + files("fuzz/seeds/hlsl/*"),
+    "preprocessor": lambda: files("corpus/game/*.hlsl", "fuzz/seeds/preprocessor/*"),
+    "root-signature": lambda: [*root_signatures(), *files("fuzz/seeds/root-signature/*")],
+    "tpf": tpf,
+    "vsir": lambda: files("**/*.vsir") + [compiled(shader, "--dump=input") for shader in dxil()[::7]],
 }
 
 folder.mkdir(parents=True, exist_ok=True)

@@ -7,6 +7,7 @@
 
 /* The words before the bitcode: version, size in words, "DXIL", version, the bitcode's offset from there, its size. */
 #define DXIL_HEADER_SIZE 24
+#define TPF_HEADER_SIZE 8
 
 enum llvm_block
 {
@@ -140,6 +141,14 @@ static void edit_records(struct arena *arena, struct record_list *list, struct r
     }
 }
 
+/* The DXIL header and TPF both start with a word that holds the stage and the shader model. */
+static uint32_t mutate_version(uint32_t version, struct random *random)
+{
+    if (random_below(random, 4))
+        return (version & 0xffff) | random_below(random, random_below(random, 2) ? 6 : 16) << 16;
+    return (version & ~0xfu) | random_below(random, random_below(random, 2) ? 2 : 10);
+}
+
 static bool mutate_dxil(struct arena *arena, struct vkd3d_shader_code *section, struct random *random, uint32_t edits)
 {
     struct vkd3d_shader_code bitcode;
@@ -162,6 +171,8 @@ static bool mutate_dxil(struct arena *arena, struct vkd3d_shader_code *section, 
     *section = (struct vkd3d_shader_code){words, DXIL_HEADER_SIZE + bitcode.size};
     words[1] = (uint32_t)section->size / 4;
     words[5] = (uint32_t)bitcode.size;
+    if (!random_below(random, 32))
+        words[0] = mutate_version(words[0], random);
     return true;
 }
 
@@ -183,7 +194,9 @@ static bool mutate_words(struct arena *arena, struct vkd3d_shader_code *section,
         const uint8_t *field = fields[random_below(random, ARRAY_SIZE(fields))];
         const uint32_t how = random_below(random, 8);
 
-        if (how == 0)
+        if (word == words && how < 6)
+            *word = mutate_version(*word, random);
+        else if (how == 0)
             *word = words[random_below(random, count)];
         else if (how == 1 || *word < 256)
             *word = (uint32_t)mutate_number(*word, random);
@@ -193,47 +206,126 @@ static bool mutate_words(struct arena *arena, struct vkd3d_shader_code *section,
     return true;
 }
 
+/* Returns the offset of the instruction after the one at "offset", or the end if its length is wrong. */
+static size_t next_instruction(struct vkd3d_shader_code tpf, size_t offset)
+{
+    const size_t length =
+            offset + 4 <= tpf.size ? 4 * (size_t)(read_u32((const char *)tpf.code + offset) >> 24 & 0x7f) : 0;
+
+    return length && length <= tpf.size - offset ? offset + length : tpf.size;
+}
+
+/* Picks up to "count" whole instructions. */
+static struct vkd3d_shader_code pick_instructions(struct vkd3d_shader_code tpf, struct random *random, uint32_t count)
+{
+    const size_t goal = random_below(random, (uint32_t)tpf.size);
+    size_t start = TPF_HEADER_SIZE, end;
+
+    while ((end = next_instruction(tpf, start)) <= goal)
+        start = end;
+    for (end = start; count--;)
+        end = next_instruction(tpf, end);
+    return (struct vkd3d_shader_code){(const char *)tpf.code + start, end - start};
+}
+
+static bool splice_tpf(
+        struct arena *arena, struct vkd3d_shader_code *tpf, struct vkd3d_shader_code donor, struct random *random)
+{
+    if (tpf->size < TPF_HEADER_SIZE || donor.size < TPF_HEADER_SIZE)
+        return false;
+
+    const struct vkd3d_shader_code removed = pick_instructions(*tpf, random, random_below(random, 2));
+    const struct vkd3d_shader_code added =
+            pick_instructions(donor, random, random_below(random, 5) / 2 + !removed.size);
+    const size_t before = (size_t)((const char *)removed.code - (const char *)tpf->code);
+    const size_t size = tpf->size - removed.size + added.size;
+    uint32_t *words = arena_alloc(arena, size, 1);
+
+    memcpy(words, tpf->code, before);
+    memcpy((char *)words + before, added.code, added.size);
+    memcpy((char *)words + before + added.size, (const char *)removed.code + removed.size, size - before - added.size);
+    words[1] = (uint32_t)size / 4;
+    *tpf = (struct vkd3d_shader_code){words, size};
+    return true;
+}
+
 static void give_up(struct arena *arena)
 {
     (void)arena;
     abort();
 }
 
-struct vkd3d_shader_code mutate_shader(struct vkd3d_shader_code container, struct random *random, uint32_t edit_count)
+struct open_shader
 {
-    struct vkd3d_shader_code mutant = {0}, *dxil = NULL, *tpf = NULL;
     struct vkd3d_shader_dxbc_desc desc;
+    /* How many sections are left at the start of the list. */
+    uint32_t count;
+    struct vkd3d_shader_code *dxil, *tpf;
     struct arena arena;
-    uint32_t kept = 0;
-    bool edited;
+};
 
-    if (vkd3d_shader_parse_dxbc(&container, VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM, &desc, NULL) < 0)
-        return mutant;
-    for (size_t i = 0; i < desc.section_count; ++i)
+static void open_shader(struct open_shader *shader, struct vkd3d_shader_code container)
+{
+    *shader = (struct open_shader){0};
+    arena_init(&shader->arena, container.size * 64, give_up);
+    if (vkd3d_shader_parse_dxbc(&container, VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM, &shader->desc, NULL) < 0)
+        shader->desc = (struct vkd3d_shader_dxbc_desc){0};
+    for (size_t i = 0; i < shader->desc.section_count; ++i)
     {
-        const uint32_t tag = desc.sections[i].tag;
+        struct vkd3d_shader_dxbc_section_desc *kept = &shader->desc.sections[shader->count];
+        const uint32_t tag = shader->desc.sections[i].tag;
 
         /* These are large, and the library does not read them. */
         if (tag == DXBC_TAG_STAT || tag == DXBC_TAG_RDEF || tag == DXBC_TAG('I', 'L', 'D', 'B'))
             continue;
-        desc.sections[kept] = desc.sections[i];
+        *kept = shader->desc.sections[i];
         if (tag == DXBC_TAG_DXIL)
-            dxil = &desc.sections[kept].data;
+            shader->dxil = &kept->data;
         else if (tag == DXBC_TAG_SHEX || tag == DXBC_TAG_SHDR)
-            tpf = &desc.sections[kept].data;
-        ++kept;
+            shader->tpf = &kept->data;
+        ++shader->count;
     }
+}
 
-    arena_init(&arena, container.size * 64, give_up);
-    if (kept && edit_count && !random_below(random, dxil ? 32 : 5))
-        edited = mutate_words(&arena, &desc.sections[random_below(random, kept)].data, random, edit_count);
-    else if (dxil)
-        edited = mutate_dxil(&arena, dxil, random, edit_count);
-    else
-        edited = tpf && mutate_words(&arena, tpf, random, edit_count);
-    if (edited && vkd3d_shader_serialize_dxbc(kept, desc.sections, &mutant, NULL) < 0)
+static struct vkd3d_shader_code close_shader(struct open_shader *shader, bool write)
+{
+    struct vkd3d_shader_code container = {0};
+
+    if (write && vkd3d_shader_serialize_dxbc(shader->count, shader->desc.sections, &container, NULL) < 0)
         abort();
-    arena_free(&arena);
-    vkd3d_shader_free_dxbc(&desc);
-    return mutant;
+    arena_free(&shader->arena);
+    vkd3d_shader_free_dxbc(&shader->desc);
+    return container;
+}
+
+struct vkd3d_shader_code mutate_shader(struct vkd3d_shader_code container, struct random *random, uint32_t edit_count)
+{
+    struct open_shader shader;
+    struct arena *arena = &shader.arena;
+    bool edited = false;
+
+    open_shader(&shader, container);
+    if (shader.count && edit_count && !random_below(random, shader.dxil ? 32 : 5))
+        edited =
+                mutate_words(arena, &shader.desc.sections[random_below(random, shader.count)].data, random, edit_count);
+    else if (shader.dxil)
+        edited = mutate_dxil(arena, shader.dxil, random, edit_count);
+    else if (shader.tpf && random_below(random, 6))
+        edited = mutate_words(arena, shader.tpf, random, edit_count);
+    else if (shader.tpf)
+        edited = splice_tpf(arena, shader.tpf, *shader.tpf, random);
+    return close_shader(&shader, edited);
+}
+
+struct vkd3d_shader_code splice_shaders(
+        struct vkd3d_shader_code container, struct vkd3d_shader_code donor_container, struct random *random)
+{
+    struct open_shader shader, donor;
+    bool edited;
+
+    open_shader(&shader, container);
+    open_shader(&donor, donor_container);
+    edited = shader.tpf && donor.tpf && splice_tpf(&shader.arena, shader.tpf, *donor.tpf, random);
+    close_shader(&donor, false);
+    return close_shader(&shader, edited);
 }

@@ -1,32 +1,10 @@
 #include "targets.h"
 #include "mutate.h"
-#include "validator.h"
-#include "vkd3d_shader_ext.h"
+#include "translate.h"
 #include "vsir/parse.h"
 #include "vsir/print.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-
-unsigned long fuzz_translation_count;
-
-/* Frees the messages. */
-static const char *judge_result(int result, char *messages)
-{
-    static char text[1024];
-    const char *problem = NULL;
-
-    if (result == VKD3D_ERROR_OUT_OF_MEMORY)
-        problem = "A small input ran out of memory";
-    else if (result < 0 && (!messages || !strstr(messages, ": E")))
-        problem = "A refusal has no error message";
-    else if (messages && strchr(messages, '\x1b'))
-        problem = "A message holds an escape character";
-    if (problem)
-        snprintf(text, sizeof(text), "%s: %s", problem, messages ? messages : "");
-    vkd3d_shader_free_messages(messages);
-    return problem ? text : NULL;
-}
 
 /* The copy has no spare byte, so that AddressSanitizer sees any overrun. */
 static struct vkd3d_shader_code signed_copy(struct vkd3d_shader_code input)
@@ -39,118 +17,18 @@ static struct vkd3d_shader_code signed_copy(struct vkd3d_shader_code input)
     return (struct vkd3d_shader_code){copy, input.size};
 }
 
-static const char *compile_and_judge(const struct vkd3d_shader_compile_info *info)
+/* The digest is overwritten anyway, so it can choose the settings. */
+static uint64_t read_choices(struct vkd3d_shader_code container)
 {
-    struct vkd3d_shader_code out;
-    char *messages;
-    const int result = vkd3d_shader_compile(info, &out, &messages);
-    const char *problem = judge_result(result, messages);
+    const char *bytes = container.code;
 
-    if (result < 0)
-        return problem;
-    if (info->target_type == VKD3D_SHADER_TARGET_SPIRV_BINARY)
-    {
-        ++fuzz_translation_count;
-        problem = problem ? problem : validate_spirv(out);
-    }
-    else if (memchr(out.code, '\x1b', out.size) || memchr(out.code, 0, out.size))
-    {
-        problem = "A listing holds a control character.";
-    }
-    vkd3d_shader_free_shader_code(&out);
-    return problem;
+    return container.size < 12 ? 0 : read_u32(bytes + 4) | (uint64_t)read_u32(bytes + 8) << 32;
 }
 
-static const char *scan_and_judge(struct vkd3d_shader_compile_info info)
-{
-    struct vkd3d_shader_scan_hull_shader_tessellation_info tessellation = {
-            .type = VKD3D_SHADER_STRUCTURE_TYPE_SCAN_HULL_SHADER_TESSELLATION_INFO};
-    struct vkd3d_shader_scan_combined_resource_sampler_info samplers = {
-            .type = VKD3D_SHADER_STRUCTURE_TYPE_SCAN_COMBINED_RESOURCE_SAMPLER_INFO, .next = &tessellation};
-    struct vkd3d_shader_scan_signature_info signatures = {
-            .type = VKD3D_SHADER_STRUCTURE_TYPE_SCAN_SIGNATURE_INFO, .next = &samplers};
-    struct vkd3d_shader_scan_descriptor_info descriptors = {
-            .type = VKD3D_SHADER_STRUCTURE_TYPE_SCAN_DESCRIPTOR_INFO, .next = &signatures};
-    char *messages;
-    int result;
-
-    info.next = &descriptors;
-    if ((result = vkd3d_shader_scan(&info, &messages)) >= 0)
-    {
-        vkd3d_shader_free_scan_combined_resource_sampler_info(&samplers);
-        vkd3d_shader_free_scan_signature_info(&signatures);
-        vkd3d_shader_free_scan_descriptor_info(&descriptors);
-    }
-    return judge_result(result, messages);
-}
-
-static void judge_view(void *has_escape, const char *view, const char *text)
-{
-    (void)view;
-    *(bool *)has_escape |= strchr(text, '\x1b') != NULL;
-}
-
-static const char *inspect_and_judge(struct vkd3d_shader_compile_info info)
-{
-    bool has_escape = false;
-    const struct vkd3d_shader_ext_inspect_info inspect = {.type = VKD3D_SHADER_STRUCTURE_TYPE_EXT_INSPECT_INFO,
-            .next = info.next,
-            .views = "input,cfg,post-dominator-tree,structure,stats",
-            .report = judge_view,
-            .context = &has_escape};
-    const char *problem;
-
-    info.next = &inspect;
-    info.target_type = VKD3D_SHADER_TARGET_SPIRV_TEXT;
-    problem = compile_and_judge(&info);
-    return has_escape ? "A view holds an escape character." : problem;
-}
-
-/* Each bit of "choices" picks one of two settings. */
-static const char *translate(struct vkd3d_shader_code container, uint32_t choices)
-{
-    static const enum vkd3d_shader_spirv_extension extensions[] = {1, 2, 3, 4, 5};
-    const struct vkd3d_shader_compile_option options[] = {
-            {VKD3D_SHADER_COMPILE_OPTION_FEATURE, choices & 1 ? 0xf : 0x7},
-            {VKD3D_SHADER_COMPILE_OPTION_TYPED_UAV, choices >> 1 & 1},
-            {VKD3D_SHADER_COMPILE_OPTION_EXT_RAW_STORAGE_BUFFERS, choices >> 2 & 1},
-            {VKD3D_SHADER_COMPILE_OPTION_FORMATTING, VKD3D_SHADER_COMPILE_OPTION_FORMATTING_IO_SIGNATURES},
-    };
-    const struct vkd3d_shader_ext_target_info device = {
-            .type = VKD3D_SHADER_STRUCTURE_TYPE_EXT_TARGET_INFO, .vulkan_minor_version = 3, .extensions = ~0u};
-    const struct vkd3d_shader_spirv_target_info target = {
-            .type = VKD3D_SHADER_STRUCTURE_TYPE_SPIRV_TARGET_INFO,
-            .next = choices >> 3 & 1 ? &device : NULL,
-            .extensions = extensions,
-            .extension_count = ARRAY_SIZE(extensions),
-    };
-    struct vkd3d_shader_compile_info info = {
-            .type = VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO,
-            .next = &target,
-            .source = container,
-            .source_type = VKD3D_SHADER_SOURCE_DXBC_DXIL,
-            .target_type = VKD3D_SHADER_TARGET_SPIRV_BINARY,
-            .options = options,
-            .option_count = ARRAY_SIZE(options),
-            .log_level = VKD3D_SHADER_LOG_INFO,
-    };
-    const char *problem = compile_and_judge(&info);
-
-    if (problem || choices >> 4 & 1)
-        return problem;
-    if (choices >> 5 & 1)
-        return scan_and_judge(info);
-    if (!(choices >> 6 & 3))
-        return inspect_and_judge(info);
-    info.target_type = VKD3D_SHADER_TARGET_D3D_ASM;
-    return compile_and_judge(&info);
-}
-
-/* The digest is overwritten anyway, so its first byte can choose the settings. */
 static const char *run_bytecode(struct vkd3d_shader_code input)
 {
     const struct vkd3d_shader_code container = signed_copy(input);
-    const char *problem = translate(container, input.size > 4 ? ((const uint8_t *)input.code)[4] : 0);
+    const char *problem = translate_and_judge(container, read_choices(input));
 
     free((void *)container.code);
     return problem;
@@ -239,20 +117,49 @@ static const char *rewrite_root_signature(const struct vkd3d_shader_versioned_ro
     return same ? problem : "A root signature changed when it was written and read again.";
 }
 
-/* The input is the RTS0 section alone. */
+static int compile_hlsl(struct vkd3d_shader_code source, const char *profile, uint32_t compatibility,
+        struct vkd3d_shader_code *out, char **messages)
+{
+    const struct vkd3d_shader_hlsl_source_info hlsl = {
+            .type = VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO, .entry_point = "main", .profile = profile};
+    const struct vkd3d_shader_compile_info info = {
+            .type = VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO,
+            .next = &hlsl,
+            .source = source,
+            .source_type = VKD3D_SHADER_SOURCE_HLSL,
+            .target_type = VKD3D_SHADER_TARGET_DXBC_TPF,
+            .options = &(struct vkd3d_shader_compile_option){VKD3D_SHADER_COMPILE_OPTION_BACKWARD_COMPATIBILITY,
+                    compatibility},
+            .option_count = 1,
+            .log_level = VKD3D_SHADER_LOG_INFO,
+    };
+
+    return vkd3d_shader_compile(&info, out, messages);
+}
+
+/* The input is text that defines the macro "main", or else an RTS0 section. */
 static const char *run_root_signature(struct vkd3d_shader_code input)
 {
     const struct vkd3d_shader_dxbc_section_desc section = {read_u32("RTS0"), input};
     struct vkd3d_shader_versioned_root_signature_desc desc, converted;
     struct vkd3d_shader_code container;
-    const char *problem;
+    const char *problem = NULL;
     char *messages;
     int result;
 
-    if (vkd3d_shader_serialize_dxbc(1, &section, &container, NULL) < 0)
+    if (input.size && *(const char *)input.code == '#')
+    {
+        result = compile_hlsl(input, input.size % 4 ? "rootsig_1_1" : "rootsig_1_0", 0, &container, &messages);
+        problem = judge_result(result, messages);
+        if (result < 0)
+            return problem;
+    }
+    else if (vkd3d_shader_serialize_dxbc(1, &section, &container, NULL) < 0)
+    {
         return "A section cannot be put in a container.";
+    }
     result = vkd3d_shader_parse_root_signature(&container, &desc, &messages);
-    problem = judge_result(result, messages);
+    problem = judge_result(result, messages) ? "A root signature was refused without a proper message." : problem;
     if (result >= 0)
     {
         problem = problem ? problem : rewrite_root_signature(&desc);
@@ -313,36 +220,24 @@ static const char *run_preprocessor(struct vkd3d_shader_code input)
     return judge_result(result, messages);
 }
 
-/* The first line may be "//" and a profile. */
-static void read_profile(struct vkd3d_shader_code hlsl, char profile[static 7])
-{
-    memcpy(profile, hlsl.size >= 8 && !memcmp(hlsl.code, "//", 2) ? (const char *)hlsl.code + 2 : "ps_5_0", 6);
-    profile[6] = 0;
-}
-
+/* The input may start with "//", a profile, and a digit for the compatibility option. */
 static const char *run_hlsl(struct vkd3d_shader_code input)
 {
-    char profile[7], *messages;
-    const struct vkd3d_shader_hlsl_source_info hlsl = {
-            .type = VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO, .profile = profile};
-    const struct vkd3d_shader_compile_info info = {
-            .type = VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO,
-            .next = &hlsl,
-            .source = input,
-            .source_type = VKD3D_SHADER_SOURCE_HLSL,
-            .target_type = VKD3D_SHADER_TARGET_DXBC_TPF,
-            .log_level = VKD3D_SHADER_LOG_INFO,
-    };
+    char header[] = "//ps_5_00", *messages;
     struct vkd3d_shader_code bytecode;
+    uint32_t compatibility;
     const char *problem;
     int result;
 
-    read_profile(input, profile);
-    result = vkd3d_shader_compile(&info, &bytecode, &messages);
+    if (input.size >= strlen(header) && !memcmp(input.code, header, 2))
+        memcpy(header, input.code, sizeof(header) - 1);
+    compatibility = header[8] >= '0' ? header[8] & 3 : 0;
+    header[8] = 0;
+    result = compile_hlsl(input, header + 2, compatibility, &bytecode, &messages);
     problem = judge_result(result, messages);
     if (result < 0)
         return problem;
-    problem = problem ? problem : translate(bytecode, (uint32_t)input.size);
+    problem = problem ? problem : translate_and_judge(bytecode, read_choices(bytecode));
     vkd3d_shader_free_shader_code(&bytecode);
     return problem;
 }
@@ -381,13 +276,13 @@ static const char *run_vsir(struct vkd3d_shader_code input)
 }
 
 const struct fuzz_target fuzz_targets[] = {
-        {"container", run_container, false},
-        {"dxil", run_bytecode, true},
-        {"hlsl", run_hlsl, false},
-        {"preprocessor", run_preprocessor, false},
-        {"root-signature", run_root_signature, false},
-        {"tpf", run_bytecode, true},
-        {"vsir", run_vsir, false},
+        {"container", run_container, INPUT_BYTES},
+        {"dxil", run_bytecode, INPUT_SHADER},
+        {"hlsl", run_hlsl, INPUT_TEXT},
+        {"preprocessor", run_preprocessor, INPUT_TEXT},
+        {"root-signature", run_root_signature, INPUT_TEXT},
+        {"tpf", run_bytecode, INPUT_SHADER},
+        {"vsir", run_vsir, INPUT_TEXT},
         {0},
 };
 

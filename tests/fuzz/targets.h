@@ -4,13 +4,20 @@
 
 #include "vkd3d_shader.h"
 
+/* Which edits, beyond those of single bytes, are worth making. */
+enum input_form
+{
+    INPUT_BYTES,
+    INPUT_SHADER,
+    INPUT_TEXT,
+};
+
 struct fuzz_target
 {
     const char *name;
     /* Returns NULL, or which promise the library broke; the text lasts until the next call. */
     const char *(*run)(struct vkd3d_shader_code input);
-    /* Whether mutate_shader() understands its inputs. */
-    bool takes_shaders;
+    enum input_form form;
 };
 
 /* The list ends in a NULL name. */

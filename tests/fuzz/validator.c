@@ -1,5 +1,6 @@
 #define _XOPEN_SOURCE 700
 #include "validator.h"
+#include "random.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -46,25 +47,40 @@ bool validator_is_available(void)
     return tools.parse_environment && tools.create_context && tools.validate && tools.destroy_diagnostic;
 }
 
-const char *validate_spirv(struct vkd3d_shader_code module)
+static uint64_t hash_words(const uint32_t *words, size_t count)
 {
-    static const char *const environments[] = {
-            "vulkan1.0", "vulkan1.1", "vulkan1.1", "vulkan1.1", "vulkan1.1spv1.4", "vulkan1.2", "vulkan1.3"};
-    static void *contexts[7];
+    uint64_t hash = count;
+
+    for (size_t i = 0; i < count; ++i)
+        hash = random_bits(&(struct random){hash ^ words[i]});
+    return hash;
+}
+
+const char *validate_spirv(struct vkd3d_shader_code module, bool for_opengl)
+{
+    static const char *const environments[] = {"vulkan1.0", "vulkan1.1", "vulkan1.1", "vulkan1.1", "vulkan1.1spv1.4",
+            "vulkan1.2", "vulkan1.3", "opengl4.5"};
+    /* Validation takes far longer than translation, and many mutants give a module that has already passed. */
+    static uint64_t passed[1 << 18];
+    static void *contexts[8];
     static char text[1024];
     const uint32_t *words = module.code;
     struct diagnostic *diagnostic = NULL;
-    uint32_t minor;
+    uint32_t which;
     int environment;
+    uint64_t hash;
 
-    if (module.size < 20 || module.size % 4 || (minor = words[1] >> 8 & 0xff) > 6)
+    if (module.size < 20 || module.size % 4 || (which = words[1] >> 8 & 0xff) > 6)
         return "The module has no SPIR-V header.";
-    if (!validator_is_available())
+    which = for_opengl ? 7 : which;
+    hash = hash_words(words, module.size / 4) + for_opengl;
+    if (!validator_is_available() || passed[hash >> 46] == hash)
         return NULL;
-    if (!contexts[minor] && tools.parse_environment(environments[minor], &environment))
-        contexts[minor] = tools.create_context(environment);
-    if (!tools.validate(contexts[minor], words, module.size / 4, &diagnostic))
-        *text = 0;
+    if (!contexts[which] && tools.parse_environment(environments[which], &environment))
+        contexts[which] = tools.create_context(environment);
+    *text = 0;
+    if (!tools.validate(contexts[which], words, module.size / 4, &diagnostic))
+        passed[hash >> 46] = hash;
     else
         snprintf(text, sizeof(text), "Invalid SPIR-V: %s", diagnostic ? diagnostic->error : "");
     tools.destroy_diagnostic(diagnostic);

@@ -8,6 +8,6 @@
 bool validator_is_available(void);
 /* Returns NULL if the module is valid for the earliest Vulkan that takes its version, or if there is no validator.
  * The text lasts until the next call. */
-const char *validate_spirv(struct vkd3d_shader_code module);
+const char *validate_spirv(struct vkd3d_shader_code module, bool for_opengl);
 
 #endif

@@ -116,6 +116,10 @@ static void declare_stage_extensions(struct spirv_writer *w)
         spirv_need_extension(m, SPIRV_RAY_TRACING, "a ray tracing stage");
         spirv_need_capability(m, SpvCapabilityRayTracingKHR);
     }
+    /* Whether an attribute of primitives is read shows only later, but a device with mesh shaders takes 1.4. */
+    if (w->program->stage == VSIR_STAGE_PIXEL && m->target.mesh && m->target.mesh->primitive_outputs.element_count
+            && spirv_target_allows(&m->target, SPIRV_MESH_SHADER) && m->target.highest_version >= SPIRV_VERSION(3))
+        m->version = max_u32(m->version, SPIRV_VERSION(4));
     if (w->program->properties.ray_query_count)
     {
         spirv_need_extension(m, SPIRV_RAY_QUERY, "ray queries");
