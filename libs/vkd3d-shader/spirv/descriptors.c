@@ -9,6 +9,8 @@ enum decorated_type
     TYPE_STORAGE_BUFFER,
     /* Not a type: an id that has this decoration. */
     MARKED_NON_UNIFORM,
+    /* Nor this: the variable of a combined sampler, by its entry and type. Two resources may share a register. */
+    COMBINED_VARIABLE,
 };
 
 static bool is_uav(const struct vsir_resource *resource)
@@ -380,9 +382,10 @@ static uint32_t load_combined(struct spirv_writer *w, vsir_id image, vsir_id sam
     const struct vsir_resource *resource = vsir_resource_of(w->program, image);
     const struct vkd3d_shader_combined_resource_sampler *pair;
     struct spirv_module *m = &w->m;
-    uint32_t type, *variable;
+    uint32_t type, variable;
+    uint64_t key;
 
-    if (!w->descriptors->combined || is_storage_buffer(w, resource, SPIRV_VIEW_PLAIN)
+    if (!w->descriptors->has_combined_samplers || is_storage_buffer(w, resource, SPIRV_VIEW_PLAIN)
             || resource->kind == VSIR_RESOURCE_ACCELERATION_STRUCTURE
             || !(pair = spirv_find_combined_sampler(
                          &w->descriptors->binder, resource, sampler ? vsir_resource_of(w->program, sampler) : NULL)))
@@ -391,10 +394,13 @@ static uint32_t load_combined(struct spirv_writer *w, vsir_id image, vsir_id sam
     type = image_type(w, resource);
     if (can_hold_sampler(w, resource))
         type = spirv_shared_type(m, SpvOpTypeSampledImage, WORDS(type));
-    variable = &w->descriptors->combined[pair - m->target.bindings->combined_samplers];
-    if (!*variable)
-        *variable = bind_variable(m, SpvStorageClassUniformConstant, type, pair->binding.set, pair->binding.binding);
-    return spirv_typed_op(m, SpvOpLoad, type, WORDS(*variable));
+    key = (uint64_t)(pair - m->target.bindings->combined_samplers) << 32 | type;
+    if (!(variable = hash_table_get(&m->interned, COMBINED_VARIABLE, key)))
+    {
+        variable = bind_variable(m, SpvStorageClassUniformConstant, type, pair->binding.set, pair->binding.binding);
+        *hash_table_slot(m->arena, &m->interned, COMBINED_VARIABLE, key) = variable;
+    }
+    return spirv_typed_op(m, SpvOpLoad, type, WORDS(variable));
 }
 
 uint32_t spirv_load_descriptor(struct spirv_writer *w, vsir_id handle)
@@ -504,8 +510,7 @@ void spirv_prepare_descriptors(struct spirv_writer *w)
     spirv_binder_init(&descriptors->binder, w->program, &w->m.target);
     descriptors->views = arena_calloc(w->m.arena, count, sizeof(*descriptors->views));
     descriptors->pushed = ARENA_NEW(w->m.arena, struct spirv_push_member, count);
-    if (info && info->combined_sampler_count)
-        descriptors->combined = ARENA_NEW(w->m.arena, uint32_t, info->combined_sampler_count);
+    descriptors->has_combined_samplers = info && info->combined_sampler_count;
     if (info)
         declare_push_constants(w);
 }

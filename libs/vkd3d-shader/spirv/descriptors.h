@@ -37,8 +37,7 @@ struct spirv_descriptors
 {
     struct spirv_binder binder;
     struct spirv_descriptor (*views)[SPIRV_VIEW_COUNT];
-    /* By entry of the interface's combined samplers. */
-    uint32_t *combined;
+    bool has_combined_samplers;
 
     uint32_t push_block;
     /* By resource; length 0 for one that is not pushed. */

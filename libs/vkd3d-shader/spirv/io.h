@@ -59,6 +59,8 @@ struct spirv_io
     /* For each stream's outputs, and for the patch signature. */
     uint32_t stream_locations[SPIRV_MAX_STREAMS], patch_location;
     uint32_t next_free_location;
+    /* The components of each location that inputs from a mesh shader have taken. */
+    uint8_t mesh_input_masks[2 * VSIR_MAX_REGISTERS];
     bool has_streams, has_varying_map;
     /* SV_Position is to be the centre of the pixel, although the shader runs for each sample. */
     bool centres_position;

@@ -47,6 +47,20 @@ static uint32_t count_registers(const struct vkd3d_shader_signature *signature)
     return count;
 }
 
+static void take_components(struct spirv_writer *w, const struct vsir_element *input, uint32_t location, uint32_t first)
+{
+    const uint32_t mask = ((1u << input->columns) - 1) << first;
+
+    for (uint32_t i = location; i < location + input->rows; ++i)
+    {
+        if (w->io->mesh_input_masks[i] & mask)
+            context_fail(w->m.context, VKD3D_ERROR_INVALID_ARGUMENT, SPIRV_ERROR_BAD_SIGNATURE,
+                    "The pixel shader's input %s%" PRIu32 " reads the same output of the mesh shader as another.",
+                    input->semantic_name, input->semantic_index);
+        w->io->mesh_input_masks[i] |= (uint8_t)mask;
+    }
+}
+
 uint32_t spirv_place_mesh_input(struct spirv_writer *w, const struct vsir_element *input, struct spirv_port *port)
 {
     const struct vkd3d_shader_ext_mesh_info *mesh = w->m.target.mesh;
@@ -69,5 +83,6 @@ uint32_t spirv_place_mesh_input(struct spirv_writer *w, const struct vsir_elemen
                 "The mesh shader has no output that fits the pixel shader's input %s%" PRIu32 ".", input->semantic_name,
                 input->semantic_index);
     }
+    take_components(w, input, port->location, (uint32_t)__builtin_ctz(output->mask));
     return (uint32_t)__builtin_ctz(output->mask);
 }

@@ -23,6 +23,19 @@ static struct spirv_mirror find_source(struct spirv_writer *w, const struct vkd3
             e->component_count, e->component_index, e->semantic_name, e->semantic_index, e->stream_index);
 }
 
+/* Elements with the same system value share a variable. */
+static bool is_captured(const struct spirv_writer *w, uint32_t variable)
+{
+    const struct spirv_port *ports = w->io->ports[VSIR_SIGNATURE_OUTPUT];
+
+    for (uint32_t i = 0; i < w->program->signatures[VSIR_SIGNATURE_OUTPUT].count; ++i)
+    {
+        if (ports[i].variable == variable && ports[i].is_captured)
+            return true;
+    }
+    return false;
+}
+
 static uint32_t captured_variable(struct spirv_writer *w, const struct vkd3d_shader_transform_feedback_element *e)
 {
     const struct spirv_mirror source = find_source(w, e);
@@ -30,7 +43,7 @@ static uint32_t captured_variable(struct spirv_writer *w, const struct vkd3d_sha
     struct spirv_port *port = spirv_port(w, VSIR_SIGNATURE_OUTPUT, source.element);
     const uint32_t width = port->is_builtin && port->has_columns ? 4 : element->columns;
 
-    if (port->storage != SpvStorageClassOutput || port->is_captured || port->is_flat || port->has_rows
+    if (port->storage != SpvStorageClassOutput || is_captured(w, port->variable) || port->is_flat || port->has_rows
             || source.count != width)
         return spirv_add_mirror(w, source, w->io->next_free_location++);
     port->is_captured = true;
