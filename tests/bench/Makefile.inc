@@ -10,7 +10,7 @@ bench: all %D%/bench$(EXEEXT)
 
 TESTS += %D%/report.py
 endif
-EXTRA_DIST += %D%/report.py
+EXTRA_DIST += %D%/growth.py %D%/large_inputs.py %D%/report.py
 
 if HAVE_VULKAN
 check_PROGRAMS += %D%/driver

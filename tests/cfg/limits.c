@@ -3,6 +3,7 @@
 #include "sanitized.h"
 
 #include "api/pipeline.h"
+#include "passes/passes.h"
 #include "vsir/builder.h"
 #include "vsir/structure.h"
 
@@ -129,6 +130,53 @@ static void translate(struct shader_context *context, void *data)
     measure(job, b.function->structure->nodes.items, b.function->structure->root, 0);
 }
 
+/* Every gap between cases leads to the last block, whose phis would be quadratic with a value for each. */
+static void switch_to_phis(struct shader_context *context, void *instruction_count)
+{
+    struct vsir_program *program = vsir_program_create(context, VSIR_STAGE_COMPUTE);
+    struct vsir_builder b = {program, &program->functions[0], 0};
+    const uint32_t count = 1000, join = count + 1, last = count + 2;
+
+    vsir_add_variable(program, VSIR_STORAGE_GROUP_SHARED, VSIR_U32, 0);
+    for (uint32_t i = 0; i <= last; ++i)
+        vsir_add_block(program, b.function);
+    vsir_end_with_switch(&b, vsir_build(&b, VSIR_OP_ATOMIC, VSIR_U32, 0, WORDS(0, vsir_u32(program, 1))), count);
+    b.function->blocks.items[0].successors[0] = last;
+    for (b.block = 1; b.block <= count; ++b.block)
+    {
+        b.function->blocks.items[0].successors[b.block] = b.block;
+        b.function->blocks.items[0].case_values[b.block - 1] = b.block * 2ull;
+        vsir_end_with_jump(&b, join);
+    }
+    vsir_end_with_jump(&b, last);
+
+    b.block = last;
+    for (uint32_t i = 0; i < count; ++i)
+    {
+        const vsir_id values[] = {vsir_u32(program, i), vsir_u32(program, i + 1)};
+        const struct vsir_instruction *phi = vsir_get(program, vsir_build_phi(&b, VSIR_U32, 2));
+
+        memcpy(phi->operands, values, sizeof(values));
+        vsir_phi_blocks(phi)[0] = 0;
+        vsir_phi_blocks(phi)[1] = join;
+    }
+    vsir_end_with_return(&b);
+    vsir_lower_switches(program, b.function);
+    vsir_ssa_to_temps(program, b.function);
+    *(uint32_t *)instruction_count = program->instructions.count;
+}
+
+static void test_switch_to_phis(void)
+{
+    struct shader_context context;
+    uint32_t instruction_count = 0;
+
+    context_init(&context, NULL, VKD3D_SHADER_LOG_ERROR, 1 << 20);
+    CHECK_EQ(context_run(&context, switch_to_phis, &instruction_count), VKD3D_OK);
+    context_finish(&context, NULL);
+    CHECK_MSG(instruction_count < 10000, "%" PRIu32 " instructions for 1000 cases and phis", instruction_count);
+}
+
 static void *run_thread(void *data)
 {
     struct shader_context context;
@@ -185,5 +233,6 @@ int main(void)
         CHECK_CONTAINS(job.messages, loops == 1023 ? "Loops are nested 1023 deep" : "Loops are nested 1024 deep");
         free(job.messages);
     }
+    test_switch_to_phis();
     return check_finish();
 }

@@ -135,6 +135,7 @@ shader_tests = \
 	%D%/switch-fallthrough.shader_test \
 	%D%/switch-in-loop.shader_test \
 	%D%/switch-long.shader_test \
+	%D%/switch-many-values.shader_test \
 	%D%/switch-nested.shader_test \
 	%D%/switch-signed.shader_test \
 	%D%/switch-state-machine.shader_test \

@@ -13,6 +13,10 @@ CS = "cs_5_0; dcl_thread_group 1, 1, 1; "
 PS = "ps_5_0; .input; .param A.xy, v0.xy, float; .text; dcl_sampler s0, mode_default; "
 FLOATS = "(float,float,float,float)"
 DOUBLING = "".join(f"label l{i}; call l{i + 1}; call l{i + 1}; ret; " for i in range(30))
+# A value for each of 2,000 slots on each of 2,000 edges.
+WIDE_JOIN = ("dcl_uav_raw u0; loop; breakc_z r0.x; " + "continuec_z r1.x; " * 2000
+             + "".join(f"ld_raw r{i}.xyzw, l(0), u0.xyzw; " for i in range(500)) + "endloop; "
+             + "".join(f"store_raw u0.xyzw, l(0), r{i}.xyzw; " for i in range(500)))
 CASES = {
     "ps_3_0": "Shader model 3.0",
     "cs_5_0; ret": "A compute shader needs dcl_thread_group",
@@ -52,6 +56,7 @@ CASES = {
     CS + "call l7": "l7 is not declared",
     CS + "call l0; ret; label l0; call l0": "Calls recurse",
     CS + "call l0; ret; " + DOUBLING + "label l30": "grows too large",
+    CS + WIDE_JOIN: "grows too large",
     CS + "words 0x02000090 0": "Class linkage",
     "cs_5_1; dcl_thread_group 1, 1, 1; dcl_uav_raw u0[2:3], space=0; store_raw u0[4].x, l(0), l(0)": "outside range u0",
     PS + "dcl_input_ps linear v1.x": "input signature has nothing for v1",

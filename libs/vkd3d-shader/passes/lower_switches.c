@@ -10,6 +10,9 @@
 
 #define MAX_LADDER_TARGETS 9u
 #define MAX_LADDER_RANGES 48u
+/* Each rung that leads to a block adds a value to each of its phis. Beyond these, that costs more than a join. */
+#define MANY_CASES 64u
+#define MANY_PHIS 8u
 
 struct range
 {
@@ -205,7 +208,40 @@ struct phi_fixer
     bool *was_switch;
     /* By switch: the value that the phi in hand takes from it. */
     vsir_id *values;
+    /* By original block: the latest block that gathers a switch's edges to it. */
+    uint32_t *gatherers;
 };
+
+static bool has_many_phis(const struct vsir_program *program, const struct vsir_block *block)
+{
+    uint32_t count = 0;
+
+    for (vsir_id id = block->first; count < MANY_PHIS && vsir_get(program, id)->op == VSIR_OP_PHI;
+            id = vsir_get(program, id)->next)
+        ++count;
+    return count == MANY_PHIS;
+}
+
+/* Leads all of a switch's edges to a target with many phis through one new block, so that the phis do not grow. */
+static void gather_edges(const struct phi_fixer *f, struct vsir_function *function, uint32_t origin)
+{
+    const uint32_t count = function->blocks.items[origin].successor_count, first_new = function->blocks.count;
+    uint32_t *successors = function->blocks.items[origin].successors;
+
+    for (uint32_t i = 0; count > MANY_CASES && i < count; ++i)
+    {
+        const uint32_t target = successors[i];
+
+        if (!has_many_phis(f->program, &function->blocks.items[target]))
+            continue;
+        if (f->gatherers[target] < first_new)
+        {
+            f->gatherers[target] = vsir_add_block(f->program, function);
+            vsir_end_with_jump(&(struct vsir_builder){f->program, function, f->gatherers[target]}, target);
+        }
+        successors[i] = f->gatherers[target];
+    }
+}
 
 static void note_rung(struct phi_fixer *f, const struct vsir_function *function, uint32_t rung, uint32_t origin)
 {
@@ -266,12 +302,14 @@ void vsir_lower_switches(struct vsir_program *program, struct vsir_function *fun
     f.first_edge = ARENA_NEW(program->arena, uint32_t, count);
     f.was_switch = ARENA_NEW(program->arena, bool, count);
     f.values = ARENA_NEW(program->arena, vsir_id, count);
+    f.gatherers = ARENA_NEW(program->arena, uint32_t, count);
     for (; block < count; ++block)
     {
         uint32_t rung = function->blocks.count;
 
         if (!(f.was_switch[block] = function->blocks.items[block].terminator == VSIR_TERMINATOR_SWITCH))
             continue;
+        gather_edges(&f, function, block);
         vsir_lower_switch(program, function, block);
         note_rung(&f, function, block, block);
         for (; rung < function->blocks.count; ++rung)

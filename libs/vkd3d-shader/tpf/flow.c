@@ -196,7 +196,7 @@ static void enter_join(struct tpf_reader *r, const struct tpf_construct *constru
     if (!(r->is_reachable = join->edge_count))
         return;
     r->b.block = join->block;
-    tpf_spend(r, construct->written_count * 4);
+
     for (uint32_t i = 0; i < construct->written_count; ++i)
         r->slots[construct->written[i]] = merge_values(r, join, i);
 }
@@ -320,7 +320,7 @@ static void open_loop(struct tpf_reader *r, uint32_t first)
     loop->loop = loop->breakable = loop;
     vsir_end_with_jump(&r->b, add_edge(r, &loop->header, loop->entry));
     r->b.block = loop->header.block;
-    tpf_spend(r, loop->written_count * 4);
+
     for (uint32_t i = 0; i < loop->written_count; ++i)
         r->slots[loop->written[i]] = tpf_add_phi(r, &loop->header, i, VSIR_VOID);
 }

@@ -20,6 +20,9 @@ enum tpf_slot_register
 
 /* A step of tpf_spend() is about a word of memory. */
 #define TPF_STEPS_PER_INSTRUCTION 64
+/* For a phi that may never be used, and for each incoming value of one that is, which becomes a store. */
+#define TPF_STEPS_PER_PHI 16
+#define TPF_STEPS_PER_INCOMING_VALUE 32
 
 /* A way into a join, and what the construct's written slots hold on it. */
 struct tpf_edge
