@@ -23,6 +23,20 @@ void string_buffer_puts(struct string_buffer *buffer, const char *text)
     string_buffer_append(buffer, text, strlen(text));
 }
 
+void string_buffer_put_decimal(struct string_buffer *buffer, const char *digits)
+{
+    bool in_point = false;
+
+    for (const char *c = digits; *c; ++c)
+    {
+        const bool is_point = !strchr("0123456789+-e", *c);
+
+        if (!is_point || !in_point)
+            string_buffer_append(buffer, is_point ? "." : c, 1);
+        in_point = is_point;
+    }
+}
+
 void string_buffer_vprintf(struct string_buffer *buffer, const char *format, va_list arguments)
 {
     for (size_t wanted = 80;;)

@@ -4,6 +4,7 @@ api_tests = \
 	%D%/compile \
 	%D%/container \
 	%D%/environment \
+	%D%/host_state \
 	%D%/root_signature \
 	%D%/scan \
 	%D%/signature \
@@ -19,6 +20,7 @@ EXTRA_DIST += tests/d3d12/debian_programs.py tests/d3d12/device.h tests/d3d12/pi
 %C%_compile_LDADD = libvkd3d-shader.la
 %C%_container_LDADD = libvkd3d-shader.la
 %C%_environment_LDADD = libvkd3d-shader.la
+%C%_host_state_LDADD = libvkd3d-shader.la -lm
 %C%_root_signature_LDADD = libvkd3d-shader.la
 %C%_scan_LDADD = libvkd3d-shader.la
 %C%_signature_LDADD = libvkd3d-shader.la

@@ -15,6 +15,7 @@
 #include "vkd3d-common/log.h"
 #include "vsir/print.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 
 /* Enough for nearly every shader to be translated in the arena's first chunk. */
@@ -254,10 +255,15 @@ static int run_job(void (*work)(struct shader_context *context, void *data),
     struct job job = {.info = info};
     struct shader_context context;
     enum vkd3d_result result;
+    fenv_t environment;
 
     context_init(
             &context, info->source_name, info->log_level, ARENA_BASE_SIZE + source_size * ARENA_BYTES_PER_SOURCE_BYTE);
+    /* Games flush denormals, change the rounding and unmask exceptions. None of that may reach folding or printing. */
+    (void)fegetenv(&environment);
+    (void)fesetenv(FE_DFL_ENV);
     result = context_run(&context, work, &job);
+    (void)fesetenv(&environment);
     context_finish(&context, messages);
 
     if (result < 0)

@@ -45,10 +45,7 @@ static void print_real(const struct asm_printer *p, double value, bool is_double
     (void)snprintf(digits, sizeof(digits), "%f", value);
     if (value > 1e15 || value < -1e15 || (is_double ? strtod(digits, NULL) : strtof(digits, NULL)) != value)
         (void)snprintf(digits, sizeof(digits), "%#.*g", is_double ? 17 : 9, value);
-    /* The caller's locale may have another decimal point. */
-    for (char *c = digits; (c = strchr(c, ','));)
-        *c = '.';
-    asm_put(p, digits);
+    string_buffer_put_decimal(p->text, digits);
 }
 
 void asm_print_word(const struct asm_printer *p, uint32_t bits, char type)

@@ -4,6 +4,9 @@
 #include <math.h>
 
 #define ONE_FLOAT 0x3f800000u
+/* Processors and C libraries differ in the NaN that they make. These are x86's. */
+#define FLOAT_NAN 0xffc00000u
+#define DOUBLE_NAN_HIGH 0xfff80000u
 
 static float as_float(uint32_t bits)
 {
@@ -22,6 +25,27 @@ static double as_double(struct hlsl_value value)
     return number;
 }
 
+static uint32_t float_result(float x)
+{
+    return isnan(x) ? FLOAT_NAN : float_bits(x);
+}
+
+static struct hlsl_value double_result(struct hlsl_compiler *c, double x)
+{
+    return isnan(x) ? hlsl_constant(c, WORDS(0, DOUBLE_NAN_HIGH)) : hlsl_double(c, x);
+}
+
+/* C leaves open what fmin() and fmax() do with zeros of both signs, and with a signalling NaN. */
+static double lesser(double x, double y)
+{
+    return isnan(y) || x < y || (x == y && signbit(x)) ? x : y;
+}
+
+static double greater(double x, double y)
+{
+    return -lesser(-x, -y);
+}
+
 static uint32_t truth(bool value)
 {
     return value ? ~0u : 0;
@@ -34,13 +58,7 @@ static uint32_t to_int(double x)
 
 static uint32_t to_uint(double x)
 {
-    return (uint32_t)fmin(fmax(x, 0), UINT32_MAX);
-}
-
-/* Ties go to even, whatever rounding mode the application has set. */
-static float round_to_even(float x)
-{
-    return fabsf(x - truncf(x)) == 0.5f ? 2.0f * roundf(x / 2.0f) : roundf(x);
+    return isnan(x) ? 0 : (uint32_t)fmin(fmax(x, 0), UINT32_MAX);
 }
 
 /* Rounds towards zero, so nothing finite becomes infinite. */
@@ -101,34 +119,34 @@ static uint32_t fold_lane(enum hlsl_op op, uint32_t a, uint32_t b, uint32_t d)
         case HLSL_OP_SELECT:       return a ? b : d;
         case HLSL_OP_NEG:          return a ^ 0x80000000;
         case HLSL_OP_ABS:          return a & 0x7fffffff;
-        case HLSL_OP_SATURATE:     return float_bits(x > 0.0f ? fminf(x, 1.0f) : 0.0f);
-        case HLSL_OP_ADD:          return float_bits(x + y);
-        case HLSL_OP_MUL:          return float_bits(x * y);
-        case HLSL_OP_DIV:          return float_bits(x / y);
-        case HLSL_OP_REM:          return x / y == truncf(x / y) ? 0 : float_bits(fmodf(x, y));
-        case HLSL_OP_MAD:          return float_bits(fmaf(x, y, as_float(d)));
-        case HLSL_OP_MIN:          return float_bits(fminf(x, y));
-        case HLSL_OP_MAX:          return float_bits(fmaxf(x, y));
-        case HLSL_OP_RCP:          return float_bits(1.0f / x);
-        case HLSL_OP_RSQ:          return float_bits((float)(1.0 / sqrt((double)x)));
-        case HLSL_OP_SQRT:         return float_bits(sqrtf(x));
-        case HLSL_OP_EXP2:         return float_bits((float)exp2((double)x));
-        case HLSL_OP_LOG2:         return float_bits((float)log2((double)x));
-        case HLSL_OP_SIN:          return float_bits((float)sin((double)x));
-        case HLSL_OP_COS:          return float_bits((float)cos((double)x));
-        case HLSL_OP_FRACTION:     return float_bits(x - floorf(x));
-        case HLSL_OP_ROUND:        return float_bits(round_to_even(x));
-        case HLSL_OP_FLOOR:        return float_bits(floorf(x));
-        case HLSL_OP_CEIL:         return float_bits(ceilf(x));
-        case HLSL_OP_TRUNCATE:     return float_bits(truncf(x));
+        case HLSL_OP_SATURATE:     return float_result(x > 0.0f ? fminf(x, 1.0f) : 0.0f);
+        case HLSL_OP_ADD:          return float_result(x + y);
+        case HLSL_OP_MUL:          return float_result(x * y);
+        case HLSL_OP_DIV:          return float_result(x / y);
+        case HLSL_OP_REM:          return x / y == truncf(x / y) ? 0 : float_result(fmodf(x, y));
+        case HLSL_OP_MAD:          return float_result(fmaf(x, y, as_float(d)));
+        case HLSL_OP_MIN:          return float_result((float)lesser(x, y));
+        case HLSL_OP_MAX:          return float_result((float)greater(x, y));
+        case HLSL_OP_RCP:          return float_result(1.0f / x);
+        case HLSL_OP_RSQ:          return float_result((float)(1.0 / sqrt((double)x)));
+        case HLSL_OP_SQRT:         return float_result(sqrtf(x));
+        case HLSL_OP_EXP2:         return float_result((float)exp2((double)x));
+        case HLSL_OP_LOG2:         return float_result((float)log2((double)x));
+        case HLSL_OP_SIN:          return float_result((float)sin((double)x));
+        case HLSL_OP_COS:          return float_result((float)cos((double)x));
+        case HLSL_OP_FRACTION:     return float_result(x - floorf(x));
+        case HLSL_OP_ROUND:        return float_result(rintf(x));
+        case HLSL_OP_FLOOR:        return float_result(floorf(x));
+        case HLSL_OP_CEIL:         return float_result(ceilf(x));
+        case HLSL_OP_TRUNCATE:     return float_result(truncf(x));
         case HLSL_OP_EQ:           return truth(x == y);
         case HLSL_OP_NE:           return truth(x != y);
         case HLSL_OP_LT:           return truth(x < y);
         case HLSL_OP_GE:           return truth(x >= y);
         case HLSL_OP_FTOI:         return to_int(x);
         case HLSL_OP_FTOU:         return to_uint(x);
-        case HLSL_OP_ITOF:         return float_bits((float)i);
-        case HLSL_OP_UTOF:         return float_bits((float)a);
+        case HLSL_OP_ITOF:         return float_result((float)i);
+        case HLSL_OP_UTOF:         return float_result((float)a);
         case HLSL_OP_F32TOF16:     return to_half(a);
         case HLSL_OP_F16TOF32:     return from_half(a);
         case HLSL_OP_INEG:         return 0 - a;
@@ -174,22 +192,22 @@ static struct hlsl_value fold_double(
 
     switch (op)
     {
-        case HLSL_OP_DADD: return hlsl_double(c, x + y);
-        case HLSL_OP_DMUL: return hlsl_double(c, x * y);
-        case HLSL_OP_DDIV: return hlsl_double(c, x / y);
-        case HLSL_OP_DFMA: return hlsl_double(c, fma(x, y, z));
-        case HLSL_OP_DMIN: return hlsl_double(c, fmin(x, y));
-        case HLSL_OP_DMAX: return hlsl_double(c, fmax(x, y));
+        case HLSL_OP_DADD: return double_result(c, x + y);
+        case HLSL_OP_DMUL: return double_result(c, x * y);
+        case HLSL_OP_DDIV: return double_result(c, x / y);
+        case HLSL_OP_DFMA: return double_result(c, fma(x, y, z));
+        case HLSL_OP_DMIN: return double_result(c, lesser(x, y));
+        case HLSL_OP_DMAX: return double_result(c, greater(x, y));
         case HLSL_OP_DEQ:  return hlsl_uint(c, truth(x == y));
         case HLSL_OP_DNE:  return hlsl_uint(c, truth(x != y));
         case HLSL_OP_DLT:  return hlsl_uint(c, truth(x < y));
         case HLSL_OP_DGE:  return hlsl_uint(c, truth(x >= y));
-        case HLSL_OP_DTOF: return hlsl_float(c, (float)x);
+        case HLSL_OP_DTOF: return hlsl_uint(c, float_result((float)x));
         case HLSL_OP_DTOI: return hlsl_uint(c, to_int(x));
         case HLSL_OP_DTOU: return hlsl_uint(c, to_uint(x));
-        case HLSL_OP_FTOD: return hlsl_double(c, as_float(word));
-        case HLSL_OP_ITOD: return hlsl_double(c, (int32_t)word);
-        default:           return hlsl_double(c, word);
+        case HLSL_OP_FTOD: return double_result(c, as_float(word));
+        case HLSL_OP_ITOD: return double_result(c, (int32_t)word);
+        default:           return double_result(c, word);
     }
 }
 /* clang-format on */
@@ -206,8 +224,14 @@ static struct hlsl_value fold_constants(
         float sum = 0.0f;
 
         for (uint32_t i = 0; i < op - HLSL_OP_DOT2 + 2u; ++i)
-            sum += as_float(hlsl_constant_lane(sources[0], i)) * as_float(hlsl_constant_lane(sources[1], i));
-        return hlsl_float(c, sum);
+        {
+            /* A statement of its own, so that no compiler fuses it. */
+            const float product =
+                    as_float(hlsl_constant_lane(sources[0], i)) * as_float(hlsl_constant_lane(sources[1], i));
+
+            sum += product;
+        }
+        return hlsl_uint(c, float_result(sum));
     }
     for (uint32_t i = 0; i < width; ++i)
     {

@@ -60,19 +60,10 @@ size_t spirv_text_string_length(const uint32_t *string, const uint32_t *end)
 
 static void print_decimal(double value, int digits, struct string_buffer *out)
 {
-    bool in_point = false;
     char text[48];
 
     (void)snprintf(text, sizeof(text), "%.*g", digits, value);
-    /* The host program's locale may spell the decimal point differently, and with several bytes. */
-    for (const char *c = text; *c; ++c)
-    {
-        const bool is_point = !strchr("0123456789+-e", *c);
-
-        if (!is_point || !in_point)
-            string_buffer_append(out, is_point ? "." : c, 1);
-        in_point = is_point;
-    }
+    string_buffer_put_decimal(out, text);
 }
 
 /* Hexadecimal is the assembler's only notation for infinities and NaNs, and its only exact one for halves and

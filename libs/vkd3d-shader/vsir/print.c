@@ -2,6 +2,7 @@
 #include "vsir/text.h"
 
 #include <math.h>
+#include <stdio.h>
 
 void vsir_print_type(struct string_buffer *buffer, vsir_type type)
 {
@@ -41,6 +42,21 @@ static double float_value(vsir_type type, uint64_t bits)
     return low & 0x8000 ? -value : value;
 }
 
+/* The bits are what counts, since they keep every NaN. The number is for people. */
+static void print_float(struct string_buffer *buffer, vsir_type type, uint64_t bits)
+{
+    const double value = float_value(type, bits);
+    char digits[48];
+
+    string_buffer_printf(buffer, ":0x%" PRIx64 "(", bits);
+    (void)snprintf(digits, sizeof(digits), "%g", value);
+    if (isfinite(value))
+        string_buffer_put_decimal(buffer, digits);
+    else
+        string_buffer_puts(buffer, isnan(value) ? "nan" : value < 0 ? "-inf" : "inf");
+    string_buffer_puts(buffer, ")");
+}
+
 static void print_scalar(const struct vsir_program *program, struct string_buffer *buffer, vsir_id id)
 {
     const struct vsir_instruction *value = vsir_get(program, id);
@@ -58,9 +74,8 @@ static void print_scalar(const struct vsir_program *program, struct string_buffe
         vsir_print_type(buffer, value->type);
         if (value->op == VSIR_OP_UNDEF)
             string_buffer_puts(buffer, ":undef");
-        /* The bits are what counts: they keep every NaN, and do not depend on the locale. */
         else if (vsir_type_is_float(value->type))
-            string_buffer_printf(buffer, ":0x%" PRIx64 "(%g)", value->bits, float_value(value->type, value->bits));
+            print_float(buffer, value->type, value->bits);
         else
             string_buffer_printf(buffer, value->bits > 0xffff ? ":0x%" PRIx64 : ":%" PRIu64, value->bits);
     }
