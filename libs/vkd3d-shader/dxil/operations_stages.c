@@ -53,8 +53,12 @@ struct dxil_value dxil_op_store_io(const struct dxil_call *c)
     else if (c->program->stage == VSIR_STAGE_HULL && c->data == VSIR_SIGNATURE_OUTPUT)
         operands[1] = vsir_build(c->b, VSIR_OP_LOAD_SYSVAL, VSIR_U32, VSIR_SYSVAL_CONTROL_POINT_ID, NULL, 0);
     if (value.scalar.type == VSIR_BOOL)
-        value = dxil_select(c->r, dxil_argument(c, 3, VSIR_BOOL), dxil_result(c, vsir_u32(c->program, 1)),
-                dxil_scalar_constant((struct dxil_scalar){VSIR_U32, 0}, 0));
+    {
+        const struct dxil_value one = dxil_result(c, vsir_u32(c->program, 1));
+
+        value = dxil_select(
+                c->r, dxil_argument(c, 3, VSIR_BOOL), one, dxil_scalar_constant((struct dxil_scalar){VSIR_U32, 0}, 0));
+    }
     operands[2] = dxil_to_word(c->r, &value, element->data_type);
     vsir_build(c->b, VSIR_OP_STORE_IO, VSIR_VOID, literal, operands, 3);
     return DXIL_NO_RESULT;

@@ -407,13 +407,13 @@ static void close_switch(struct tpf_reader *r)
 static void keep_inside_loop(struct tpf_reader *r)
 {
     struct tpf_construct *loop = r->construct ? r->construct->loop : NULL;
-    uint32_t block;
+    uint32_t block, header;
 
     if (!loop || r->construct->convergent_count == r->convergent_count)
         return;
     block = new_block(r);
-    vsir_end_with_branch(
-            &r->b, vsir_constant(r->program, VSIR_BOOL, 1), block, add_edge(r, &loop->header, capture_edge(r, loop)));
+    header = add_edge(r, &loop->header, capture_edge(r, loop));
+    vsir_end_with_branch(&r->b, vsir_constant(r->program, VSIR_BOOL, 1), block, header);
     r->b.block = block;
 }
 

@@ -173,8 +173,10 @@ vsir_id vsir_d3d_float_to_integer(struct vsir_builder *b, vsir_type type, bool i
     }
     if (!is_signed)
         return result;
-    return vsir_build_select(
-            b, vsir_build1(b, VSIR_OP_IS_NAN, VSIR_BOOL, value), vsir_constant(program, type, 0), result);
+
+    const vsir_id zero = vsir_constant(program, type, 0);
+
+    return vsir_build_select(b, vsir_build1(b, VSIR_OP_IS_NAN, VSIR_BOOL, value), zero, result);
 }
 
 vsir_id vsir_d3d_saturate(struct vsir_builder *b, vsir_id value)

@@ -337,10 +337,11 @@ void hlsl_declare(struct hlsl_compiler *c, struct hlsl_specifier specifier, stru
     const bool is_uniform = !c->function && !(specifier.modifiers & (HLSL_STATIC | HLSL_GROUPSHARED));
     struct hlsl_expression *initial;
     struct hlsl_variable *variable;
+    const char *name;
 
     c->location = declarator->location;
-    variable = hlsl_new_variable(c, hlsl_qualify(c, c->function ? NULL : c->namespace, declarator->name)->text,
-            declared_type(c, specifier.type, declarator, is_uniform));
+    name = hlsl_qualify(c, c->function ? NULL : c->namespace, declarator->name)->text;
+    variable = hlsl_new_variable(c, name, declared_type(c, specifier.type, declarator, is_uniform));
     variable->modifiers = specifier.modifiers;
     variable->semantic = declarator->semantic;
     variable->reservations = declarator->reservations;

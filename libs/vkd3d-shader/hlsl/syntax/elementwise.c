@@ -66,10 +66,10 @@ FORMULA(reciprocal)
 FORMULA(sign)
 {
     const struct hlsl_value operands[] = {x[0], base == HLSL_DOUBLE ? hlsl_double(c, 0.0) : U(0)};
-    const struct hlsl_value is_positive = hlsl_apply_operator(c, operands, base, HLSL_GREATER);
-
     /* True is -1. */
-    return OP2(IADD, hlsl_apply_operator(c, operands, base, HLSL_LESS), OP1(INEG, is_positive));
+    const struct hlsl_value one_if_positive = OP1(INEG, hlsl_apply_operator(c, operands, base, HLSL_GREATER));
+
+    return OP2(IADD, hlsl_apply_operator(c, operands, base, HLSL_LESS), one_if_positive);
 }
 
 /* The parameter is the bits of a float. */

@@ -246,5 +246,8 @@ void hlsl_define_type(
         return;
     if (!declarator->dimensions && type->class != HLSL_ARRAY)
         type->name = declarator->name->text;
-    hlsl_add_symbol(c, declarator->name)->type = hlsl_apply_dimensions(c, type, declarator->dimensions, false);
+
+    const struct hlsl_type *const whole = hlsl_apply_dimensions(c, type, declarator->dimensions, false);
+
+    hlsl_add_symbol(c, declarator->name)->type = whole;
 }

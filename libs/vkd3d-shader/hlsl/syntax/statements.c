@@ -187,7 +187,11 @@ struct hlsl_block hlsl_return(struct hlsl_compiler *c, struct hlsl_expression *v
     else if (!value && result->type->class < HLSL_VOID)
         hlsl_error(c, HLSL_ERROR_RETURN, "The function must return %s.", hlsl_type_name(c, result->type));
     else if (value && !hlsl_is_error(value = hlsl_convert(c, value, result->type)))
-        hlsl_store(c, hlsl_variable_expression(c, result), hlsl_values(c, value));
+    {
+        const struct hlsl_value *values = hlsl_values(c, value);
+
+        hlsl_store(c, hlsl_variable_expression(c, result), values);
+    }
     hlsl_emit_jump(c, HLSL_OP_BREAK, c->function->body);
     return hlsl_take_code(c);
 }
