@@ -55,6 +55,18 @@ def test_failures_keep_the_old_output():
             check_failed(run(COMPILER, *arguments, stdout=full), "No space left")
 
 
+def test_dumps_are_whole():
+    folder = new_folder()
+    full_disk = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+    dump = lambda **options: run(COMPILER, FIRST, env={"VKD3D_SHADER_DUMP_PATH": str(folder)}, **options)
+    done = dump(preexec_fn=full_disk)
+    check(done.stdout == FIRST_MODULE and "Cannot write a shader" in done.errors, done.errors)
+    check_equal(contents_of(folder), {})
+    dump()
+    dump(preexec_fn=full_disk)
+    check(sorted(contents_of(folder).values()) == sorted([FIRST.read_bytes(), FIRST_MODULE]), list(contents_of(folder)))
+
+
 def test_replacing():
     folder = folder_with({"out.spv": b"old", "-x": SECOND})
     (folder / "out.spv").chmod(0o640)
@@ -115,6 +127,7 @@ def test_batch_edges():
     check_equal(output_of(COMPILER, "--stats", FIRST, SECOND).count(b"==> "), 2)
 
 
-for test in test_failures_keep_the_old_output, test_replacing, test_terminal, test_batch, test_batch_edges:
+for test in (test_failures_keep_the_old_output, test_dumps_are_whole, test_replacing, test_terminal, test_batch,
+             test_batch_edges):
     test()
 finish()

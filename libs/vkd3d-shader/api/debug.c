@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define SETTINGS_WERE_READ 0x80000000u
 #define MAX_PATH_LENGTH 4096
@@ -62,15 +63,30 @@ static const char *profile_for_file_name(const struct vkd3d_shader_compile_info 
     return hlsl->profile[strspn(hlsl->profile, "abcdefghijklmnopqrstuvwxyz0123456789_.")] ? "" : hlsl->profile;
 }
 
+static bool rename_over(const char *from, const char *to)
+{
+#ifdef _WIN32
+    (void)remove(to);
+#endif
+    return !rename(from, to);
+}
+
+/* The file gets its name only when it is whole. Other threads and programs may be dumping the same shader. */
 static bool write_file(const char *path, struct vkd3d_shader_code contents)
 {
-    FILE *file = fopen(path, "wb");
+    static atomic_uint serial;
+    char temporary[MAX_PATH_LENGTH + 48];
     bool written;
+    FILE *file;
 
-    if (!file)
+    (void)snprintf(temporary, sizeof(temporary), "%s.%ld-%u.tmp", path, (long)getpid(), atomic_fetch_add(&serial, 1));
+    if (!(file = fopen(temporary, "wb")))
         return false;
     written = !contents.size || fwrite(contents.code, 1, contents.size, file) == contents.size;
-    return !fclose(file) && written;
+    if (!fclose(file) && written && rename_over(temporary, path))
+        return true;
+    (void)remove(temporary);
+    return false;
 }
 
 void debug_dump(const struct vkd3d_shader_compile_info *info, const char *role, const char *extension,
