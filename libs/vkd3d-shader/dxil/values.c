@@ -297,7 +297,8 @@ struct dxil_value *dxil_resolve(struct dxil_reader *r, uint64_t number, uint32_t
     if (value->kind < DXIL_VALUE_GLOBAL)
         return value;
     if (depth > DXIL_MAX_DEPTH)
-        reader_fail(r, DXIL_ERROR_VALUE, "Constant %" PRIu64 " contains itself, or nests too deeply.", number);
+        reader_fail(r, DXIL_ERROR_VALUE, "Constant %" PRIu64 " contains itself, or nests more than %u deep.", number,
+                DXIL_MAX_DEPTH);
     if (value->kind == DXIL_VALUE_GLOBAL)
         *value = dxil_global_pointer(r, value->index, depth + 1);
     else

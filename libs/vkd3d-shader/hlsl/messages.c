@@ -81,6 +81,8 @@ void hlsl_stop_on_error(struct hlsl_compiler *c)
 
 void hlsl_fail_too_large(struct hlsl_compiler *c)
 {
-    hlsl_error(c, HLSL_ERROR_LIMIT, "The shader is too large once its calls, loops and arrays are expanded.");
+    hlsl_error(c, HLSL_ERROR_LIMIT,
+            "The shader is too large once its calls, loops and arrays are expanded; the limit is %u units of work.",
+            HLSL_MAX_WORK);
     context_unwind(c->context, c->result);
 }

@@ -82,7 +82,7 @@ struct tpf_reader
     /* NULL outside any instruction. */
     const struct tpf_instruction *instruction;
     bool refactoring_allowed;
-    uint64_t work_left;
+    uint64_t work_left, work_limit;
 
     /* A hull shader's phases are numbered from 1. Labels and indexable temps belong to one. */
     uint32_t phase;
@@ -167,7 +167,10 @@ void tpf_need_derivatives(struct tpf_reader *r);
 static inline void tpf_spend(struct tpf_reader *r, uint64_t steps)
 {
     if (UNLIKELY(steps > r->work_left))
-        tpf_fail(r, TPF_ERROR_LIMIT, "The shader grows too large as its calls, phases and joins are expanded.");
+        tpf_fail(r, TPF_ERROR_LIMIT,
+                "The shader grows too large as its calls, phases and joins are expanded; the limit is %" PRIu64
+                " instructions.",
+                r->work_limit / TPF_STEPS_PER_INSTRUCTION);
     r->work_left -= steps;
 }
 

@@ -28,7 +28,8 @@ static void yyerror(const HLSL_YYLTYPE *location, void *scanner, struct hlsl_com
     (void)scanner;
     AT(*location);
     if (!strcmp(message, "memory exhausted"))
-        hlsl_error(c, HLSL_ERROR_LIMIT, "The source is nested too deeply.");
+        hlsl_error(c, HLSL_ERROR_LIMIT, "The source is nested too deeply for the parser's stack of %d entries.",
+                HLSL_MAX_PARSER_DEPTH);
     else
         hlsl_error(c, HLSL_ERROR_SYNTAX, "S%s.", message + 1);
 }
