@@ -1,6 +1,10 @@
 /* The preprocessor, through vkd3d_shader_preprocess(). Expected text follows C's rules, or fxc's where they differ. */
+#define _POSIX_C_SOURCE 200809L
 #include "check.h"
 #include "vkd3d_shader.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
 
 static const struct
 {
@@ -211,15 +215,25 @@ static void test_files_on_disk(void)
 {
     static const char source[] = "#include \"..\\tests\\preprocess-include.tmp\"\nVALUE";
     static const char path[] = "tests/preprocess-include.tmp";
-    FILE *file = fopen(path, "wb");
+    FILE *file;
 
-    REQUIRE(file);
+    remove(path);
+    REQUIRE((file = fopen(path, "wb")));
     fputs("#define VALUE 7", file);
     fclose(file);
     CHECK_EQ(run_with(source, strlen(source), "tests/main.hlsl", NULL), VKD3D_OK);
     CHECK_STR(words(), "7");
     remove(path);
     CHECK_EQ(run_with(source, strlen(source), "tests/main.hlsl", NULL), VKD3D_ERROR_INVALID_SHADER);
+
+#ifndef _WIN32
+    /* Opening a pipe would wait for a writer, so the alarm ends the test if it is tried. */
+    REQUIRE(!mkfifo(path, 0600));
+    alarm(60);
+    CHECK_EQ(run_with(source, strlen(source), "tests/main.hlsl", NULL), VKD3D_ERROR_INVALID_SHADER);
+    alarm(0);
+    remove(path);
+#endif
 }
 
 int main(void)

@@ -1,6 +1,8 @@
 /* The stack of open files: opening and closing includes, and reading located tokens from the innermost. */
 #include "hlsl/preprocessor/preprocessor.h"
 
+#include <sys/stat.h>
+
 #define READ_SIZE 16384
 
 static bool starts_with(const struct vkd3d_shader_code *code, const char *prefix)
@@ -101,9 +103,11 @@ static bool read_file(struct preprocessor *pp, const char *path, struct pp_file 
     struct string_buffer contents = {.arena = pp->arena};
     char chunk[READ_SIZE];
     size_t size;
+    struct stat status;
     bool failed;
 
-    if (!(pp->stream = fopen(path, "rb")))
+    /* The shader chooses the path, and a pipe or a terminal could keep the caller waiting for ever. */
+    if (stat(path, &status) || !S_ISREG(status.st_mode) || !(pp->stream = fopen(path, "rb")))
         return false;
     while (contents.length <= PP_MAX_SOURCE_BYTES && (size = fread(chunk, 1, sizeof(chunk), pp->stream)))
     {
