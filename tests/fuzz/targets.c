@@ -117,14 +117,24 @@ static const char *rewrite_root_signature(const struct vkd3d_shader_versioned_ro
     return same ? problem : "A root signature changed when it was written and read again.";
 }
 
+/* A file that includes itself twice would otherwise spend the fuzzer's time reaching the library's limit. */
+#define MAX_INCLUDES 20
+
+struct includes
+{
+    struct vkd3d_shader_code input;
+    uint32_t count;
+};
+
 /* A quoted name includes the second half of the input, and any other a fixed text. */
 static int open_include(const char *name, bool local, const char *parent, void *context, struct vkd3d_shader_code *out)
 {
     static const char fixed[] = "#pragma once\n#define TWICE(x) x x\n#if 1\nincluded\n#endif";
-    const struct vkd3d_shader_code *input = context;
+    struct includes *includes = context;
+    const struct vkd3d_shader_code *input = &includes->input;
 
     (void)parent;
-    if (*name == '?')
+    if (*name == '?' || ++includes->count > MAX_INCLUDES)
         return VKD3D_ERROR;
     *out = signed_copy(local ? (struct vkd3d_shader_code){(const char *)input->code + input->size / 2, input->size / 2}
                              : (struct vkd3d_shader_code){fixed, sizeof(fixed) - 1});
@@ -138,7 +148,7 @@ static void close_include(const struct vkd3d_shader_code *code, void *context)
 }
 
 /* Without callbacks, the library would open the machine's files. */
-static struct vkd3d_shader_preprocess_info preprocess_info(struct vkd3d_shader_code *input)
+static struct vkd3d_shader_preprocess_info preprocess_info(struct includes *includes)
 {
     static const struct vkd3d_shader_macro macro = {"GIVEN", "1 + GIVEN"};
 
@@ -148,14 +158,14 @@ static struct vkd3d_shader_preprocess_info preprocess_info(struct vkd3d_shader_c
             .macro_count = 1,
             .pfn_open_include = open_include,
             .pfn_close_include = close_include,
-            .include_context = input,
+            .include_context = includes,
     };
 }
 
 static int compile_hlsl(struct vkd3d_shader_code source, const char *profile, uint32_t compatibility,
         struct vkd3d_shader_code *out, char **messages)
 {
-    const struct vkd3d_shader_preprocess_info preprocess = preprocess_info(&source);
+    const struct vkd3d_shader_preprocess_info preprocess = preprocess_info(&(struct includes){.input = source});
     const struct vkd3d_shader_hlsl_source_info hlsl = {.type = VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO,
             .next = &preprocess,
             .entry_point = "main",
@@ -214,7 +224,7 @@ static const char *run_root_signature(struct vkd3d_shader_code input)
 
 static const char *run_preprocessor(struct vkd3d_shader_code input)
 {
-    const struct vkd3d_shader_preprocess_info preprocess = preprocess_info(&input);
+    const struct vkd3d_shader_preprocess_info preprocess = preprocess_info(&(struct includes){.input = input});
     const struct vkd3d_shader_compile_info info = {
             .type = VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO,
             .next = &preprocess,

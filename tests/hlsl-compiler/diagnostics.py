@@ -83,6 +83,10 @@ for source, text in [
 ]:
     check_refused(source, "E5031", text)
 
+# Structures without fields are still different types.
+EMPTY = "struct A {}; struct B {}; float f(A a) { return 1; } float f(B b) { return 2; }"
+check(compile_hlsl(body("B b; return f(b);", EMPTY)).stdout == compile_hlsl(body("return 2;")).stdout != b"")
+
 # Length alone is no limit.
 check_equal(compile_hlsl(body("return p" + " + p.yzwx" * 20000 + ";")).returncode, 0)
 

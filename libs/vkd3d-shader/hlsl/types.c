@@ -137,7 +137,8 @@ const struct hlsl_type *hlsl_struct_type(
 
     type->class = HLSL_STRUCT;
     type->name = name;
-    type->fields = fields;
+    /* The address is the structure's identity, so an empty one needs its own too. */
+    type->fields = count ? fields : HLSL_NEW(c, struct hlsl_field, 1);
     type->count = count;
     for (uint32_t i = 0; i < count; ++i)
     {

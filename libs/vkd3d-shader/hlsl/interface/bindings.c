@@ -171,7 +171,7 @@ static struct hlsl_binding *new_object_binding(struct hlsl_compiler *c, struct h
     binding->is_coherent = variable->modifiers & HLSL_COHERENT;
     while ((binding->type = hlsl_innermost_element(type))->class != HLSL_OBJECT)
     {
-        const struct hlsl_field *field = type->fields + type->count;
+        const struct hlsl_field *field;
 
         if (type->class == HLSL_ARRAY)
         {
@@ -182,6 +182,7 @@ static struct hlsl_binding *new_object_binding(struct hlsl_compiler *c, struct h
             binding->word += index * type->size.words;
             continue;
         }
+        field = type->fields + type->count;
         while ((--field)->start.words > word - binding->word)
             continue;
         string_buffer_printf(&name, ".%s", field->name->text);
