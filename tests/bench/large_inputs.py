@@ -154,6 +154,8 @@ FAMILIES = {
     "hlsl reflected structures": lambda n: pixel(
         "p = s.x", "struct S0 {};" + each(20, "struct S$ { S@ a, b, c; };") + "struct T { S20 e; float x; } s;" + " " * n),
     "hlsl long names": lambda n: pixel(each(100, "p += s.a[@].Load(0);"), f"struct {{ Texture2D a[100], {'b' * n}[{n}]; }} s;"),
+    "hlsl unrolled costly operations": lambda n: pixel(
+        f"[unroll] for (int i = 0; i < {n // 100}; ++i) [unroll] for (int j = 0; j < 100; ++j) p = int4(asfloat(f32tof16(p.yzwx)))"),
     "hlsl semantics": lambda n: (["-x", "hlsl", "-p", "vs_5_0"],
                                  f"struct S {{{each(n, 'float f@ : F@;')}}}; void main(S s) {{}}".encode()),
     "tpf branches over live temps": lambda n: on_temps(each(n, "if_nz r0.x; iadd r1.x, r1.x, l(@); endif; ")),
@@ -167,6 +169,10 @@ FAMILIES = {
     "tpf ranges": lambda n: compute(each(n, "dcl_uav_raw u@[@:@], space=0; ") + each(n, "store_raw u@[@].x, l(0), l(0); "), "5_1"),
     "tpf arrays": lambda n: compute("dcl_uav_raw u0; " + each(n, "dcl_indexableTemp x@[4000], 4; ")
                                     + each(n, "mov x@[vThreadID.x + 0].x, l(1); store_raw u0.x, l(0), x@[1].x; ")),
+    "tpf calls with costly operations": lambda n: compute(
+        "dcl_uav_raw u0; ld_raw r0.xyzw, l(0), u0.xyzw; call l0; store_raw u0.xyzw, l(0), r0.xyzw; ret; "
+        + each(n.bit_length() - 1, "label l@; call l$; call l$; ret; ") + f"label l{n.bit_length() - 1}; "
+        + "f32tof16 r0.xyzw, r0.yzwx; ftoi r0.xyzw, r0.xyzw; " * 100),
     "tpf labels": lambda n: compute(each(n, "call l@; ") + each(n, "ret; label l@; ")),
 }
 DXIL_FAMILIES = {
@@ -207,6 +213,9 @@ DXIL_FAMILIES = {
     "dxil array copies": lambda n: dxil(
         f"%a = alloca [{n} x i32]|" + each(n, f"%v@ = load [{n} x i32], [{n} x i32]* %a|")),
     "dxil calls": doubling("%r = udiv i32 %a, %a"),
+    "dxil calls with conversions": doubling(
+        "%v0 = add i32 %a, 1|" + each(12, "%f@ = bitcast i32 %v@ to float|%v$ = call i32 &dx.op.legacyF32ToF16(i32 130, float %f@)|")
+        + "%r = add i32 %v12, 1", "declare i32 &dx.op.legacyF32ToF16(i32, float)|"),
     "dxil calls with branches": doubling(
         "s:|%c = icmp eq i32 %a, 1|br i1 %c, label %t, label %e|t:|br label %e|e:|%r = phi i32 [%a, %s], [3, %t]"),
     "dxil calls with a large switch": doubling(

@@ -13,6 +13,7 @@ CS = "cs_5_0; dcl_thread_group 1, 1, 1; "
 PS = "ps_5_0; .input; .param A.xy, v0.xy, float; .text; dcl_sampler s0, mode_default; "
 FLOATS = "(float,float,float,float)"
 DOUBLING = "".join(f"label l{i}; call l{i + 1}; call l{i + 1}; ret; " for i in range(30))
+COSTLY = "f32tof16 r0.xyzw, r0.yzwx; ftoi r0.xyzw, r0.xyzw; "
 # A value for each of 2,000 slots on each of 2,000 edges.
 WIDE_JOIN = ("dcl_uav_raw u0; loop; breakc_z r0.x; " + "continuec_z r1.x; " * 2000
              + "".join(f"ld_raw r{i}.xyzw, l(0), u0.xyzw; " for i in range(500)) + "endloop; "
@@ -56,6 +57,7 @@ CASES = {
     CS + "call l7": "l7 is not declared",
     CS + "call l0; ret; label l0; call l0": "Calls recurse",
     CS + "call l0; ret; " + DOUBLING + "label l30": "grows too large",
+    CS + "mov r0.xyzw, vThreadID.xyzx; call l18; ret; " + DOUBLING + "label l30; " + COSTLY * 20: "grows too large",
     CS + WIDE_JOIN: "grows too large",
     CS + "words 0x02000090 0": "Class linkage",
     "cs_5_1; dcl_thread_group 1, 1, 1; dcl_uav_raw u0[2:3], space=0; store_raw u0[4].x, l(0), l(0)": "outside range u0",

@@ -575,7 +575,8 @@ static void translate_routine(struct tpf_reader *r, uint32_t index)
     {
         const enum tpf_opcode opcode = (r->instruction = &r->shader.instructions[index])->opcode;
 
-        tpf_spend(r, TPF_STEPS_PER_INSTRUCTION);
+        tpf_spend(r, (uint64_t)(1 + r->program->instructions.count - r->paid_count) * TPF_STEPS_PER_VALUE);
+        r->paid_count = r->program->instructions.count;
         if (opcode == TPF_OP_RET && r->construct == outermost && !skipped_depth)
             break;
         if (!r->is_reachable && (skipped_depth || !may_be_jumped_to(opcode)))

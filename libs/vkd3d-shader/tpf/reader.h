@@ -18,11 +18,8 @@ enum tpf_slot_register
     TPF_SLOT_FIRST_TEMP,
 };
 
-/* A step of tpf_spend() is about a word of memory. */
-#define TPF_STEPS_PER_INSTRUCTION 64
-/* For a phi that may never be used, and for each incoming value of one that is, which becomes a store. */
-#define TPF_STEPS_PER_PHI 16
-#define TPF_STEPS_PER_INCOMING_VALUE 32
+/* A step of tpf_spend() is about a word of memory, and a value takes this many on its way to SPIR-V. */
+#define TPF_STEPS_PER_VALUE 32
 
 /* A way into a join, and what the construct's written slots hold on it. */
 struct tpf_edge
@@ -83,6 +80,8 @@ struct tpf_reader
     const struct tpf_instruction *instruction;
     bool refactoring_allowed;
     uint64_t work_left, work_limit;
+    /* How many of the program's instructions have been paid for. */
+    uint32_t paid_count;
 
     /* A hull shader's phases are numbered from 1. Labels and indexable temps belong to one. */
     uint32_t phase;
@@ -169,8 +168,8 @@ static inline void tpf_spend(struct tpf_reader *r, uint64_t steps)
     if (UNLIKELY(steps > r->work_left))
         tpf_fail(r, TPF_ERROR_LIMIT,
                 "The shader grows too large as its calls, phases and joins are expanded; the limit is %" PRIu64
-                " instructions.",
-                r->work_limit / TPF_STEPS_PER_INSTRUCTION);
+                " values.",
+                r->work_limit / TPF_STEPS_PER_VALUE);
     r->work_left -= steps;
 }
 

@@ -63,7 +63,6 @@ vsir_id tpf_add_phi(struct tpf_reader *r, const struct tpf_join *join, uint32_t 
 {
     const vsir_id id = vsir_create(r->program, VSIR_OP_NOP, VSIR_VOID, r->phis.count, 0);
 
-    tpf_spend(r, TPF_STEPS_PER_PHI);
     *VECTOR_PUSH(r->arena, &r->phis) = (struct tpf_phi){id, type, join, column};
     return id;
 }
@@ -89,7 +88,8 @@ void tpf_finish_phis(struct tpf_reader *r)
         vsir_id *operands = ARENA_NEW_UNCLEARED(r->arena, vsir_id, (size_t)count * 2);
         uint32_t place = count;
 
-        tpf_spend(r, (uint64_t)count * TPF_STEPS_PER_INCOMING_VALUE);
+        /* Each incoming value becomes a store. */
+        tpf_spend(r, (uint64_t)count * TPF_STEPS_PER_VALUE);
         for (const struct tpf_edge *edge = phi->join->edges; edge; edge = edge->next)
         {
             r->b.block = edge->block;
