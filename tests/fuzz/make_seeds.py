@@ -60,7 +60,8 @@ SEEDS = {
     "preprocessor": lambda: files("corpus/game/*.hlsl", "fuzz/seeds/preprocessor/*"),
     "root-signature": lambda: [*root_signatures(), *files("fuzz/seeds/root-signature/*")],
     "tpf": tpf,
-    "vsir": lambda: files("**/*.vsir") + [compiled(shader, "--dump=input") for shader in dxil()[::7]],
+    "vsir": lambda: [compiled(shader, f"--dump={view}") for shader in dxil()[::7] for view in ("input", "repair-values")]
+    + [case.partition(b"\n")[2].partition(b"===")[0] for text in files("**/*.vsir") for case in text.split(b"--- ")],
 }
 
 folder.mkdir(parents=True, exist_ok=True)
