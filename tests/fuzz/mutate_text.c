@@ -96,7 +96,9 @@ static struct vkd3d_shader_code replace(struct span text, struct span removed, s
 
 static int depth_change(struct span token)
 {
-    return !!memchr("([{", *token.start, 3) - !!memchr(")]}", *token.start, 3);
+    const char c = *token.start;
+
+    return (c == '(' || c == '[' || c == '{') - (c == ')' || c == ']' || c == '}');
 }
 
 /* Returns the first token from "at" on that is outside any bracket opened since, and that is "wanted" or, without that,

@@ -6,10 +6,10 @@
 #include "random.h"
 #include "vkd3d_shader.h"
 
-struct vkd3d_shader_code mutate_text(struct vkd3d_shader_code text, struct random *random);
+struct vkd3d_shader_code mutate_text(struct vkd3d_shader_code code, struct random *random);
 
-/* Replaces what lies between two tokens with what lies between the same two in "donor". */
+/* Replaces what lies between two tokens with what lies between the same two in the donor. */
 struct vkd3d_shader_code splice_text(
-        struct vkd3d_shader_code text, struct vkd3d_shader_code donor, struct random *random);
+        struct vkd3d_shader_code code, struct vkd3d_shader_code donor_code, struct random *random);
 
 #endif

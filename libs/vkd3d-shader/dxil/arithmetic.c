@@ -135,7 +135,7 @@ static ALWAYS_INLINE struct dxil_value binary_inline(
         return dxil_scalar_value(a->scalar, vsir_build1(&r->b, VSIR_OP_FNEG, type, y));
 
     id = vsir_build_inline(&r->b, ops[code][is_float], type, 0, WORDS(x, y));
-    vsir_get(r->program, id)->flags = is_float & !(flags & UNSAFE_ALGEBRA) ? VSIR_FLAG_PRECISE : 0;
+    vsir_get(r->program, id)->flags = (is_float & !(flags & UNSAFE_ALGEBRA)) ? VSIR_FLAG_PRECISE : 0;
     return dxil_scalar_value(a->scalar, id);
 }
 
