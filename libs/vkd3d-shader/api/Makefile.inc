@@ -6,6 +6,7 @@ library_sources += \
 	%D%/context.h \
 	%D%/debug.c \
 	%D%/debug.h \
+	%D%/float_state.h \
 	%D%/inspect.c \
 	%D%/inspect.h \
 	%D%/library.c \

@@ -1,6 +1,7 @@
 /* The entry points that take a shader. Every source becomes a container, and every target is made from one. */
 #include "api/call.h"
 #include "api/debug.h"
+#include "api/float_state.h"
 #include "api/options.h"
 #include "api/pipeline.h"
 #include "api/scan.h"
@@ -15,7 +16,6 @@
 #include "vkd3d-common/log.h"
 #include "vsir/print.h"
 
-#include <fenv.h>
 #include <stdlib.h>
 
 /* Enough for nearly every shader to be translated in the arena's first chunk. */
@@ -255,15 +255,13 @@ static int run_job(void (*work)(struct shader_context *context, void *data),
     struct job job = {.info = info};
     struct shader_context context;
     enum vkd3d_result result;
-    fenv_t environment;
+    struct float_state float_state;
 
     context_init(
             &context, info->source_name, info->log_level, ARENA_BASE_SIZE + source_size * ARENA_BYTES_PER_SOURCE_BYTE);
-    /* Games flush denormals, change the rounding and unmask exceptions. None of that may reach folding or printing. */
-    (void)fegetenv(&environment);
-    (void)fesetenv(FE_DFL_ENV);
+    float_state_reset(&float_state);
     result = context_run(&context, work, &job);
-    (void)fesetenv(&environment);
+    float_state_restore(&float_state);
     context_finish(&context, messages);
 
     if (result < 0)
