@@ -255,6 +255,11 @@ static void give_up(struct arena *arena)
     abort();
 }
 
+void init_test_arena(struct arena *arena, size_t first_chunk_size)
+{
+    arena_init(arena, first_chunk_size, give_up);
+}
+
 struct open_shader
 {
     struct vkd3d_shader_dxbc_desc desc;
@@ -267,7 +272,7 @@ struct open_shader
 static void open_shader(struct open_shader *shader, struct vkd3d_shader_code container)
 {
     *shader = (struct open_shader){0};
-    arena_init(&shader->arena, container.size * 64, give_up);
+    init_test_arena(&shader->arena, container.size * 64);
     if (vkd3d_shader_parse_dxbc(&container, VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM, &shader->desc, NULL) < 0)
         shader->desc = (struct vkd3d_shader_dxbc_desc){0};
     for (size_t i = 0; i < shader->desc.section_count; ++i)

@@ -3,6 +3,7 @@
 #define TESTS_FUZZ_MUTATE_H
 
 #include "random.h"
+#include "vkd3d-common/arena.h"
 #include "vkd3d_shader.h"
 
 /* Edits the bitcode records of DXIL, or the tokens and signatures of TPF, "edit_count" times. Returns a signed
@@ -15,5 +16,8 @@ struct vkd3d_shader_code splice_shaders(
 
 /* Makes the digest fit the size in the header, if the data is that long. */
 void sign_container(void *data, size_t size);
+
+/* It aborts if memory runs out. */
+void init_test_arena(struct arena *arena, size_t first_chunk_size);
 
 #endif

@@ -1,12 +1,12 @@
 #define _GNU_SOURCE
 #include "translate.h"
+#include "mutate.h"
 #include "pipeline.h"
 #include "targets.h"
 #include "validator.h"
 #include "vkd3d-common/common.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 unsigned long fuzz_translation_count;
 
@@ -49,12 +49,6 @@ static const char *compile_and_judge(const struct vkd3d_shader_compile_info *inf
     return problem;
 }
 
-static void give_up(struct arena *arena)
-{
-    (void)arena;
-    abort();
-}
-
 /* Scans the shader, as a caller does to learn what it needs, and translates it for a pipeline that has that. */
 static const char *compile_for_pipeline(
         struct vkd3d_shader_compile_info info, struct vkd3d_shader_spirv_target_info target, struct random random)
@@ -78,7 +72,7 @@ static const char *compile_for_pipeline(
     if (result < 0)
         return problem;
 
-    arena_init(&arena, 0, give_up);
+    init_test_arena(&arena, 0);
     info.next = describe_pipeline(&arena, &random, &descriptors, &signatures, &target, &target);
     problem = problem ? problem
                       : compile_and_judge(&info, target.environment == VKD3D_SHADER_SPIRV_ENVIRONMENT_OPENGL_4_5);
