@@ -18,7 +18,9 @@ generated_library_sources =
 include tests/Makefile.inc
 include programs/vkd3d-compiler/Makefile.inc
 include libs/vkd3d-common/Makefile.inc
-include libs/vkd3d-shader/api/Makefile.inc
+include libs/vkd3d-shader/api/vkd3d/Makefile.inc
+include libs/vkd3d-shader/base/Makefile.inc
+include libs/vkd3d-shader/pipeline/Makefile.inc
 include libs/vkd3d-shader/cfg/Makefile.inc
 include libs/vkd3d-shader/passes/Makefile.inc
 include libs/vkd3d-shader/hlsl/Makefile.inc

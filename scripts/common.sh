@@ -40,11 +40,11 @@ configure_in() {
     [ -f "$folder/Makefile" ] || (cd "$folder" && "$top/configure" --quiet "$@" >&2)
 }
 
-# Configures $BUILD-sanitize with AddressSanitizer, UBSan and the counters that libFuzzer steers by.
+# Configures $BUILD-sanitize with assertions, AddressSanitizer, UBSan and the counters that libFuzzer steers by.
 configure_sanitized() {
     install_build_packages
     install_packages clang g++ libclang-rt-dev llvm
-    configure_in "$BUILD-sanitize" --disable-shared CC=clang \
+    configure_in "$BUILD-sanitize" --disable-shared CC=clang CPPFLAGS=-DVKD3D_ASSERTIONS \
         CFLAGS='-O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
 }
 

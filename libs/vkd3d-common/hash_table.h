@@ -17,6 +17,16 @@ struct hash_table
     uint32_t count, capacity;
 };
 
+/* FNV-1a. */
+static inline uint64_t hash_string(const char *text, size_t length)
+{
+    uint64_t hash = 0xcbf29ce484222325ull;
+
+    for (size_t i = 0; i < length; ++i)
+        hash = (hash ^ (unsigned char)text[i]) * 0x100000001b3ull;
+    return hash;
+}
+
 void hash_table_grow(struct arena *arena, struct hash_table *table);
 
 static inline struct hash_entry *hash_table_probe(const struct hash_table *table, uint32_t tag, uint64_t key)

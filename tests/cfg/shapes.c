@@ -6,7 +6,7 @@
 #include "../check.h"
 #include "graph.h"
 
-#include "api/pipeline.h"
+#include "pipeline/pipeline.h"
 #include "vkd3d-common/string_buffer.h"
 #include "vsir/structure.h"
 

@@ -2,7 +2,7 @@
 #include "../check.h"
 #include "graph.h"
 
-#include "api/pipeline.h"
+#include "pipeline/pipeline.h"
 
 struct request
 {

@@ -9,7 +9,7 @@ from harness import TESTS
 
 Opcode = namedtuple("Opcode", "number destinations sources")
 OPCODES = {name: Opcode(int(number), *operands) for number, name, *operands in re.findall(
-    r'OP\((\d+), +\w+, +"(\w+)", +"(\w*)", +"(\w*)"', (TESTS.parent / "libs/vkd3d-shader/tpf/opcodes.def").read_text())}
+    r'OP\((\d+), +\w+, +"(\w+)", +"(\w*)", +"(\w*)"', (TESTS.parent / "libs/vkd3d-shader/dxbc/tpf_opcodes.def").read_text())}
 
 
 def numbered(names, first=0):

@@ -3,7 +3,7 @@
 #define VKD3D_D3D_ASM_PRINTER_H
 
 #include "d3d-asm/d3d_asm.h"
-#include "tpf/decode.h"
+#include "dxbc/tpf_decode.h"
 #include "vsir/declarations.h"
 
 enum asm_colour
@@ -34,7 +34,7 @@ void asm_colour(const struct asm_printer *p, enum asm_colour colour);
 void asm_print_name(const struct asm_printer *p, const char *const *names, size_t count, uint32_t value);
 #define ASM_PRINT_NAME(p, names, value) asm_print_name(p, names, ARRAY_SIZE(names), value)
 void asm_print_mask(const struct asm_printer *p, uint32_t mask);
-/* "type" is a letter of tpf/opcodes.def. */
+/* "type" is a letter of dxbc/tpf_opcodes.def. */
 void asm_print_word(const struct asm_printer *p, uint32_t bits, char type);
 void asm_print_operand(const struct asm_printer *p, const struct tpf_operand *operand, char type);
 void asm_print_dimension(const struct asm_printer *p, uint32_t dimension);

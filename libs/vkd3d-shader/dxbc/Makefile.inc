@@ -6,4 +6,9 @@ library_sources += \
 	%D%/root_signature.c \
 	%D%/root_signature.h \
 	%D%/signature.c \
-	%D%/signature.h
+	%D%/signature.h \
+	%D%/tpf_decode.c \
+	%D%/tpf_decode.h \
+	%D%/tpf_format.c \
+	%D%/tpf_format.h \
+	%D%/tpf_opcodes.def

@@ -2,7 +2,7 @@
 #ifndef VKD3D_DXBC_CONTAINER_H
 #define VKD3D_DXBC_CONTAINER_H
 
-#include "api/context.h"
+#include "base/context.h"
 
 #define DXBC_VERSION 1
 /* The byte that fxc aligns with. */

@@ -101,7 +101,7 @@ struct vsir_program *dxil_read(struct shader_context *context, const void *secti
 {
     struct dxil_reader *r = ARENA_NEW(&context->arena, struct dxil_reader, 1);
 
-    r->work_limit = BASE_WORK_LIMIT + (uint64_t)size * WORK_PER_INPUT_BYTE;
+    r->budget.limit = BASE_WORK_LIMIT + (uint64_t)size * WORK_PER_INPUT_BYTE;
     dxil_read_module(&r->module, context, section, size);
     dxil_read_entry_point(r, choice);
 

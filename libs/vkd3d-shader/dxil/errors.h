@@ -1,7 +1,7 @@
 #ifndef VKD3D_DXIL_ERRORS_H
 #define VKD3D_DXIL_ERRORS_H
 
-#include "api/context.h"
+#include "base/context.h"
 
 enum dxil_error
 {

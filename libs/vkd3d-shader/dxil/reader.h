@@ -35,7 +35,9 @@ struct dxil_reader
     uint32_t value_count, next_value;
     uint32_t call_depth;
     /* Inlining and aggregates can multiply the input, so the total is bounded. */
-    uint64_t work, work_limit;
+    struct work_budget budget;
+    /* How many of the program's instructions have been charged. */
+    uint32_t paid_count;
     /* The members of aggregates. */
     dxil_values parts;
 

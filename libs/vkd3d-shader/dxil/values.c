@@ -15,10 +15,13 @@ void dxil_fail_scalar_type(struct dxil_reader *r, vsir_type found, const char *w
 
 void dxil_spend(struct dxil_reader *r, uint64_t work)
 {
-    r->work += work;
-    if (r->work + r->program->instructions.count > r->work_limit)
+    const uint32_t unpaid = r->program->instructions.count - r->paid_count;
+
+    r->paid_count += unpaid;
+    if (!budget_spend(&r->budget, work + unpaid))
         fail_unsupported(r->module.context, DXIL_ERROR_LIMIT,
-                "With calls inlined and aggregates split, the shader has more than %" PRIu64 " values.", r->work_limit);
+                "With calls inlined and aggregates split, the shader has more than %" PRIu64 " values.",
+                r->budget.limit);
 }
 
 vsir_id dxil_make_scalar(struct dxil_reader *r, struct dxil_value *value)

@@ -2,7 +2,7 @@
 #ifndef VKD3D_HLSL_COMPILER_H
 #define VKD3D_HLSL_COMPILER_H
 
-#include "api/context.h"
+#include "base/context.h"
 #include "hlsl/ir.h"
 #include "vsir/declarations.h"
 
@@ -106,7 +106,7 @@ struct hlsl_compiler
     hlsl_location last_line_start;
     uint32_t error_count, warning_count;
     enum vkd3d_result result;
-    uint32_t work;
+    struct work_budget budget;
 
     /* Where the builder puts new nodes, and where messages point. */
     struct hlsl_block code;
@@ -157,7 +157,7 @@ _Noreturn void hlsl_fail_too_large(struct hlsl_compiler *c) __attribute__((cold)
 /* A short source can ask for any amount of code or data, so whatever it can multiply is charged to one budget. */
 static inline void hlsl_spend(struct hlsl_compiler *c, uint32_t work)
 {
-    if (UNLIKELY((c->work += work) > HLSL_MAX_WORK))
+    if (!budget_spend(&c->budget, work))
         hlsl_fail_too_large(c);
 }
 

@@ -1,6 +1,6 @@
 #include "hlsl/hlsl.h"
 
-#include "api/options.h"
+#include "base/request.h"
 #include "hlsl/program.h"
 
 static void read_profile(struct hlsl_compiler *c, const char *profile)
@@ -61,7 +61,8 @@ struct vkd3d_shader_code hlsl_compile(
 {
     const struct vkd3d_shader_hlsl_source_info *hlsl_info =
             find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO);
-    struct hlsl_compiler compiler = {.context = context, .arena = &context->arena}, *c = &compiler;
+    struct hlsl_compiler compiler = {.context = context, .arena = &context->arena, .budget.limit = HLSL_MAX_WORK};
+    struct hlsl_compiler *c = &compiler;
     struct hlsl_program program = {0};
 
     if (!hlsl_info || !hlsl_info->profile)

@@ -1,6 +1,6 @@
 #include "hlsl/compiler.h"
 
-#include "tpf/format.h"
+#include "dxbc/tpf_format.h"
 
 enum
 {

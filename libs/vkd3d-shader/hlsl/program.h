@@ -4,7 +4,7 @@
 
 #include "dxbc/signature.h"
 #include "hlsl/compiler.h"
-#include "tpf/format.h"
+#include "dxbc/tpf_format.h"
 
 #define HLSL_NO_REGISTER UINT32_MAX
 #define HLSL_MAX_SIGNATURE_REGISTERS 32

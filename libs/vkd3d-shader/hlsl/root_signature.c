@@ -1,6 +1,7 @@
 /* Every item is a word and a list of arguments in any order: a register, "option = value", and in a table, ranges.
  * Words are compared without regard to case. */
 #include "hlsl/root_signature.h"
+#include "base/request.h"
 
 #include "dxbc/root_signature.h"
 #include "hlsl/compiler.h"

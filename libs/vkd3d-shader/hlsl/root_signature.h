@@ -2,7 +2,7 @@
 #ifndef VKD3D_HLSL_ROOT_SIGNATURE_H
 #define VKD3D_HLSL_ROOT_SIGNATURE_H
 
-#include "api/context.h"
+#include "base/context.h"
 
 struct root_signature_fault
 {

@@ -1,4 +1,4 @@
-/* The passes over vsir. Each file opens with its pass's contract, and api/pipeline.c gives their order. */
+/* The passes over vsir. Each file opens with its pass's contract, and pipeline/pipeline.c gives their order. */
 #ifndef VKD3D_PASSES_H
 #define VKD3D_PASSES_H
 

@@ -2,7 +2,7 @@
 #ifndef VKD3D_SPIRV_TEXT_DISASSEMBLE_H
 #define VKD3D_SPIRV_TEXT_DISASSEMBLE_H
 
-#include "api/context.h"
+#include "base/context.h"
 #include "vkd3d-common/string_buffer.h"
 
 /* "formatting_flags" are enum vkd3d_shader_compile_option_formatting_flags. What the grammar lacks is written as raw

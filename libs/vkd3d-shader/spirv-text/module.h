@@ -2,7 +2,7 @@
 #ifndef VKD3D_SPIRV_TEXT_MODULE_H
 #define VKD3D_SPIRV_TEXT_MODULE_H
 
-#include "api/context.h"
+#include "base/context.h"
 #include "vkd3d-common/string_buffer.h"
 
 #define SPIRV_HEADER_WORDS 5

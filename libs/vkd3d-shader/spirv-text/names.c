@@ -17,15 +17,6 @@ struct namer
     struct string_buffer draft;
 };
 
-static uint64_t hash_text(const char *text)
-{
-    uint64_t hash = 0xcbf29ce484222325u;
-
-    while (*text)
-        hash = (hash ^ (unsigned char)*text++) * 0x100000001b3u;
-    return hash;
-}
-
 static bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
@@ -43,7 +34,7 @@ static void give_draft_to(struct namer *namer, uint32_t id)
         if (!is_digit(*c) && !((*c | 0x20) >= 'a' && (*c | 0x20) <= 'z'))
             *c = *c == '-' ? 'n' : '_';
     }
-    while (*(slot = hash_table_slot(namer->arena, &namer->taken, 0, hash_text(draft->text))))
+    while (*(slot = hash_table_slot(namer->arena, &namer->taken, 0, hash_string(draft->text, strlen(draft->text)))))
         string_buffer_printf(draft, "_%" PRIu32, id);
     *slot = 1;
     namer->names[id] = arena_strndup(namer->arena, draft->text, draft->length);

@@ -1,5 +1,5 @@
 #include "spirv/target.h"
-#include "api/options.h"
+#include "base/request.h"
 
 #define BIT(extension) (1u << (extension))
 #define OUR_EXTENSIONS (BIT(SPIRV_DEMOTE) - 1)

@@ -2,7 +2,7 @@
 #ifndef VKD3D_SPIRV_TARGET_H
 #define VKD3D_SPIRV_TARGET_H
 
-#include "api/context.h"
+#include "base/context.h"
 #include "vkd3d_shader_ext.h"
 
 enum spirv_error

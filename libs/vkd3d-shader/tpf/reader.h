@@ -5,7 +5,7 @@
 #ifndef VKD3D_TPF_READER_H
 #define VKD3D_TPF_READER_H
 
-#include "tpf/decode.h"
+#include "dxbc/tpf_decode.h"
 #include "tpf/tpf.h"
 #include "vsir/d3d.h"
 
@@ -79,7 +79,7 @@ struct tpf_reader
     /* NULL outside any instruction. */
     const struct tpf_instruction *instruction;
     bool refactoring_allowed;
-    uint64_t work_left, work_limit;
+    struct work_budget budget;
     /* How many of the program's instructions have been paid for. */
     uint32_t paid_count;
 
@@ -165,12 +165,11 @@ void tpf_need_derivatives(struct tpf_reader *r);
 /* Inlining, unrolling and joins can take far more steps than the shader has words; this bounds them. */
 static inline void tpf_spend(struct tpf_reader *r, uint64_t steps)
 {
-    if (UNLIKELY(steps > r->work_left))
+    if (!budget_spend(&r->budget, steps))
         tpf_fail(r, TPF_ERROR_LIMIT,
                 "The shader grows too large as its calls, phases and joins are expanded; the limit is %" PRIu64
                 " values.",
-                r->work_limit / TPF_STEPS_PER_VALUE);
-    r->work_left -= steps;
+                r->budget.limit / TPF_STEPS_PER_VALUE);
 }
 
 /* values.c */

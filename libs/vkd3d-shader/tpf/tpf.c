@@ -155,7 +155,7 @@ struct vsir_program *tpf_read(struct shader_context *context, const struct dxbc_
     uint32_t first_phase;
 
     r.program = vsir_program_create(context, r.shader.stage);
-    r.work_left = r.work_limit = BASE_STEPS + (uint64_t)section->size / 4 * STEPS_PER_WORD;
+    r.budget.limit = BASE_STEPS + (uint64_t)section->size / 4 * STEPS_PER_WORD;
     VECTOR_RESERVE(r.arena, &r.program->instructions, (size_t)r.shader.instruction_count * 6 + 16);
     tpf_init_values(&r);
     tpf_read_signatures(&r, container);

@@ -5,7 +5,7 @@
 #ifndef VKD3D_VSIR_PROGRAM_H
 #define VKD3D_VSIR_PROGRAM_H
 
-#include "api/context.h"
+#include "base/context.h"
 #include "vkd3d-common/hash_table.h"
 #include "vkd3d-common/vector.h"
 #include "vsir/declarations.h"

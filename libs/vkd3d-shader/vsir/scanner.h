@@ -2,7 +2,7 @@
 #ifndef VKD3D_VSIR_SCANNER_H
 #define VKD3D_VSIR_SCANNER_H
 
-#include "api/context.h"
+#include "base/context.h"
 
 struct vsir_scanner
 {

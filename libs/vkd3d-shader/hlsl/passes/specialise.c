@@ -320,7 +320,7 @@ static enum unrolling unroll(struct specialiser *s, const struct hlsl_node *sour
                                              : SHORT_LOOP_ITERATIONS;
     const struct hlsl_block *blocks = source->flow.blocks;
     const struct scope scope = open_scope(s);
-    const uint32_t work = s->c->work;
+    const uint64_t work = s->c->budget.spent;
     uint32_t *jump_count = &scope.node->flow.jump_count, old_count = 0;
 
     frame->exit = scope.node;
@@ -333,7 +333,7 @@ static enum unrolling unroll(struct specialiser *s, const struct hlsl_node *sour
             break;
         if (*jump_count != old_count && !source->immediate)
             return i && !is_wanted ? UNKNOWN_EXIT : UNKNOWN_LENGTH;
-        if (i == limit || (!is_wanted && s->c->work - work > SHORT_LOOP_WORK))
+        if (i == limit || (!is_wanted && s->c->budget.spent - work > SHORT_LOOP_WORK))
             return TOO_LONG;
         iteration = open_scope(s);
         frame->iteration = iteration.node;

@@ -34,21 +34,13 @@ struct argument
 /* About the bytes that a scanner for a pasted token takes. */
 #define PASTE_COST 256
 
-static uint64_t hash_name(const struct pp_token *name)
-{
-    uint64_t hash = 0xcbf29ce484222325ull;
-
-    for (uint32_t i = 0; i < name->length; ++i)
-        hash = (hash ^ (unsigned char)name->text[i]) * 0x100000001b3ull;
-    return hash;
-}
-
 /* Names with one hash take consecutive keys. If the name is absent, "key" is the one for it to take. */
 static struct pp_symbol *find_symbol(const struct preprocessor *pp, const struct pp_token *name, uint64_t *key)
 {
     uint32_t number;
 
-    for (*key = hash_name(name); (number = hash_table_get(&pp->symbol_numbers, name->length, *key)); ++*key)
+    for (*key = hash_string(name->text, name->length);
+            (number = hash_table_get(&pp->symbol_numbers, name->length, *key)); ++*key)
     {
         if (!memcmp(pp->symbols.items[number - 1].name, name->text, name->length))
             return &pp->symbols.items[number - 1];

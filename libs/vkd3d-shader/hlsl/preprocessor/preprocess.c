@@ -1,5 +1,6 @@
 /* The preprocessor's entry point, its messages, and the writing of tokens as text. */
 #include "hlsl/preprocessor/preprocessor.h"
+#include "base/request.h"
 
 /* A longer gap gets a #line marker. */
 #define MAX_BLANK_LINES 8

@@ -2,7 +2,7 @@
 #ifndef VKD3D_HLSL_PREPROCESS_H
 #define VKD3D_HLSL_PREPROCESS_H
 
-#include "api/context.h"
+#include "base/context.h"
 
 /* In the context's arena. Two null bytes follow the text, as flex's yy_scan_buffer() wants; it holds no others. */
 struct preprocessed_text

@@ -1,7 +1,7 @@
 /* The intrinsics that mix components, have outputs, or act on the pipeline. */
 #include "hlsl/syntax/syntax.h"
 
-#include "tpf/format.h"
+#include "dxbc/tpf_format.h"
 
 #include <stdlib.h>
 

@@ -2,6 +2,7 @@
 #include "hlsl/syntax/parser.tab.h"
 
 #include "dxbc/signature.h"
+#include "vkd3d-common/hash_table.h"
 
 #include <stdlib.h>
 
@@ -231,12 +232,9 @@ static void grow_names(struct hlsl_compiler *c)
 struct hlsl_name *hlsl_intern(struct hlsl_compiler *c, const char *text, size_t length)
 {
     struct hlsl_name **bucket, *name;
-    uint32_t hash = 2166136261u;
+    const uint32_t hash = (uint32_t)hash_string(text, length);
     const char *colon;
 
-    for (size_t i = 0; i < length; ++i)
-        hash = (hash ^ (unsigned char)text[i]) * 16777619u;
-    hash ^= hash >> 16;
     if (c->name_count == c->name_capacity)
         grow_names(c);
     bucket = &c->names[hash & (c->name_capacity - 1)];

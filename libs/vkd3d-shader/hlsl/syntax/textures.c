@@ -1,7 +1,7 @@
 /* The methods of textures, and the tex2D() family, which samples the texture that belongs to a sampler. */
 #include "hlsl/syntax/syntax.h"
 
-#include "tpf/format.h"
+#include "dxbc/tpf_format.h"
 
 static bool is_cube(enum hlsl_shape shape)
 {

@@ -1,6 +1,6 @@
 /* Makes the views of a translation that the caller, or the trace log, asks for. */
-#ifndef VKD3D_API_INSPECT_H
-#define VKD3D_API_INSPECT_H
+#ifndef VKD3D_PIPELINE_INSPECT_H
+#define VKD3D_PIPELINE_INSPECT_H
 
 #include "vsir/program.h"
 #include "vkd3d_shader_ext.h"

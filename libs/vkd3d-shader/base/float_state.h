@@ -1,6 +1,6 @@
 /* Games flush denormals, change the rounding and unmask exceptions. None of that may reach folding or printing. */
-#ifndef VKD3D_API_FLOAT_STATE_H
-#define VKD3D_API_FLOAT_STATE_H
+#ifndef VKD3D_BASE_FLOAT_STATE_H
+#define VKD3D_BASE_FLOAT_STATE_H
 
 #include <fenv.h>
 #ifdef __SSE__

@@ -1,7 +1,9 @@
 /* The state of one call into the library: its arena, its messages, and the way out on failure. */
-#ifndef VKD3D_API_CONTEXT_H
-#define VKD3D_API_CONTEXT_H
+#ifndef VKD3D_BASE_CONTEXT_H
+#define VKD3D_BASE_CONTEXT_H
 
+#include "base/budget.h"
+#include "base/invariant.h"
 #include "vkd3d-common/arena.h"
 #include "vkd3d_shader.h"
 
@@ -69,8 +71,5 @@ _Noreturn void context_fail(struct shader_context *context, enum vkd3d_result re
 
 /* Copies a result out of the arena, for the caller to free. */
 void *context_export(struct shader_context *context, const void *data, size_t size);
-
-/* Returns the first structure of that type in a caller's chain, or NULL. */
-const void *find_chained(const void *chain, uint32_t type);
 
 #endif

@@ -1,5 +1,5 @@
 /* The entry points for root signatures. Each goes through the 1.1 form: into it, and then out of it. */
-#include "api/call.h"
+#include "api/vkd3d/call.h"
 #include "dxbc/root_signature.h"
 
 #include <stdlib.h>

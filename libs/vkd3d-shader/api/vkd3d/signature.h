@@ -2,7 +2,7 @@
 #ifndef VKD3D_API_SIGNATURE_H
 #define VKD3D_API_SIGNATURE_H
 
-#include "api/context.h"
+#include "base/context.h"
 
 /* Copies the elements and their names, which must all lie in one section, into one allocation. */
 struct vkd3d_shader_signature export_signature(

@@ -1,5 +1,5 @@
-#include "api/pipeline.h"
-#include "api/inspect.h"
+#include "pipeline/pipeline.h"
+#include "pipeline/inspect.h"
 #include "cfg/structurizer.h"
 #include "passes/passes.h"
 

@@ -12,7 +12,7 @@
 enum tpf_opcode
 {
 #define OP(number, identifier, text, destinations, sources, group) TPF_OP_##identifier = (number),
-#include "tpf/opcodes.def"
+#include "dxbc/tpf_opcodes.def"
 #undef OP
     TPF_OP_COUNT,
 };

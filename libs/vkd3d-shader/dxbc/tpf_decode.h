@@ -2,8 +2,8 @@
 #ifndef VKD3D_TPF_DECODE_H
 #define VKD3D_TPF_DECODE_H
 
-#include "api/context.h"
-#include "tpf/format.h"
+#include "base/context.h"
+#include "dxbc/tpf_format.h"
 
 enum tpf_message
 {

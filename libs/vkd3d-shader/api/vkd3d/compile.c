@@ -1,17 +1,16 @@
 /* The entry points that take a shader. Every source becomes a container, and every target is made from one. */
-#include "api/call.h"
-#include "api/debug.h"
-#include "api/float_state.h"
-#include "api/options.h"
-#include "api/pipeline.h"
-#include "api/scan.h"
+#include "api/vkd3d/call.h"
+#include "api/vkd3d/debug.h"
+#include "base/float_state.h"
+#include "base/request.h"
+#include "api/vkd3d/scan.h"
+#include "api/vkd3d/translate.h"
 #include "d3d-asm/d3d_asm.h"
 #include "dxil/dxil.h"
 #include "hlsl/hlsl.h"
 #include "hlsl/preprocessor/preprocess.h"
 #include "hlsl/root_signature.h"
 #include "spirv-text/disassemble.h"
-#include "spirv/spirv.h"
 #include "tpf/tpf.h"
 #include "vkd3d-common/log.h"
 #include "vsir/print.h"
@@ -64,11 +63,7 @@ static struct vkd3d_shader_code export_text(struct shader_context *context, cons
 
 static void write_spirv(struct shader_context *context, struct job *job)
 {
-    struct vsir_program *program = get_program(context, job);
-
-    vsir_run_pipeline(program, find_chained(job->info->next, VKD3D_SHADER_STRUCTURE_TYPE_EXT_INSPECT_INFO),
-            debug_setting(DEBUG_FORCE_VALIDATION));
-    spirv_write(program, job->info, &job->out);
+    job->out = translate_to_spirv(get_program(context, job), job->info);
 }
 
 static uint32_t formatting(const struct job *job)

@@ -1,5 +1,6 @@
-#include "api/debug.h"
-#include "api/context.h"
+#include "api/vkd3d/debug.h"
+#include "base/request.h"
+#include "base/context.h"
 #include "dxbc/checksum.h"
 #include "vkd3d-common/log.h"
 

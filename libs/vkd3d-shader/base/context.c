@@ -1,4 +1,4 @@
-#include "api/context.h"
+#include "base/context.h"
 #include "vkd3d-common/log.h"
 
 #include <stdio.h>
@@ -124,21 +124,4 @@ void *context_export(struct shader_context *context, const void *data, size_t si
     if (!copy)
         context_unwind(context, VKD3D_ERROR_OUT_OF_MEMORY);
     return size ? memcpy(copy, data, size) : copy;
-}
-
-const void *find_chained(const void *chain, uint32_t type)
-{
-    struct link
-    {
-        uint32_t type;
-        const void *next;
-    } link;
-
-    for (; chain; chain = link.next)
-    {
-        memcpy(&link, chain, sizeof(link));
-        if (link.type == type)
-            break;
-    }
-    return chain;
 }

@@ -1,9 +1,9 @@
-#include "tpf/format.h"
+#include "dxbc/tpf_format.h"
 
 const struct tpf_opcode_info tpf_opcodes[TPF_OP_COUNT] = {
 #define OP(number, identifier, text, destinations, sources, group) \
     [number] = {text, destinations, sources, sizeof(destinations) - 1, sizeof(sources) - 1, TPF_GROUP_##group},
-#include "tpf/opcodes.def"
+#include "dxbc/tpf_opcodes.def"
 #undef OP
 };
 

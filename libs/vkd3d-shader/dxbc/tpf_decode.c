@@ -1,4 +1,4 @@
-#include "tpf/decode.h"
+#include "dxbc/tpf_decode.h"
 #include "vkd3d-common/vector.h"
 #include "vsir/declarations.h"
 

@@ -1,4 +1,4 @@
-#include "api/inspect.h"
+#include "pipeline/inspect.h"
 #include "cfg/structurizer.h"
 #include "cfg/views.h"
 #include "vkd3d-common/log.h"

@@ -1,5 +1,5 @@
-#include "api/signature.h"
-#include "api/call.h"
+#include "api/vkd3d/signature.h"
+#include "api/vkd3d/call.h"
 #include "dxbc/signature.h"
 
 #include <stdlib.h>

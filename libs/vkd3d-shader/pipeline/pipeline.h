@@ -1,6 +1,6 @@
 /* The passes between a front end and a back end, in order. */
-#ifndef VKD3D_API_PIPELINE_H
-#define VKD3D_API_PIPELINE_H
+#ifndef VKD3D_PIPELINE_H
+#define VKD3D_PIPELINE_H
 
 #include "vsir/program.h"
 #include "vkd3d_shader_ext.h"

@@ -1,5 +1,5 @@
 /* The entry points for containers as such. */
-#include "api/call.h"
+#include "api/vkd3d/call.h"
 #include "dxbc/container.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef VKD3D_API_CALL_H
 #define VKD3D_API_CALL_H
 
-#include "api/context.h"
+#include "base/context.h"
 
 enum api_message
 {

@@ -1,7 +1,7 @@
-#include "api/scan.h"
-#include "api/call.h"
-#include "api/options.h"
-#include "api/signature.h"
+#include "api/vkd3d/scan.h"
+#include "api/vkd3d/call.h"
+#include "base/request.h"
+#include "api/vkd3d/signature.h"
 #include "dxbc/signature.h"
 #include "vsir/usage.h"
 

@@ -1,0 +1,15 @@
+#include "api/vkd3d/translate.h"
+#include "api/vkd3d/debug.h"
+#include "base/request.h"
+#include "pipeline/pipeline.h"
+#include "spirv/spirv.h"
+
+struct vkd3d_shader_code translate_to_spirv(struct vsir_program *program, const struct vkd3d_shader_compile_info *info)
+{
+    struct vkd3d_shader_code code;
+
+    vsir_run_pipeline(program, find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_EXT_INSPECT_INFO),
+            debug_setting(DEBUG_FORCE_VALIDATION));
+    spirv_write(program, info, &code);
+    return code;
+}

@@ -1,0 +1,7 @@
+library_sources += \
+	%D%/budget.h \
+	%D%/context.c \
+	%D%/context.h \
+	%D%/float_state.h \
+	%D%/invariant.h \
+	%D%/request.h

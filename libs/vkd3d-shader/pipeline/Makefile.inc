@@ -1,0 +1,5 @@
+library_sources += \
+	%D%/inspect.c \
+	%D%/inspect.h \
+	%D%/pipeline.c \
+	%D%/pipeline.h
