@@ -1,6 +1,7 @@
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/libs -I$(srcdir)/libs/vkd3d-shader -Ilibs/vkd3d-shader -DLIBVKD3D_SHADER_SOURCE
+AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/libs -I$(srcdir)/libs/vkd3d-shader -Ilibs/vkd3d-shader -I$(srcdir)/tests \
+	-DLIBVKD3D_SHADER_SOURCE
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wmissing-prototypes -Wstrict-prototypes -Wshadow -Wvla -fvisibility=hidden
 
 # Each folder's Makefile.inc adds to these.

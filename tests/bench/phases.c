@@ -1,6 +1,6 @@
 /* Times the phases of our own library by calling them as vkd3d_shader_compile() does. */
 #include "bench.h"
-#include "pipeline/pipeline.h"
+#include "vsir/pipeline.h"
 #include "dxbc/container.h"
 #include "dxil/bitstream.h"
 #include "dxil/dxil.h"

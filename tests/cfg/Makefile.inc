@@ -1,6 +1,6 @@
 check_LTLIBRARIES += %D%/libgraphs.la
 tests_cfg_libgraphs_la_SOURCES = %D%/graph.c %D%/graph.h %D%/interpreter.c %D%/interpreter.h %D%/sanitized.h
-tests_cfg_libgraphs_la_LIBADD = libvkd3d-shader-internal.la
+tests_cfg_libgraphs_la_LIBADD = libtest-vsir.la
 
 cfg_tests = %D%/analyses %D%/limits %D%/lockstep %D%/shapes %D%/views
 check_PROGRAMS += $(cfg_tests)

@@ -2,7 +2,7 @@
 #include "../check.h"
 #include "sanitized.h"
 
-#include "pipeline/pipeline.h"
+#include "vsir/pipeline.h"
 #include "passes/passes.h"
 #include "vsir/builder.h"
 #include "vsir/structure.h"

@@ -7,7 +7,7 @@
 #include "interpreter.h"
 #include "sanitized.h"
 
-#include "pipeline/pipeline.h"
+#include "vsir/pipeline.h"
 #include "vsir/print.h"
 #include "vsir/structure.h"
 

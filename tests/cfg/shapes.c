@@ -6,7 +6,7 @@
 #include "../check.h"
 #include "graph.h"
 
-#include "pipeline/pipeline.h"
+#include "vsir/pipeline.h"
 #include "vkd3d-common/string_buffer.h"
 #include "vsir/structure.h"
 

@@ -2,7 +2,7 @@
 #include "../check.h"
 #include "graph.h"
 
-#include "pipeline/pipeline.h"
+#include "vsir/pipeline.h"
 
 struct request
 {
@@ -75,9 +75,10 @@ int main(void)
     CHECK_CONTAINS(inspect("dominator-tree"), "b1 -> b4;");
     CHECK_CONTAINS(inspect("post-dominator-tree"), "b4 -> b1;");
 
+    CHECK_CONTAINS(inspect("times"), " us\nstructurize: ");
     for (size_t i = 0; i < ARRAY_SIZE(passes); ++i)
         CHECK_CONTAINS(inspect(passes[i]), i < 5 ? "\nfunction\n" : "\nfunction structured\n");
     CHECK_CONTAINS(
-            inspect("stats,cf"), "[error]\nt: E9501: There is no view \"cf\". The views are: input, dead-code, ");
+            inspect("stats,cf"), "[error]\nt: E9501: There is no view \"cf\". The views are: input, input-cfg, ");
     return check_finish();
 }

@@ -7,7 +7,7 @@ fuzz_sources = \
 	%D%/targets.c %D%/targets.h \
 	%D%/translate.c %D%/translate.h \
 	%D%/validator.c %D%/validator.h
-fuzz_libraries = libvkd3d-shader-internal.la $(DL_LIBS)
+fuzz_libraries = libtest-vsir.la $(DL_LIBS)
 wrap_heap = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free
 
 check_PROGRAMS += %D%/allocations %D%/replay %D%/mutants

@@ -1,5 +1,5 @@
 check_PROGRAMS += %D%/run
-tests_passes_run_LDADD = libvkd3d-shader-internal.la
+tests_passes_run_LDADD = libtest-vsir.la
 TEST_EXTENSIONS += .vsir
 VSIR_LOG_COMPILER = %D%/run$(EXEEXT)
 

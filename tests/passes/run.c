@@ -2,8 +2,7 @@
  * the program that the pass must make of it. There "%?" matches any value, and spaces do not count. */
 #include "../check.h"
 
-#include "cfg/structurizer.h"
-#include "passes/passes.h"
+#include "pipeline/pipeline.h"
 #include "vsir/parse.h"
 #include "vsir/print.h"
 #include "vsir/validate.h"
@@ -13,41 +12,15 @@ struct test_case
     const char *title, *input, *expected;
 };
 
-static void remove_dead_code(struct vsir_program *program, struct vsir_function *function)
+static const struct vsir_pass *find_pass(const char *title)
 {
-    (void)function;
-    vsir_remove_dead_code(program);
+    const size_t length = strcspn(title, ":");
+    const struct pipeline_row *row = pipeline_rows;
+
+    while (strlen(row->pass->name) != length || memcmp(row->pass->name, title, length) != 0)
+        REQUIRE(++row < pipeline_rows + pipeline_row_count);
+    return row->pass;
 }
-
-static void make_reducible(struct vsir_program *program, struct vsir_function *function)
-{
-    struct vsir_cfg cfg;
-
-    vsir_cfg_init(&cfg, program->arena, function);
-    vsir_make_reducible(program, function, &cfg);
-}
-
-static void structurize(struct vsir_program *program, struct vsir_function *function)
-{
-    struct vsir_analyses analyses;
-
-    vsir_analyse(&analyses, program->arena, function);
-    vsir_structurize(program, function, &analyses);
-}
-
-static const struct pass
-{
-    const char *name;
-    void (*run)(struct vsir_program *program, struct vsir_function *function);
-} passes[] = {
-        {"dead-code:", remove_dead_code},
-        {"lower-switches:", vsir_lower_switches},
-        {"ssa-to-temps:", vsir_ssa_to_temps},
-        {"make-reducible:", make_reducible},
-        {"structurize:", structurize},
-        {"tidy:", vsir_tidy_structure},
-        {"repair-values:", vsir_repair_values},
-};
 
 static bool matches(const char *actual, const char *expected)
 {
@@ -69,17 +42,17 @@ static void run_case(struct shader_context *context, void *data)
     const struct test_case *test = data;
     struct vsir_program *program = vsir_parse(context, test->input, strlen(test->input));
     struct string_buffer text = {.arena = program->arena};
-    const struct pass *pass = passes;
+    const struct vsir_pass *pass = find_pass(test->title);
+    struct pipeline pipeline;
     const char *body;
 
-    while (strncmp(test->title, pass->name, strlen(pass->name)) != 0)
-        REQUIRE(++pass < passes + ARRAY_SIZE(passes));
-    pass->run(program, &program->functions[0]);
+    pipeline_init(&pipeline, program, NULL, false);
+    pipeline_run_pass(&pipeline, pass);
     vsir_print(program, &text);
     body = strstr(text.text, "\nfunction");
     CHECK_MSG(matches(body, test->expected), "%s gives%s", test->title, body);
     vsir_validate(program, "the pass");
-    if (pass->run == vsir_repair_values)
+    if (!strcmp(pass->name, "repair-values"))
         vsir_validate_dominance(program, "the pass");
 }
 

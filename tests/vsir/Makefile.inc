@@ -1,3 +1,8 @@
+# The library with a parser for vsir's text, which only tests read.
+check_LTLIBRARIES += libtest-vsir.la
+libtest_vsir_la_SOURCES = %D%/parse.c %D%/parse.h %D%/pipeline.h %D%/scanner.c %D%/scanner.h
+libtest_vsir_la_LIBADD = libvkd3d-shader-internal.la
+
 check_PROGRAMS += %D%/text
 TESTS += %D%/text
 tests_vsir_text_LDADD = tests/cfg/libgraphs.la

@@ -3,7 +3,7 @@
 #include "../cfg/graph.h"
 #include "../check.h"
 
-#include "pipeline/pipeline.h"
+#include "vsir/pipeline.h"
 #include "vsir/parse.h"
 #include "vsir/print.h"
 #include "vsir/validate.h"

@@ -81,8 +81,9 @@ static void sweep(const struct vsir_program *program, struct vsir_block *block, 
     block->last = last;
 }
 
-void vsir_remove_dead_code(struct vsir_program *program)
+static void remove_dead_code(struct vsir_job *job)
 {
+    struct vsir_program *program = job->program;
     struct marker m = {.program = program, .live = ARENA_NEW(program->arena, bool, program->instructions.count)};
 
     for (uint32_t i = 0; i < program->function_count; ++i)
@@ -98,3 +99,5 @@ void vsir_remove_dead_code(struct vsir_program *program)
             sweep(program, &program->functions[i].blocks.items[block], m.live);
     }
 }
+
+const struct vsir_pass vsir_dead_code_pass = {.name = "dead-code", .run = remove_dead_code};

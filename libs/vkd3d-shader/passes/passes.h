@@ -1,11 +1,11 @@
-/* The passes over vsir. Each file opens with its pass's contract, and pipeline/pipeline.c gives their order. */
+/* The passes over vsir. Each file opens with its pass's contract, and pipeline/passes.c gives their order. */
 #ifndef VKD3D_PASSES_H
 #define VKD3D_PASSES_H
 
-#include "vsir/program.h"
+#include "vsir/pass.h"
 
 /* Turns every instruction that has no effect on the shader's results into a NOP that is in no block. */
-void vsir_remove_dead_code(struct vsir_program *program);
+extern const struct vsir_pass vsir_dead_code_pass;
 
 /* Turns every switch into a ladder of branches. */
 void vsir_lower_switches(struct vsir_program *program, struct vsir_function *function);

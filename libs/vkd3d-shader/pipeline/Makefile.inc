@@ -1,5 +1,9 @@
 library_sources += \
 	%D%/inspect.c \
 	%D%/inspect.h \
+	%D%/passes.c \
+	%D%/passes.h \
 	%D%/pipeline.c \
-	%D%/pipeline.h
+	%D%/pipeline.h \
+	%D%/structure.c \
+	%D%/structure.h

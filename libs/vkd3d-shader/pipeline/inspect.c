@@ -1,9 +1,41 @@
 #include "pipeline/inspect.h"
 #include "cfg/structurizer.h"
 #include "cfg/views.h"
+#include "pipeline/passes.h"
 #include "vkd3d-common/log.h"
 #include "vsir/print.h"
 #include "vsir/validate.h"
+
+#include <time.h>
+
+#define INPUT "input"
+
+/* The program after one pass. */
+struct step
+{
+    uint32_t blocks, instructions, temps;
+    clock_t duration;
+};
+
+struct inspector
+{
+    const struct vsir_program *program;
+    const struct vkd3d_shader_ext_inspect_info *info;
+    bool validates, traces;
+    /* The repair of values has run, so every definition must dominate its uses. */
+    bool is_repaired;
+    clock_t start;
+    struct step input, steps[PIPELINE_MAX_ROWS];
+};
+
+static const struct step *step_after(const struct inspector *inspector, const char *pass)
+{
+    uint32_t row = 0;
+
+    while (strcmp(pipeline_rows[row].pass->name, pass) != 0)
+        ++row;
+    return &inspector->steps[row];
+}
 
 struct shape
 {
@@ -32,22 +64,28 @@ static void measure(struct shape *shape, const struct vsir_node *nodes, uint32_t
 
 static void write_stats(struct string_buffer *buffer, const struct inspector *inspector)
 {
-    const struct program_size *sizes = inspector->sizes;
+    const struct step *graph = step_after(inspector, "ssa-to-temps"), *tree = step_after(inspector, "tidy");
+    const struct step *repaired = step_after(inspector, "repair-values");
     struct shape shape = {0};
 
     for (uint32_t i = 0; i < inspector->program->function_count; ++i)
     {
         const struct vsir_structure *structure = inspector->program->functions[i].structure;
 
-        measure(&shape, structure->nodes.items, structure->root, 0, sizes[STEP_SSA_TO_TEMPS].instructions,
-                sizes[STEP_TIDY].instructions);
+        measure(&shape, structure->nodes.items, structure->root, 0, graph->instructions, tree->instructions);
     }
     string_buffer_printf(buffer,
             "blocks: %" PRIu32 "\nloops: %" PRIu32 "\nselections: %" PRIu32 "\nadded scopes: %" PRIu32
             "\nselectors: %" PRIu32 "\nselector tests: %" PRIu32 "\nrepaired values: %" PRIu32 "\ndepth: %" PRIu32 "\n",
-            sizes[STEP_INPUT].blocks, shape.loops, shape.branches, shape.scopes,
-            sizes[STEP_TIDY].temps - sizes[STEP_SSA_TO_TEMPS].temps, shape.selector_tests,
-            sizes[STEP_REPAIR_VALUES].temps - sizes[STEP_TIDY].temps, shape.depth);
+            inspector->input.blocks, shape.loops, shape.branches, shape.scopes, tree->temps - graph->temps,
+            shape.selector_tests, repaired->temps - tree->temps, shape.depth);
+}
+
+static void write_times(struct string_buffer *buffer, const struct inspector *inspector)
+{
+    for (uint32_t row = 0; row < pipeline_row_count; ++row)
+        string_buffer_printf(buffer, "%s: %" PRIu64 " us\n", pipeline_rows[row].pass->name,
+                (uint64_t)inspector->steps[row].duration * 1000000 / CLOCKS_PER_SEC);
 }
 
 static void write_vsir(struct string_buffer *buffer, const struct inspector *inspector)
@@ -55,105 +93,145 @@ static void write_vsir(struct string_buffer *buffer, const struct inspector *ins
     vsir_print(inspector->program, buffer);
 }
 
-/* The first views are the vsir of each step in order, and give the steps their names. */
+/* Beside these, each pass's name is a view of the vsir after it. */
 static const struct view
 {
     const char *name;
-    enum pipeline_step step;
+    /* The pass that it follows; NULL for the last. */
+    const char *after;
     bool traced;
     /* It has one of these. */
     void (*write)(struct string_buffer *buffer, const struct inspector *inspector);
     void (*write_function)(struct string_buffer *buffer, const struct vsir_function *function);
 } views[] = {
-        {"input", STEP_INPUT, true, write_vsir, NULL},
-        {"dead-code", STEP_DEAD_CODE, false, write_vsir, NULL},
-        {"lower-switches", STEP_LOWER_SWITCHES, false, write_vsir, NULL},
-        {"ssa-to-temps", STEP_SSA_TO_TEMPS, false, write_vsir, NULL},
-        {"make-reducible", STEP_MAKE_REDUCIBLE, false, write_vsir, NULL},
-        {"structurize", STEP_STRUCTURIZE, false, write_vsir, NULL},
-        {"tidy", STEP_TIDY, false, write_vsir, NULL},
-        {"repair-values", STEP_REPAIR_VALUES, false, write_vsir, NULL},
-        {"input-cfg", STEP_INPUT, false, NULL, vsir_draw_cfg},
-        {"cfg", STEP_MAKE_REDUCIBLE, true, NULL, vsir_draw_cfg},
-        {"dominators", STEP_MAKE_REDUCIBLE, true, NULL, vsir_list_dominators},
-        {"post-dominators", STEP_MAKE_REDUCIBLE, true, NULL, vsir_list_post_dominators},
-        {"dominator-tree", STEP_MAKE_REDUCIBLE, false, NULL, vsir_draw_dominators},
-        {"post-dominator-tree", STEP_MAKE_REDUCIBLE, false, NULL, vsir_draw_post_dominators},
-        {"structure", STEP_REPAIR_VALUES, true, write_vsir, NULL},
-        {"stats", STEP_REPAIR_VALUES, true, write_stats, NULL},
+        {INPUT, INPUT, true, write_vsir, NULL},
+        {"input-cfg", INPUT, false, NULL, vsir_draw_cfg},
+        {"cfg", "make-reducible", true, NULL, vsir_draw_cfg},
+        {"dominators", "make-reducible", true, NULL, vsir_list_dominators},
+        {"post-dominators", "make-reducible", true, NULL, vsir_list_post_dominators},
+        {"dominator-tree", "make-reducible", false, NULL, vsir_draw_dominators},
+        {"post-dominator-tree", "make-reducible", false, NULL, vsir_draw_post_dominators},
+        {"structure", "repair-values", true, write_vsir, NULL},
+        {"stats", "repair-values", true, write_stats, NULL},
+        {"times", NULL, false, write_times, NULL},
 };
 
-static uint32_t find_view(const struct vsir_program *program, const char *name, size_t length)
+/* A list's names are separated by commas. Gives the length of the first, and moves the list past it. */
+static size_t take_name(const char **list)
+{
+    const size_t length = strcspn(*list, ",");
+
+    *list += length + ((*list)[length] == ',');
+    return length;
+}
+
+static bool is_named(const char *name, const char *text, size_t length)
+{
+    return strlen(name) == length && !memcmp(name, text, length);
+}
+
+static void check_name(const struct vsir_program *program, const char *text, size_t length)
 {
     struct string_buffer known = {.arena = program->arena};
 
-    for (uint32_t i = 0; i < ARRAY_SIZE(views); ++i)
+    for (uint32_t i = 0; i < ARRAY_SIZE(views) + pipeline_row_count; ++i)
     {
-        if (strlen(views[i].name) == length && !memcmp(views[i].name, name, length))
-            return i;
-        string_buffer_printf(&known, "%s%s", i ? ", " : "", views[i].name);
+        const char *name = i < ARRAY_SIZE(views) ? views[i].name : pipeline_rows[i - ARRAY_SIZE(views)].pass->name;
+
+        if (is_named(name, text, length))
+            return;
+        string_buffer_printf(&known, "%s%s", i ? ", " : "", name);
     }
     context_fail(program->context, VKD3D_ERROR_INVALID_ARGUMENT, CFG_ERROR_UNKNOWN_VIEW,
-            "There is no view \"%.*s\". The views are: %s.", length < 64 ? (int)length : 64, name, known.text);
+            "There is no view \"%.*s\". The views are: %s.", length < 64 ? (int)length : 64, text, known.text);
 }
 
-bool inspector_init(struct inspector *inspector, const struct vsir_program *program,
-        const struct vkd3d_shader_ext_inspect_info *info, bool validate)
+static bool is_asked_for(const struct inspector *inspector, const char *name)
 {
-    const bool traces = log_enabled(LOG_TRACE);
+    const struct vkd3d_shader_ext_inspect_info *info = inspector->info;
 
-    if (!info && !validate && !traces)
-        return false;
-    *inspector = (struct inspector){.program = program, .info = info, .validates = validate};
-    for (uint32_t i = 0; traces && i < ARRAY_SIZE(views); ++i)
-        inspector->logged |= (uint32_t)views[i].traced << i;
-    for (const char *name = info ? info->views : NULL; name && *name;)
+    for (const char *list = info && info->report ? info->views : NULL; list && *list;)
     {
-        const size_t length = strcspn(name, ",");
+        const char *text = list;
 
-        inspector->reported |= 1u << find_view(program, name, length);
-        name += length + (name[length] == ',');
+        if (is_named(name, text, take_name(&list)))
+            return true;
     }
-    if (info && !info->report)
-        inspector->reported = 0;
-    return true;
+    return false;
 }
 
-static void show_view(const struct inspector *inspector, uint32_t index)
+static void show_view(const struct inspector *inspector, const struct view *view)
 {
+    const bool is_reported = is_asked_for(inspector, view->name), is_logged = view->traced && inspector->traces;
     struct string_buffer text = {.arena = inspector->program->arena};
-    const struct view *view = &views[index];
 
+    if (!is_reported && !is_logged)
+        return;
     if (view->write)
         view->write(&text, inspector);
     for (uint32_t i = 0; view->write_function && i < inspector->program->function_count; ++i)
         view->write_function(&text, &inspector->program->functions[i]);
 
-    if (inspector->reported >> index & 1)
+    if (is_reported)
         inspector->info->report(inspector->info->context, view->name, text.text);
-    if (inspector->logged >> index & 1)
+    if (is_logged)
         log_text(LOG_TRACE, view->name, text.text);
 }
 
-void inspect_step(struct inspector *inspector, enum pipeline_step step)
+static void inspect_step(struct inspector *inspector, const char *name, struct step *step)
 {
+    const char *last = pipeline_rows[pipeline_row_count - 1].pass->name;
     const struct vsir_program *program = inspector->program;
-    struct program_size *size = &inspector->sizes[step];
 
-    size->instructions = program->instructions.count;
+    step->instructions = program->instructions.count;
     for (uint32_t i = 0; i < program->function_count; ++i)
     {
-        size->blocks += program->functions[i].blocks.count;
-        size->temps += program->functions[i].temps.count;
+        step->blocks += program->functions[i].blocks.count;
+        step->temps += program->functions[i].temps.count;
     }
     /* Views come first, so that invalid vsir can be looked at. */
     for (uint32_t i = 0; i < ARRAY_SIZE(views); ++i)
     {
-        if (views[i].step == step && (inspector->reported | inspector->logged) >> i & 1)
-            show_view(inspector, i);
+        if (!strcmp(views[i].after ? views[i].after : last, name))
+            show_view(inspector, &views[i]);
     }
+    inspector->is_repaired |= !strcmp(name, "repair-values");
     if (inspector->validates)
-        vsir_validate(program, views[step].name);
-    if (inspector->validates && step == STEP_REPAIR_VALUES)
-        vsir_validate_dominance(program, views[step].name);
+        vsir_validate(program, name);
+    if (inspector->validates && inspector->is_repaired)
+        vsir_validate_dominance(program, name);
+}
+
+struct inspector *inspect_input(
+        const struct vsir_program *program, const struct vkd3d_shader_ext_inspect_info *info, bool validate)
+{
+    const bool traces = log_enabled(LOG_TRACE);
+    struct inspector *inspector;
+
+    if (!info && !validate && !traces)
+        return NULL;
+    for (const char *list = info ? info->views : NULL; list && *list;)
+    {
+        const char *text = list;
+
+        check_name(program, text, take_name(&list));
+    }
+    inspector = ARENA_NEW(program->arena, struct inspector, 1);
+    *inspector = (struct inspector){.program = program, .info = info, .validates = validate, .traces = traces};
+    inspect_step(inspector, INPUT, &inspector->input);
+    return inspector;
+}
+
+void inspect_before(struct inspector *inspector)
+{
+    inspector->start = clock();
+}
+
+void inspect_after(struct inspector *inspector, uint32_t row)
+{
+    const char *name = pipeline_rows[row].pass->name;
+
+    inspector->steps[row].duration = clock() - inspector->start;
+    show_view(inspector, &(struct view){.name = name, .write = write_vsir});
+    inspect_step(inspector, name, &inspector->steps[row]);
 }

@@ -1,86 +1,148 @@
 #include "pipeline/pipeline.h"
 #include "pipeline/inspect.h"
-#include "cfg/structurizer.h"
-#include "passes/passes.h"
 
-struct function_job
+#define MAX_VISITORS 16
+
+/* The passes that one walk is to serve. No two of them want the same operation. */
+struct walk
 {
-    struct vsir_program *program;
-    struct vsir_function *function;
-    /* Many shaders are one block, and need few of the passes. */
-    bool has_edges;
-    struct vsir_analyses analyses;
+    struct vsir_job *job;
+    uint32_t count;
+    /* By operation: an index plus one, or 0. */
+    uint8_t visitor_of[VSIR_OP_COUNT];
+    struct
+    {
+        const struct vsir_pass *pass;
+        void *state;
+    } visitors[MAX_VISITORS];
 };
 
-static void run_step(struct function_job *job, enum pipeline_step step)
+static void dispatch(void *data, vsir_id id)
 {
-    struct vsir_program *program = job->program;
-    struct vsir_function *function = job->function;
+    const struct walk *walk = data;
+    const uint32_t index = walk->visitor_of[vsir_get(walk->job->program, id)->op] - 1u;
 
-    switch (step)
+    walk->job->state = walk->visitors[index].state;
+    walk->visitors[index].pass->visit(walk->job, id);
+}
+
+static void finish_walk(struct walk *walk)
+{
+    struct vsir_program *program = walk->job->program;
+
+    if (!walk->count)
+        return;
+    for (uint32_t i = 0; i < program->function_count; ++i)
+        vsir_walk(&walk->job->cursor, program, &program->functions[i], walk->visitor_of, dispatch, walk);
+    memset(walk->visitor_of, 0, sizeof(walk->visitor_of));
+    walk->count = 0;
+}
+
+static bool can_join(const struct walk *walk, const struct vsir_pass *pass)
+{
+    for (const uint8_t *op = pass->ops; *op; ++op)
     {
-        case STEP_LOWER_SWITCHES:
-            vsir_lower_switches(program, function);
-            break;
+        if (walk->visitor_of[*op] && walk->job->program->has_op[*op])
+            return false;
+    }
+    return walk->count < MAX_VISITORS;
+}
 
-        case STEP_SSA_TO_TEMPS:
-            vsir_ssa_to_temps(program, function);
-            break;
+static bool has_any(const struct vsir_program *program, const uint8_t *ops)
+{
+    while (*ops && !program->has_op[*ops])
+        ++ops;
+    return *ops;
+}
 
-        case STEP_MAKE_REDUCIBLE:
-            /* vsir_cfg, dominators and loops. */
-            vsir_analyse(&job->analyses, program->arena, function);
-            if (job->analyses.forest.irreducible)
-            {
-                vsir_make_reducible(program, function, &job->analyses.cfg);
-                vsir_analyse(&job->analyses, program->arena, function);
-            }
-            break;
+static void join_walk(struct walk *walk, const struct vsir_pass *pass)
+{
+    walk->job->state = NULL;
+    if ((pass->prepare && !pass->prepare(walk->job)) || !has_any(walk->job->program, pass->ops))
+        return;
 
-        case STEP_STRUCTURIZE:
-            if (job->has_edges)
-                vsir_structurize(program, function, &job->analyses);
-            else
-                vsir_structurize_lone_block(program, function);
-            break;
+    void *state = walk->job->state;
 
-        case STEP_TIDY:
-            vsir_tidy_structure(program, function);
-            break;
+    if (!can_join(walk, pass))
+        finish_walk(walk);
+    walk->visitors[walk->count].pass = pass;
+    walk->visitors[walk->count].state = state;
+    ++walk->count;
+    for (const uint8_t *op = pass->ops; *op; ++op)
+        walk->visitor_of[*op] = (uint8_t)walk->count;
+}
 
-        default:
-            vsir_repair_values(program, function);
-            break;
+static void run_on_functions(struct pipeline *pipeline, const struct vsir_pass *pass)
+{
+    const struct vsir_program *program = pipeline->job.program;
+
+    for (uint32_t i = 0; i < program->function_count; ++i)
+    {
+        if (!program->functions[i].structure)
+            pipeline->has_edges[i] = program->functions[i].blocks.items[0].successor_count;
+        if (pipeline->has_edges[i] || !pass->needs_edges)
+            pass->run_function(&pipeline->job, i);
     }
 }
 
-void vsir_run_pipeline(struct vsir_program *program, const struct vkd3d_shader_ext_inspect_info *inspect, bool validate)
+void pipeline_run_pass(struct pipeline *pipeline, const struct vsir_pass *pass)
 {
-    struct function_job jobs[VSIR_MAX_FUNCTIONS];
-    const uint32_t count = program->function_count;
-    struct inspector inspector;
-    const bool inspects = inspector_init(&inspector, program, inspect, validate);
-
-    if (inspects)
-        inspect_step(&inspector, STEP_INPUT);
-    vsir_remove_dead_code(program);
-    if (inspects)
-        inspect_step(&inspector, STEP_DEAD_CODE);
-
-    for (uint32_t i = 0; i < count; ++i)
+    if (pass->run)
     {
-        jobs[i].program = program;
-        jobs[i].function = &program->functions[i];
-        jobs[i].has_edges = program->functions[i].blocks.items[0].successor_count;
+        pass->run(&pipeline->job);
     }
-    for (enum pipeline_step step = STEP_LOWER_SWITCHES; step < STEP_COUNT; ++step)
+    else if (pass->run_function)
     {
-        for (uint32_t i = 0; i < count; ++i)
-        {
-            if (jobs[i].has_edges || step == STEP_STRUCTURIZE || step == STEP_REPAIR_VALUES)
-                run_step(&jobs[i], step);
-        }
-        if (inspects)
-            inspect_step(&inspector, step);
+        run_on_functions(pipeline, pass);
     }
+    else
+    {
+        struct walk walk = {.job = &pipeline->job};
+
+        join_walk(&walk, pass);
+        finish_walk(&walk);
+    }
+}
+
+/* Each pass has a walk of its own here, so that there is something to see between any two. */
+static void run_inspected(struct pipeline *pipeline, enum pipeline_phase phase)
+{
+    for (uint32_t row = 0; row < pipeline_row_count; ++row)
+    {
+        if (pipeline_rows[row].phase != phase)
+            continue;
+        inspect_before(pipeline->inspector);
+        pipeline_run_pass(pipeline, pipeline_rows[row].pass);
+        inspect_after(pipeline->inspector, row);
+    }
+}
+
+void pipeline_run(struct pipeline *pipeline, enum pipeline_phase phase)
+{
+    struct walk walk = {.job = &pipeline->job};
+
+    if (pipeline->inspector)
+    {
+        run_inspected(pipeline, phase);
+        return;
+    }
+    for (const struct pipeline_row *row = pipeline_rows; row < pipeline_rows + pipeline_row_count; ++row)
+    {
+        if (row->phase != phase)
+            continue;
+        if (!row->shares_walk)
+            finish_walk(&walk);
+        if (row->pass->visit)
+            join_walk(&walk, row->pass);
+        else
+            pipeline_run_pass(pipeline, row->pass);
+    }
+    finish_walk(&walk);
+}
+
+void pipeline_init(struct pipeline *pipeline, struct vsir_program *program,
+        const struct vkd3d_shader_ext_inspect_info *inspect, bool validate)
+{
+    *pipeline = (struct pipeline){.job.program = program, .has_edges = {true, true}};
+    pipeline->inspector = inspect_input(program, inspect, validate);
 }

@@ -1,13 +1,26 @@
-/* The passes between a front end and a back end, in order. */
+/* Runs the passes between a front end and a back end. */
 #ifndef VKD3D_PIPELINE_H
 #define VKD3D_PIPELINE_H
 
-#include "vsir/program.h"
+#include "pipeline/passes.h"
 #include "vkd3d_shader_ext.h"
 
-/* Leaves every function structured, as vsir/structure.h describes. "inspect" may be NULL.
- * With "validate", the program is checked before the first pass and after each. */
-void vsir_run_pipeline(
-        struct vsir_program *program, const struct vkd3d_shader_ext_inspect_info *inspect, bool validate);
+struct pipeline
+{
+    /* The interface sets its target and layout before PIPELINE_LOWER. */
+    struct vsir_job job;
+    /* NULL unless something is to be shown or validated. */
+    struct inspector *inspector;
+    /* By function, as it was before the structurizer. */
+    bool has_edges[VSIR_MAX_FUNCTIONS];
+};
+
+/* "inspect" may be NULL. With "validate", the program is checked before the first pass and after each. */
+void pipeline_init(struct pipeline *pipeline, struct vsir_program *program,
+        const struct vkd3d_shader_ext_inspect_info *inspect, bool validate);
+/* Call it for each phase, in order. The last leaves every function structured, as vsir/structure.h describes. */
+void pipeline_run(struct pipeline *pipeline, enum pipeline_phase phase);
+/* Runs one pass by itself. */
+void pipeline_run_pass(struct pipeline *pipeline, const struct vsir_pass *pass);
 
 #endif

@@ -32,6 +32,11 @@ static uint32_t spirv_emit_nothing(struct spirv_writer *w, const struct vsir_ins
     return 0;
 }
 
+static uint32_t spirv_emit_copy(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    return spirv_value(w, instruction->operands[0]);
+}
+
 static uint32_t spirv_emit_extract(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
     return spirv_op(&w->m, SpvOpCompositeExtract, instruction->type,

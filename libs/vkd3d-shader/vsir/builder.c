@@ -162,6 +162,7 @@ static vsir_id intern(struct vsir_program *program, enum vsir_opcode op, vsir_ty
         *VECTOR_PUSH(program->arena, &program->instructions) =
                 (struct vsir_instruction){.op = (uint16_t)op, .type = type, .bits = bits};
         *slot = program->instructions.count - 1;
+        program->has_op[op] = true;
     }
     return *slot;
 }

@@ -23,6 +23,7 @@ static ALWAYS_INLINE vsir_id vsir_create(
 {
     vsir_id *operands = ARENA_NEW_UNCLEARED(program->arena, vsir_id, operand_count);
 
+    program->has_op[op] = true;
     *VECTOR_PUSH(program->arena, &program->instructions) = (struct vsir_instruction){
             .op = (uint16_t)op, .type = type, .literal = literal, .operand_count = operand_count, .operands = operands};
     return program->instructions.count - 1;

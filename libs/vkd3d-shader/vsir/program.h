@@ -20,6 +20,8 @@ enum vsir_opcode
     VSIR_OP_COUNT,
 };
 
+_Static_assert(VSIR_OP_NOP == 0 && VSIR_OP_COUNT <= 256, "lists of operations are strings of bytes");
+
 enum vsir_trait
 {
     /* May be removed when nothing uses its value. It may still read memory. */
@@ -225,6 +227,8 @@ struct vsir_program
 
     VECTOR(struct vsir_instruction) instructions;
     struct hash_table constants;
+    /* Whether an operation has ever been built, so that a pass with nothing to do costs nothing. */
+    bool has_op[VSIR_OP_COUNT];
     /* Calls are inlined by the front end, so these are all the functions there are. */
     struct vsir_function functions[VSIR_MAX_FUNCTIONS];
     uint32_t function_count;

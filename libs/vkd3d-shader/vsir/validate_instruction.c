@@ -112,6 +112,9 @@ static void validate_meaning(const struct vsir_validator *v, const struct vsir_i
         case VSIR_OP_CONSTRUCT:
             validate_components(v, instruction);
             break;
+        case VSIR_OP_COPY:
+            validate_type(v, "its operand", type, first_type);
+            break;
         case VSIR_OP_EXTRACT:
             validate_index(v, "component", literal, vsir_type_components(first_type));
             validate_type(v, "a component", type, vsir_type_scalar(first_type));

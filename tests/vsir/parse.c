@@ -305,6 +305,7 @@ static void parse_instruction(struct parser *p)
     if (!id)
         id = vsir_create(p->program, VSIR_OP_NOP, VSIR_VOID, 0, 0);
     *vsir_get(p->program, id) = instruction;
+    p->program->has_op[instruction.op] = true;
     vsir_insert(p->program, vsir_current_block(&p->builder), vsir_current_block(&p->builder)->last, id);
 }
 

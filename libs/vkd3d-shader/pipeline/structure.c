@@ -1,0 +1,61 @@
+#include "pipeline/structure.h"
+#include "cfg/structurizer.h"
+#include "passes/passes.h"
+
+static void lower_switches(struct vsir_job *job, uint32_t index)
+{
+    vsir_lower_switches(job->program, &job->program->functions[index]);
+}
+
+static void ssa_to_temps(struct vsir_job *job, uint32_t index)
+{
+    vsir_ssa_to_temps(job->program, &job->program->functions[index]);
+}
+
+/* The vsir_cfg, dominators and loops. */
+static struct vsir_analyses *analyse(struct vsir_job *job, uint32_t index)
+{
+    job->analyses[index] = ARENA_NEW(job->program->arena, struct vsir_analyses, 1);
+    vsir_analyse(job->analyses[index], job->program->arena, &job->program->functions[index]);
+    return job->analyses[index];
+}
+
+static void make_reducible(struct vsir_job *job, uint32_t index)
+{
+    const struct vsir_analyses *analyses = analyse(job, index);
+
+    if (!analyses->forest.irreducible)
+        return;
+    vsir_make_reducible(job->program, &job->program->functions[index], &analyses->cfg);
+    job->analyses[index] = NULL;
+}
+
+static void structurize(struct vsir_job *job, uint32_t index)
+{
+    struct vsir_function *function = &job->program->functions[index];
+
+    if (!function->blocks.items[0].successor_count)
+        vsir_structurize_lone_block(job->program, function);
+    else
+        vsir_structurize(job->program, function, job->analyses[index] ? job->analyses[index] : analyse(job, index));
+}
+
+static void tidy(struct vsir_job *job, uint32_t index)
+{
+    vsir_tidy_structure(job->program, &job->program->functions[index]);
+}
+
+static void repair_values(struct vsir_job *job, uint32_t index)
+{
+    vsir_repair_values(job->program, &job->program->functions[index]);
+}
+
+const struct vsir_pass pipeline_lower_switches = {
+        .name = "lower-switches", .run_function = lower_switches, .needs_edges = true};
+const struct vsir_pass pipeline_ssa_to_temps = {
+        .name = "ssa-to-temps", .run_function = ssa_to_temps, .needs_edges = true};
+const struct vsir_pass pipeline_make_reducible = {
+        .name = "make-reducible", .run_function = make_reducible, .needs_edges = true};
+const struct vsir_pass pipeline_structurize = {.name = "structurize", .run_function = structurize};
+const struct vsir_pass pipeline_tidy = {.name = "tidy", .run_function = tidy, .needs_edges = true};
+const struct vsir_pass pipeline_repair_values = {.name = "repair-values", .run_function = repair_values};

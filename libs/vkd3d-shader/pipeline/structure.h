@@ -1,0 +1,10 @@
+/* The steps from a graph to a tree, as passes. */
+#ifndef VKD3D_PIPELINE_STRUCTURE_H
+#define VKD3D_PIPELINE_STRUCTURE_H
+
+#include "vsir/pass.h"
+
+extern const struct vsir_pass pipeline_lower_switches, pipeline_ssa_to_temps, pipeline_make_reducible,
+        pipeline_structurize, pipeline_tidy, pipeline_repair_values;
+
+#endif
