@@ -111,8 +111,16 @@ static void test_signing(void)
     CHECK_EQ(parse(container, VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM, NULL), VKD3D_OK);
     memset(bytes + 4, 0, 15);
     CHECK_REFUSED(parse(container, 0, &messages), VKD3D_ERROR_INVALID_ARGUMENT, messages, "checksum");
-    bytes[19] = 0;
-    CHECK_EQ(parse(container, 0, NULL), VKD3D_OK);
+    /* No hash, then the bypass and preview hashes of hlsl-specs INF-0004. */
+    for (int filler = 0; filler < 3; ++filler)
+    {
+        memset(bytes + 4, filler, 16);
+        CHECK_EQ(parse(container, 0, NULL), VKD3D_OK);
+        bytes[11] = (char)((filler + 1) % 3);
+        CHECK_REFUSED(parse(container, 0, &messages), VKD3D_ERROR_INVALID_ARGUMENT, messages, "checksum");
+    }
+    memset(bytes + 4, 3, 16);
+    CHECK_REFUSED(parse(container, 0, &messages), VKD3D_ERROR_INVALID_ARGUMENT, messages, "checksum");
     free_copy(container);
 }
 

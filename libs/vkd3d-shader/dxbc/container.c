@@ -28,12 +28,23 @@ static void compute_checksum(const uint8_t *container, size_t size, uint32_t che
     dxbc_checksum(container + skipped, size - skipped, checksum);
 }
 
+/* Sixteen bytes of 0 mark an unsigned container, of 1 the bypass hash, and of 2 a preview shader model. */
+static bool is_placeholder(const uint32_t checksum[4])
+{
+    for (uint32_t i = 1; i < 4; ++i)
+    {
+        if (checksum[i] != checksum[0])
+            return false;
+    }
+    return !checksum[0] || checksum[0] == 0x01010101 || checksum[0] == 0x02020202;
+}
+
 static void verify_checksum(struct shader_context *context, const uint8_t *bytes, const struct container_header *header)
 {
     const uint32_t *stated = header->checksum;
     uint32_t actual[4];
 
-    if (!(stated[0] | stated[1] | stated[2] | stated[3]))
+    if (is_placeholder(stated))
         return;
     compute_checksum(bytes, header->size, actual);
     if (memcmp(stated, actual, sizeof(actual)) != 0)

@@ -49,7 +49,7 @@ struct dxbc_container
     struct vkd3d_shader_dxbc_section_desc *sections;
 };
 
-/* "flags" are enum vkd3d_shader_parse_dxbc_flags. A digest of all zeros marks an unsigned container, and passes. */
+/* "flags" are enum vkd3d_shader_parse_dxbc_flags. A container without a real digest passes. */
 void dxbc_parse(struct shader_context *context, const struct vkd3d_shader_code *source, uint32_t flags,
         struct dxbc_container *container);
 
