@@ -1,6 +1,6 @@
 AC_PREREQ([2.69])
 dnl The version is that of the vkd3d interface which the library implements.
-AC_INIT([vkd3d-shader], [1.17])
+AC_INIT([vkd3d-shader], [2.2])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([m4])
 AC_CONFIG_HEADERS([config.h])

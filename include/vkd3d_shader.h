@@ -1,7 +1,8 @@
-/* libvkd3d-shader: translates Direct3D shaders. Source- and binary-compatible with the vkd3d 1.17 interface.
+/* libvkd3d-shader: translates Direct3D shaders. Source- and binary-compatible with the vkd3d 2.2 interface.
  *
  * The parts, in order: basics, compile options, the request, HLSL, bindings, parameters, the SPIR-V target,
- * signatures, scanning, containers, root signatures, functions. vkd3d_shader_ext.h adds what 1.17 has no switch for.
+ * signatures, scanning, shader models 1 to 3, containers, root signatures, functions. vkd3d_shader_ext.h adds what
+ * 2.2 has no switch for.
  *
  * Every function may be called from many threads at once. The library keeps no pointer to what it is given, except
  * where a comment says so. What it allocates is released by the matching vkd3d_shader_free_*() function.
@@ -50,6 +51,10 @@ enum vkd3d_shader_structure_type
     VKD3D_SHADER_STRUCTURE_TYPE_SCAN_COMBINED_RESOURCE_SAMPLER_INFO = 11,
     VKD3D_SHADER_STRUCTURE_TYPE_PARAMETER_INFO = 12,
     VKD3D_SHADER_STRUCTURE_TYPE_SCAN_HULL_SHADER_TESSELLATION_INFO = 13,
+    VKD3D_SHADER_STRUCTURE_TYPE_SCAN_THREAD_GROUP_SIZE_INFO = 14,
+    VKD3D_SHADER_STRUCTURE_TYPE_D3DBC_SOURCE_INFO = 15,
+    VKD3D_SHADER_STRUCTURE_TYPE_SCAN_DENORMAL_MODE_INFO = 16,
+    VKD3D_SHADER_STRUCTURE_TYPE_SCAN_GLOBAL_FLAGS_INFO = 17,
 
     VKD3D_FORCE_32_BIT_ENUM(VKD3D_SHADER_STRUCTURE_TYPE),
 };
@@ -153,6 +158,15 @@ enum vkd3d_shader_compile_option_name
     VKD3D_SHADER_COMPILE_OPTION_WARN_IMPLICIT_TRUNCATION = 12,
     /** Concerns effects, which this library does not compile. */
     VKD3D_SHADER_COMPILE_OPTION_INCLUDE_EMPTY_BUFFERS_IN_EFFECTS = 13,
+    /** Like the next two, a vkd3d_shader_denormal_mode that replaces the shader's for floats of that width. */
+    VKD3D_SHADER_COMPILE_OPTION_DENORMAL_MODE_F16 = 14,
+    VKD3D_SHADER_COMPILE_OPTION_DENORMAL_MODE_F32 = 15,
+    VKD3D_SHADER_COMPILE_OPTION_DENORMAL_MODE_F64 = 16,
+    /** The vkd3d_shader_global_flags0 that are taken from the next option, and not from the shader. */
+    VKD3D_SHADER_COMPILE_OPTION_GLOBAL_FLAGS0_OVERRIDE_MASK = 17,
+    VKD3D_SHADER_COMPILE_OPTION_GLOBAL_FLAGS0_OVERRIDE_VALUE = 18,
+    /** HLSL: zero permits simplifications that are wrong for NaN or infinity, such as 0 for 0 * x. The default is 1. */
+    VKD3D_SHADER_COMPILE_OPTION_IEEE_754_FP = 19,
 
     VKD3D_FORCE_32_BIT_ENUM(VKD3D_SHADER_COMPILE_OPTION_NAME),
 };
@@ -185,6 +199,11 @@ enum vkd3d_shader_api_version
     VKD3D_SHADER_API_VERSION_1_15 = 15,
     VKD3D_SHADER_API_VERSION_1_16 = 16,
     VKD3D_SHADER_API_VERSION_1_17 = 17,
+    VKD3D_SHADER_API_VERSION_1_18 = 18,
+    VKD3D_SHADER_API_VERSION_1_19 = 19,
+    VKD3D_SHADER_API_VERSION_2_0 = 20,
+    VKD3D_SHADER_API_VERSION_2_1 = 21,
+    VKD3D_SHADER_API_VERSION_2_2 = 22,
 
     VKD3D_FORCE_32_BIT_ENUM(VKD3D_SHADER_API_VERSION),
 };
@@ -245,6 +264,12 @@ enum vkd3d_shader_compile_option_backward_compatibility
     VKD3D_SHADER_COMPILE_OPTION_BACKCOMPAT_MAP_SEMANTIC_NAMES = 0x1,
     /** Reads "double" as "float". */
     VKD3D_SHADER_COMPILE_OPTION_DOUBLE_AS_FLOAT_ALIAS = 0x2,
+    /** Makes it an error to assign to a global that is not static. */
+    VKD3D_SHADER_COMPILE_OPTION_CONST_GLOBAL_UNIFORMS = 0x4,
+    /** Reads a "half" global as "float". */
+    VKD3D_SHADER_COMPILE_OPTION_BACKCOMPAT_ALLOW_HALF_GLOBALS = 0x8,
+    /** Lets "packoffset" put several variables in one place. */
+    VKD3D_SHADER_COMPILE_OPTION_BACKCOMPAT_ALLOW_PACKOFFSET_OVERLAP = 0x10,
 
     VKD3D_FORCE_32_BIT_ENUM(VKD3D_SHADER_COMPILE_OPTION_BACKWARD_COMPATIBILITY),
 };
@@ -269,6 +294,26 @@ enum vkd3d_shader_compile_option_feature_flags
     VKD3D_SHADER_COMPILE_OPTION_FEATURE_ZERO_INITIALIZE_WORKGROUP_MEMORY = 0x8,
 
     VKD3D_FORCE_32_BIT_ENUM(VKD3D_SHADER_COMPILE_OPTION_FEATURE_FLAGS),
+};
+
+/** What arithmetic does with denormal numbers. */
+enum vkd3d_shader_denormal_mode
+{
+    /** The driver chooses. */
+    VKD3D_SHADER_DENORMAL_MODE_ANY = 0,
+    VKD3D_SHADER_DENORMAL_MODE_PRESERVE = 1,
+    VKD3D_SHADER_DENORMAL_MODE_FLUSH_TO_ZERO = 2,
+
+    VKD3D_FORCE_32_BIT_ENUM(VKD3D_SHADER_DENORMAL_MODE),
+};
+
+/** Properties of a whole shader. */
+enum vkd3d_shader_global_flags0
+{
+    /** Float arithmetic that is not marked precise may be fused and reassociated. */
+    VKD3D_SHADER_GLOBAL_FLAGS0_REFACTORING_ALLOWED = 0x1,
+
+    VKD3D_FORCE_32_BIT_ENUM(VKD3D_SHADER_GLOBAL_FLAGS0),
 };
 
 /*
@@ -557,6 +602,29 @@ enum vkd3d_shader_parameter_name
     VKD3D_SHADER_PARAMETER_NAME_FOG_SCALE = 21,
     /** uint: a vkd3d_shader_fog_source. */
     VKD3D_SHADER_PARAMETER_NAME_FOG_SOURCE = 22,
+    /** vec4, for each texture stage of ps_1_x: D3DTSS_BUMPENVMAT00, 01, 10 and 11. The default is zero. */
+    VKD3D_SHADER_PARAMETER_NAME_BUMP_MATRIX_0 = 23,
+    VKD3D_SHADER_PARAMETER_NAME_BUMP_MATRIX_1 = 24,
+    VKD3D_SHADER_PARAMETER_NAME_BUMP_MATRIX_2 = 25,
+    VKD3D_SHADER_PARAMETER_NAME_BUMP_MATRIX_3 = 26,
+    VKD3D_SHADER_PARAMETER_NAME_BUMP_MATRIX_4 = 27,
+    VKD3D_SHADER_PARAMETER_NAME_BUMP_MATRIX_5 = 28,
+    /** float, likewise: D3DTSS_BUMPENVLSCALE. */
+    VKD3D_SHADER_PARAMETER_NAME_BUMP_LUMINANCE_SCALE_0 = 29,
+    VKD3D_SHADER_PARAMETER_NAME_BUMP_LUMINANCE_SCALE_1 = 30,
+    VKD3D_SHADER_PARAMETER_NAME_BUMP_LUMINANCE_SCALE_2 = 31,
+    VKD3D_SHADER_PARAMETER_NAME_BUMP_LUMINANCE_SCALE_3 = 32,
+    VKD3D_SHADER_PARAMETER_NAME_BUMP_LUMINANCE_SCALE_4 = 33,
+    VKD3D_SHADER_PARAMETER_NAME_BUMP_LUMINANCE_SCALE_5 = 34,
+    /** float, likewise: D3DTSS_BUMPENVLOFFSET. */
+    VKD3D_SHADER_PARAMETER_NAME_BUMP_LUMINANCE_OFFSET_0 = 35,
+    VKD3D_SHADER_PARAMETER_NAME_BUMP_LUMINANCE_OFFSET_1 = 36,
+    VKD3D_SHADER_PARAMETER_NAME_BUMP_LUMINANCE_OFFSET_2 = 37,
+    VKD3D_SHADER_PARAMETER_NAME_BUMP_LUMINANCE_OFFSET_3 = 38,
+    VKD3D_SHADER_PARAMETER_NAME_BUMP_LUMINANCE_OFFSET_4 = 39,
+    VKD3D_SHADER_PARAMETER_NAME_BUMP_LUMINANCE_OFFSET_5 = 40,
+    /** uint: bit n divides the coordinates of texture n by their w, in ps_1_0 to ps_1_3. */
+    VKD3D_SHADER_PARAMETER_NAME_PROJECTED_TEXTURE_MASK = 41,
 
     VKD3D_FORCE_32_BIT_ENUM(VKD3D_SHADER_PARAMETER_NAME),
 };
@@ -719,6 +787,8 @@ enum vkd3d_shader_spirv_extension
     VKD3D_SHADER_SPIRV_EXTENSION_EXT_VIEWPORT_INDEX_LAYER = 4,
     /** Rasteriser-ordered views. */
     VKD3D_SHADER_SPIRV_EXTENSION_EXT_FRAGMENT_SHADER_INTERLOCK = 5,
+    /** Denormal modes. */
+    VKD3D_SHADER_SPIRV_EXTENSION_KHR_FLOAT_CONTROLS = 6,
 
     VKD3D_FORCE_32_BIT_ENUM(VKD3D_SHADER_SPIRV_EXTENSION),
 };
@@ -1032,6 +1102,58 @@ struct vkd3d_shader_scan_hull_shader_tessellation_info
 
     enum vkd3d_shader_tessellator_output_primitive output_primitive;
     enum vkd3d_shader_tessellator_partitioning partitioning;
+};
+
+/** The [numthreads] of a compute, mesh or amplification shader. Other stages give zeros. */
+struct vkd3d_shader_scan_thread_group_size_info
+{
+    /** VKD3D_SHADER_STRUCTURE_TYPE_SCAN_THREAD_GROUP_SIZE_INFO */
+    enum vkd3d_shader_structure_type type;
+    const void *next;
+
+    unsigned int x, y, z;
+};
+
+/** The modes that the shader itself asks for, whatever the options that replace them say. */
+struct vkd3d_shader_scan_denormal_mode_info
+{
+    /** VKD3D_SHADER_STRUCTURE_TYPE_SCAN_DENORMAL_MODE_INFO */
+    enum vkd3d_shader_structure_type type;
+    const void *next;
+
+    enum vkd3d_shader_denormal_mode f16_denormal_mode;
+    enum vkd3d_shader_denormal_mode f32_denormal_mode;
+    enum vkd3d_shader_denormal_mode f64_denormal_mode;
+};
+
+/** The flags that the shader itself has, whatever the options that replace them say. */
+struct vkd3d_shader_scan_global_flags_info
+{
+    /** VKD3D_SHADER_STRUCTURE_TYPE_SCAN_GLOBAL_FLAGS_INFO */
+    enum vkd3d_shader_structure_type type;
+    const void *next;
+
+    /** A mask of vkd3d_shader_global_flags0. */
+    uint32_t flags0;
+    /** Zero; it has no flags yet. */
+    uint32_t flags1;
+};
+
+/*
+ * Shader models 1 to 3
+ */
+
+/** What Direct3D 9 learns from the bound textures, and SPIR-V must state. */
+struct vkd3d_shader_d3dbc_source_info
+{
+    /** VKD3D_SHADER_STRUCTURE_TYPE_D3DBC_SOURCE_INFO */
+    enum vkd3d_shader_structure_type type;
+    const void *next;
+
+    /** For ps_1_x, which declares no samplers: 2D, 3D or cube. Without this structure all are 2D. */
+    enum vkd3d_shader_resource_type texture_dimensions[6];
+    /** Bit n makes sampler n compare depths. */
+    uint32_t shadow_samplers;
 };
 
 /*

@@ -1,5 +1,5 @@
 /*
- * Additions to the vkd3d 1.17 interface that only this implementation has.
+ * Additions to the vkd3d 2.2 interface that only this implementation has.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later
  *

@@ -96,6 +96,7 @@ static const struct named_value matrix_order_names[] = {
 enum long_option
 {
     OPTION_ALIAS_DOUBLE = 256,
+    OPTION_ALLOW_HALF_GLOBALS,
     OPTION_BUFFER_UAV,
     OPTION_CHILD_EFFECT,
     OPTION_DUMP,
@@ -162,6 +163,7 @@ static const struct option_spec
                 matrix_order_names},
         {OPTION_SEMANTIC_MAP, "semantic-compat-map", NULL, "Read Direct3D 9 semantics as system values.", NULL},
         {OPTION_ALIAS_DOUBLE, "alias-double-as-float", NULL, "Read double as float.", NULL},
+        {OPTION_ALLOW_HALF_GLOBALS, "allow-half-globals", NULL, "Read a half global as float.", NULL},
         {OPTION_CHILD_EFFECT, "child-effect", NULL, NULL, NULL},
         {OPTION_EMPTY_BUFFERS, "fx-include-empty-buffers", NULL, NULL, NULL},
 
@@ -458,6 +460,9 @@ static void apply_option(struct options *options, struct formatting_changes *for
             break;
         case OPTION_ALIAS_DOUBLE:
             options->compatibility |= VKD3D_SHADER_COMPILE_OPTION_DOUBLE_AS_FLOAT_ALIAS;
+            break;
+        case OPTION_ALLOW_HALF_GLOBALS:
+            options->compatibility |= VKD3D_SHADER_COMPILE_OPTION_BACKCOMPAT_ALLOW_HALF_GLOBALS;
             break;
         case OPTION_CHILD_EFFECT:
             options->child_effect = true;

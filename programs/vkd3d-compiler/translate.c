@@ -61,7 +61,7 @@ static int chain_and_call(const struct request *request)
 {
     const struct options *options = request->options;
     const struct vkd3d_shader_compile_option values[] = {
-            {VKD3D_SHADER_COMPILE_OPTION_API_VERSION, VKD3D_SHADER_API_VERSION_1_17},
+            {VKD3D_SHADER_COMPILE_OPTION_API_VERSION, VKD3D_SHADER_API_VERSION_2_2},
             {VKD3D_SHADER_COMPILE_OPTION_BACKWARD_COMPATIBILITY, options->compatibility},
             {VKD3D_SHADER_COMPILE_OPTION_BUFFER_UAV, options->buffer_uav},
             {VKD3D_SHADER_COMPILE_OPTION_CHILD_EFFECT, options->child_effect},

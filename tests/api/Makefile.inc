@@ -5,6 +5,7 @@ api_tests = \
 	%D%/container \
 	%D%/environment \
 	%D%/host_state \
+	%D%/newer_caller \
 	%D%/root_signature \
 	%D%/scan \
 	%D%/signature \
@@ -14,13 +15,15 @@ api_tests = \
 check_PROGRAMS += $(api_tests)
 TESTS += $(api_tests)
 EXTRA_DIST += %D%/shaders %D%/spirv_view.h %D%/support.h %D%/translation.h
-EXTRA_DIST += tests/d3d12/debian_programs.py tests/d3d12/device.h tests/d3d12/pipelines.c tests/d3d12/shaders
+EXTRA_DIST += tests/d3d12/debian_programs.py tests/d3d12/device.h tests/d3d12/forwarder.py
+EXTRA_DIST += tests/d3d12/pipelines.c tests/d3d12/shaders
 
 %C%_bindings_LDADD = libvkd3d-shader.la
 %C%_compile_LDADD = libvkd3d-shader.la
 %C%_container_LDADD = libvkd3d-shader.la
 %C%_environment_LDADD = libvkd3d-shader.la
 %C%_host_state_LDADD = libvkd3d-shader.la -lm
+%C%_newer_caller_LDADD = libvkd3d-shader.la
 %C%_root_signature_LDADD = libvkd3d-shader.la
 %C%_scan_LDADD = libvkd3d-shader.la
 %C%_signature_LDADD = libvkd3d-shader.la

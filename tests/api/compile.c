@@ -7,11 +7,11 @@ static void test_version(void)
 {
     unsigned int major = 0, minor = 0;
 
-    CHECK(!strncmp(vkd3d_shader_get_version(NULL, NULL), "vkd3d-shader 1.17", 17));
+    CHECK(!strncmp(vkd3d_shader_get_version(NULL, NULL), "vkd3d-shader 2.2 ", 17));
     vkd3d_shader_get_version(&major, NULL);
     vkd3d_shader_get_version(NULL, &minor);
-    CHECK_EQ(major, 1);
-    CHECK_EQ(minor, 17);
+    CHECK_EQ(major, 2);
+    CHECK_EQ(minor, 2);
 }
 
 static bool is_listed(unsigned int source, unsigned int target)
@@ -112,13 +112,16 @@ static void test_what_makes_no_difference(enum vkd3d_shader_source_type type)
     info.next = &unknown_structure;
     check_same_output(&info, expected);
 
-    /* Unaligned, and unsigned. */
+    /* Unaligned; then with no hash, the bypass hash and the preview hash. */
     REQUIRE(moved);
     info = plain;
     info.source.code = memcpy(moved + 1, plain.source.code, plain.source.size);
     check_same_output(&info, expected);
-    memset(moved + 5, 0, 16);
-    check_same_output(&info, expected);
+    for (int filler = 0; filler < 3; ++filler)
+    {
+        memset(moved + 5, filler, 16);
+        check_same_output(&info, expected);
+    }
 
     free(moved);
     vkd3d_shader_free_shader_code(&expected);

@@ -39,7 +39,7 @@ static void translate(struct shader_context *context, void *data)
     dxbc_parse(context, &trial->request.info.source, 0, &container);
     end_phase(trial, PHASE_CONTAINER);
     dxil = dxbc_find_section(&container, DXBC_TAG_DXIL);
-    program = dxil ? dxil_read(context, dxil->code, dxil->size, NULL) : tpf_read(context, &container);
+    program = dxil ? dxil_read(context, dxil->code, dxil->size, NULL) : tpf_read(context, &container, false);
     end_phase(trial, PHASE_FRONT_END);
     vsir_run_pipeline(program, NULL, false);
     end_phase(trial, PHASE_PASSES);

@@ -21,7 +21,7 @@ def check_refused(arguments, *causes, stdin=b""):
 
 
 def test_information():
-    check(output_of(COMPILER, "-V").startswith(b"vkd3d shader compiler version 1.17 using vkd3d-shader 1.17"))
+    check(output_of(COMPILER, "-V").startswith(b"vkd3d shader compiler version 2.2 using vkd3d-shader 2.2"))
     listed = lambda *flags: re.findall(r"^  (\S+)", output_of(COMPILER, *flags).decode(), re.M)
     check_equal(sorted(listed("--print-source-types")), ["dxbc-dxil", "dxbc-tpf", "hlsl"])
     check_equal(listed("-x", "dxbc-dxil", "--print-target-types"), ["spirv-binary", "spirv-text", "d3d-asm"])

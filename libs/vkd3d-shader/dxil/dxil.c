@@ -116,5 +116,7 @@ struct vsir_program *dxil_read(struct shader_context *context, const void *secti
         dxil_inline(r, r->patch_constant_function, NULL);
     }
     recycle_input(&r->module);
+    if (r->program->properties.flags & VSIR_PROGRAM_NO_REFACTORING)
+        vsir_make_precise(r->program);
     return r->program;
 }

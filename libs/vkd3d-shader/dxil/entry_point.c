@@ -2,6 +2,7 @@
 #include "dxil/reader.h"
 
 #define STAGE_NODE 15
+#define FLAG_NO_REFACTORING (1u << 1)
 #define FLAG_EARLY_DEPTH_STENCIL (1u << 3)
 #define FLAG_NATIVE_16_BIT (1u << 23)
 
@@ -271,6 +272,8 @@ void dxil_read_entry_point(struct dxil_reader *r, const struct vkd3d_shader_ext_
         reader_fail(r, DXIL_ERROR_ENTRY_POINT, "The entry point has no function.");
     if (stage == VSIR_STAGE_PIXEL && (flags & FLAG_EARLY_DEPTH_STENCIL))
         r->program->properties.flags |= VSIR_PROGRAM_EARLY_DEPTH_STENCIL;
+    if (flags & FLAG_NO_REFACTORING)
+        r->program->properties.flags |= VSIR_PROGRAM_NO_REFACTORING;
     read_attributes(r);
     read_stage_state(r, entry);
     read_signatures(r, entry);

@@ -148,7 +148,7 @@ static void translate_hull_shader(struct tpf_reader *r, uint32_t marker)
     translate_patch_constant_phases(r, marker);
 }
 
-struct vsir_program *tpf_read(struct shader_context *context, const struct dxbc_container *container)
+struct vsir_program *tpf_read(struct shader_context *context, const struct dxbc_container *container, bool may_refactor)
 {
     const struct vkd3d_shader_code *section = dxbc_find_tpf(container);
     struct tpf_reader r = {.context = context, .arena = &context->arena, .shader = tpf_decode(context, section)};
@@ -161,6 +161,9 @@ struct vsir_program *tpf_read(struct shader_context *context, const struct dxbc_
     tpf_read_signatures(&r, container);
     first_phase = declare_phase(&r, 0);
     tpf_check_properties(&r);
+    if (!r.refactoring_allowed)
+        r.program->properties.flags |= VSIR_PROGRAM_NO_REFACTORING;
+    r.refactoring_allowed |= may_refactor;
 
     if (r.program->stage == VSIR_STAGE_HULL)
     {

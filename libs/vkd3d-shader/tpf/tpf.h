@@ -5,7 +5,8 @@
 #include "dxbc/container.h"
 #include "vsir/program.h"
 
-/* The container must have a SHEX or SHDR section. */
-struct vsir_program *tpf_read(struct shader_context *context, const struct dxbc_container *container);
+/* The container must have a SHEX or SHDR section. "may_refactor" acts as the global flag "refactoringAllowed". */
+struct vsir_program *tpf_read(
+        struct shader_context *context, const struct dxbc_container *container, bool may_refactor);
 
 #endif

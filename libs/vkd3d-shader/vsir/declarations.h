@@ -291,6 +291,15 @@ enum vsir_program_flag
     VSIR_PROGRAM_FLUSH_DENORMS = 0x4,
     /* Quad operations in a compute-like stage work on 2x2 blocks of thread IDs. */
     VSIR_PROGRAM_SQUARE_QUADS = 0x8,
+    /* The two denormal flags above are for 32 bits. Halves and doubles keep denormals unless one of these says. */
+    VSIR_PROGRAM_PRESERVE_DENORMS_16 = 0x100,
+    VSIR_PROGRAM_FLUSH_DENORMS_16 = 0x200,
+    VSIR_PROGRAM_ANY_DENORMS_16 = 0x400,
+    VSIR_PROGRAM_PRESERVE_DENORMS_64 = 0x800,
+    VSIR_PROGRAM_FLUSH_DENORMS_64 = 0x1000,
+    VSIR_PROGRAM_ANY_DENORMS_64 = 0x2000,
+    /* The shader wants all its float arithmetic to be precise. */
+    VSIR_PROGRAM_NO_REFACTORING = 0x4000,
 };
 
 /* The fields that do not apply to a stage are 0. All are words, so that a table can walk them. */

@@ -92,3 +92,26 @@ uint32_t vsir_signature_array_length(const struct vsir_program *program, enum vs
         return program->properties.input_vertices;
     return 0;
 }
+
+void vsir_make_precise(struct vsir_program *program)
+{
+    for (vsir_id id = 1; id < program->instructions.count; ++id)
+    {
+        struct vsir_instruction *instruction = vsir_get(program, id);
+
+        switch (instruction->op)
+        {
+            case VSIR_OP_FADD:
+            case VSIR_OP_FSUB:
+            case VSIR_OP_FMUL:
+            case VSIR_OP_FDIV:
+            case VSIR_OP_FREM:
+            case VSIR_OP_DOT:
+            case VSIR_OP_FMA:
+                instruction->flags |= VSIR_FLAG_PRECISE;
+                break;
+            default:
+                break;
+        }
+    }
+}

@@ -292,6 +292,9 @@ static inline struct vsir_resource *vsir_resource_of(const struct vsir_program *
     return &program->resources.items[vsir_get(program, handle)->literal];
 }
 
+/* Marks all the float arithmetic that the program has so far as precise. */
+void vsir_make_precise(struct vsir_program *program);
+
 /* Whether each element of the signature is an array over vertices or primitives, and how long; otherwise 0. */
 uint32_t vsir_signature_array_length(const struct vsir_program *program, enum vsir_signature_kind signature);
 

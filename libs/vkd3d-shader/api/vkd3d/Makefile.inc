@@ -4,6 +4,8 @@ library_sources += \
 	%D%/container.c \
 	%D%/debug.c \
 	%D%/debug.h \
+	%D%/float_rules.c \
+	%D%/float_rules.h \
 	%D%/library.c \
 	%D%/root_signature.c \
 	%D%/scan.c \

@@ -1,6 +1,7 @@
 /* The entry points that take a shader. Every source becomes a container, and every target is made from one. */
 #include "api/vkd3d/call.h"
 #include "api/vkd3d/debug.h"
+#include "api/vkd3d/float_rules.h"
 #include "base/float_state.h"
 #include "base/request.h"
 #include "api/vkd3d/scan.h"
@@ -43,7 +44,7 @@ static struct vsir_program *read_program(struct shader_context *context, const s
         return dxil_read(context, dxil->code, dxil->size,
                 find_chained(job->info->next, VKD3D_SHADER_STRUCTURE_TYPE_EXT_ENTRY_POINT_INFO));
     if (dxbc_find_tpf(&job->container))
-        return tpf_read(context, &job->container);
+        return tpf_read(context, &job->container, overrides_allow_refactoring(job->info));
     context_fail(context, VKD3D_ERROR_INVALID_ARGUMENT, DXBC_ERROR_NO_SHADER,
             "None of the container's %u sections is a shader (DXIL, SHEX or SHDR).", job->container.section_count);
 }
@@ -63,7 +64,10 @@ static struct vkd3d_shader_code export_text(struct shader_context *context, cons
 
 static void write_spirv(struct shader_context *context, struct job *job)
 {
-    job->out = translate_to_spirv(get_program(context, job), job->info);
+    struct vsir_program *program = get_program(context, job);
+
+    apply_float_overrides(program, job->info);
+    job->out = translate_to_spirv(program, job->info);
 }
 
 static uint32_t formatting(const struct job *job)

@@ -8,10 +8,10 @@
 const char *vkd3d_shader_get_version(unsigned int *major, unsigned int *minor)
 {
     if (major)
-        *major = 1;
+        *major = 2;
     if (minor)
-        *minor = 17;
-    return "vkd3d-shader 1.17 (independent implementation)";
+        *minor = 2;
+    return "vkd3d-shader 2.2 (independent implementation)";
 }
 
 void vkd3d_shader_set_log_callback(PFN_vkd3d_log callback)

@@ -1,7 +1,8 @@
 #include "api/vkd3d/scan.h"
 #include "api/vkd3d/call.h"
-#include "base/request.h"
+#include "api/vkd3d/float_rules.h"
 #include "api/vkd3d/signature.h"
+#include "base/request.h"
 #include "dxbc/signature.h"
 #include "vsir/usage.h"
 
@@ -246,6 +247,16 @@ void scan_program(const struct scan_outputs *outputs, const struct vkd3d_shader_
         outputs->tessellation->output_primitive = program->properties.tessellator_output;
         outputs->tessellation->partitioning = program->properties.partitioning;
     }
+    if (outputs->group_size)
+    {
+        outputs->group_size->x = program->properties.group_size[0];
+        outputs->group_size->y = program->properties.group_size[1];
+        outputs->group_size->z = program->properties.group_size[2];
+    }
+    if (outputs->denormal_modes)
+        scan_denormal_modes(program, outputs->denormal_modes);
+    if (outputs->global_flags)
+        scan_global_flags(program, outputs->global_flags);
 }
 
 struct scan_outputs scan_begin(const struct vkd3d_shader_compile_info *info)
@@ -256,6 +267,9 @@ struct scan_outputs scan_begin(const struct vkd3d_shader_compile_info *info)
             (void *)find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_SCAN_SIGNATURE_INFO),
             (void *)find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_SCAN_COMBINED_RESOURCE_SAMPLER_INFO),
             (void *)find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_SCAN_HULL_SHADER_TESSELLATION_INFO),
+            (void *)find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_SCAN_THREAD_GROUP_SIZE_INFO),
+            (void *)find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_SCAN_DENORMAL_MODE_INFO),
+            (void *)find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_SCAN_GLOBAL_FLAGS_INFO),
     };
 
     if (outputs.descriptors)

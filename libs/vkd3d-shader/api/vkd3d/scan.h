@@ -12,6 +12,9 @@ struct scan_outputs
     struct vkd3d_shader_scan_signature_info *signatures;
     struct vkd3d_shader_scan_combined_resource_sampler_info *combined_samplers;
     struct vkd3d_shader_scan_hull_shader_tessellation_info *tessellation;
+    struct vkd3d_shader_scan_thread_group_size_info *group_size;
+    struct vkd3d_shader_scan_denormal_mode_info *denormal_modes;
+    struct vkd3d_shader_scan_global_flags_info *global_flags;
 };
 
 /* Finds the structures and empties them. */
@@ -23,7 +26,8 @@ void scan_discard(const struct scan_outputs *outputs);
 
 static inline bool scan_is_wanted(const struct scan_outputs *outputs)
 {
-    return outputs->descriptors || outputs->signatures || outputs->combined_samplers || outputs->tessellation;
+    return outputs->descriptors || outputs->signatures || outputs->combined_samplers || outputs->tessellation
+            || outputs->group_size || outputs->denormal_modes || outputs->global_flags;
 }
 
 #endif
