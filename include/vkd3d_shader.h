@@ -1114,7 +1114,8 @@ struct vkd3d_shader_scan_thread_group_size_info
     unsigned int x, y, z;
 };
 
-/** The modes that the shader itself asks for, whatever the options that replace them say. */
+/** The modes that Direct3D gives the shader, whatever the options that replace them say: FLUSH_TO_ZERO for floats
+ * unless it asks to preserve them, and PRESERVE for halves and doubles if it has any. */
 struct vkd3d_shader_scan_denormal_mode_info
 {
     /** VKD3D_SHADER_STRUCTURE_TYPE_SCAN_DENORMAL_MODE_INFO */

@@ -86,11 +86,12 @@ static void test_scan(void)
 
     s = scan(read_fixture("features-cs", "dxil"));
     CHECK(s.group_size.values[0] == 8 && s.group_size.values[1] == 1 && s.group_size.values[2] == 1);
-    CHECK_EQ(s.denormal_modes.values[0], PRESERVE);
-    CHECK_EQ(s.denormal_modes.values[1], ANY);
+    CHECK_EQ(s.denormal_modes.values[0], ANY);
+    CHECK_EQ(s.denormal_modes.values[1], FLUSH);
     CHECK_EQ(s.denormal_modes.values[2], PRESERVE);
     CHECK_EQ(s.flags.values[0], 1);
 
+    CHECK_EQ(scan(read_fixture("narrow-vs", "dxil")).denormal_modes.values[0], PRESERVE);
     CHECK_EQ(scan(corpus_shader("sm62-denorm-flush-cs")).denormal_modes.values[1], FLUSH);
     CHECK_EQ(scan(corpus_shader("sm62-denorm-preserve-cs")).denormal_modes.values[1], PRESERVE);
     CHECK_EQ(scan(read_fixture("simple-ps", "dxil")).group_size.values[0], 0);

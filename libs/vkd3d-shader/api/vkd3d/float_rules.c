@@ -17,17 +17,24 @@ static const struct float_width
                 {VSIR_PROGRAM_ANY_DENORMS_64, VSIR_PROGRAM_PRESERVE_DENORMS_64, VSIR_PROGRAM_FLUSH_DENORMS_64}},
 };
 
+/* Direct3D keeps the denormals of halves and doubles, which matters only to a shader that has some. */
+static enum vkd3d_shader_denormal_mode fixed_denormal_mode(const struct vsir_program *program, vsir_type type)
+{
+    for (vsir_id id = 1; id < program->instructions.count; ++id)
+    {
+        if (vsir_type_of(program, id) == type)
+            return VKD3D_SHADER_DENORMAL_MODE_PRESERVE;
+    }
+    return VKD3D_SHADER_DENORMAL_MODE_ANY;
+}
+
 void scan_denormal_modes(const struct vsir_program *program, struct vkd3d_shader_scan_denormal_mode_info *out)
 {
-    /* Direct3D lets a shader choose only for 32 bits. */
-    out->f16_denormal_mode = VKD3D_SHADER_DENORMAL_MODE_PRESERVE;
-    out->f64_denormal_mode = VKD3D_SHADER_DENORMAL_MODE_PRESERVE;
-    if (program->properties.flags & VSIR_PROGRAM_PRESERVE_DENORMS)
-        out->f32_denormal_mode = VKD3D_SHADER_DENORMAL_MODE_PRESERVE;
-    else if (program->properties.flags & VSIR_PROGRAM_FLUSH_DENORMS)
-        out->f32_denormal_mode = VKD3D_SHADER_DENORMAL_MODE_FLUSH_TO_ZERO;
-    else
-        out->f32_denormal_mode = VKD3D_SHADER_DENORMAL_MODE_ANY;
+    out->f16_denormal_mode = fixed_denormal_mode(program, VSIR_F16);
+    out->f32_denormal_mode = program->properties.flags & VSIR_PROGRAM_PRESERVE_DENORMS
+            ? VKD3D_SHADER_DENORMAL_MODE_PRESERVE
+            : VKD3D_SHADER_DENORMAL_MODE_FLUSH_TO_ZERO;
+    out->f64_denormal_mode = fixed_denormal_mode(program, VSIR_F64);
 }
 
 static uint32_t global_flags(const struct vsir_program *program)
