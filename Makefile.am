@@ -27,6 +27,7 @@ include libs/vkd3d-shader/passes/Makefile.inc
 include libs/vkd3d-shader/hlsl/Makefile.inc
 include libs/vkd3d-shader/hlsl/preprocessor/Makefile.inc
 include libs/vkd3d-shader/d3d-asm/Makefile.inc
+include libs/vkd3d-shader/ssa/Makefile.inc
 include libs/vkd3d-shader/tpf/Makefile.inc
 include libs/vkd3d-shader/dxbc/Makefile.inc
 include libs/vkd3d-shader/dxil/Makefile.inc

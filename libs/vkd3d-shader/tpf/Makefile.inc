@@ -10,5 +10,4 @@ library_sources += \
 	%D%/signatures.c \
 	%D%/textures.c \
 	%D%/tpf.c \
-	%D%/tpf.h \
-	%D%/values.c
+	%D%/tpf.h

@@ -162,25 +162,25 @@ static vsir_id compute_on_masks(struct tpf_reader *r, uint32_t component, const 
         return 0;
     x = tpf_read_bits(r, &sources[0], component, VSIR_U32);
     y = is_unary ? 0 : tpf_read_bits(r, &sources[1], component, VSIR_U32);
-    if (tpf_natural_type(r, x) != VSIR_BOOL)
+    if (ssa_natural_type(&r->ssa, x) != VSIR_BOOL)
     {
         const vsir_id other = x;
 
-        if (tpf_natural_type(r, x = y) != VSIR_BOOL)
+        if (ssa_natural_type(&r->ssa, x = y) != VSIR_BOOL)
             return 0;
         y = other;
     }
     x = tpf_as(r, x, VSIR_BOOL);
     if (is_unary)
-        return tpf_not(r, x);
-    if (!tpf_is_mask(r, y))
-        return opcode == TPF_OP_AND ? tpf_select(r, x, y, 0) : 0;
+        return ssa_not(&r->ssa, x);
+    if (!ssa_is_mask(&r->ssa, y))
+        return opcode == TPF_OP_AND ? ssa_select(&r->ssa, x, y, 0) : 0;
 
     y = tpf_as(r, y, VSIR_BOOL);
     if (opcode == TPF_OP_AND || opcode == TPF_OP_OR)
         return vsir_build2(&r->b, opcode == TPF_OP_AND ? VSIR_OP_LOGICAL_AND : VSIR_OP_LOGICAL_OR, VSIR_BOOL, x, y);
     if (vsir_is_constant(r->program, y))
-        return tpf_value(r, y)->bits == (opcode == TPF_OP_IEQ) ? x : tpf_not(r, x);
+        return tpf_value(r, y)->bits == (opcode == TPF_OP_IEQ) ? x : ssa_not(&r->ssa, x);
     return vsir_build2(&r->b, opcode == TPF_OP_IEQ ? VSIR_OP_LOGICAL_EQ : VSIR_OP_LOGICAL_NE, VSIR_BOOL, x, y);
 }
 
@@ -193,7 +193,7 @@ static ALWAYS_INLINE void translate_float_operation(struct tpf_reader *r, enum v
 
     for (uint32_t i = 0; i < source_count; ++i)
         tpf_read_components(r, &destination[1 + i], mask, VSIR_F32, sources[i]);
-    TPF_FOR_EACH_COMPONENT (component, mask)
+    FOR_EACH_COMPONENT (component, mask)
     {
         vsir_id in[3] = {sources[0][component], sources[1][component], source_count > 2 ? sources[2][component] : 0};
         const bool subtracts = op == VSIR_OP_FADD && find_subtraction(r, VSIR_OP_FNEG, in);
@@ -213,14 +213,14 @@ static void translate_componentwise(struct tpf_reader *r, bool may_take_masks)
     uint32_t mask = tpf_write_mask(destination);
     vsir_id sources[4][4] = {{0}}, results[4] = {0};
 
-    TPF_FOR_EACH_COMPONENT (i, may_take_masks ? mask : 0)
+    FOR_EACH_COMPONENT (i, may_take_masks ? mask : 0)
     {
         if ((results[i] = compute_on_masks(r, i, destination + 1)))
             mask &= ~(1u << i);
     }
     for (uint32_t i = 0; i < info->source_count && mask; ++i)
         tpf_read_components(r, &destination[1 + i], mask, type, sources[i]);
-    TPF_FOR_EACH_COMPONENT (i, mask)
+    FOR_EACH_COMPONENT (i, mask)
         results[i] = compute(r, i, (vsir_id[]){sources[0][i], sources[1][i], sources[2][i], sources[3][i]});
     if (info->destinations[0] == 'f')
         tpf_write_floats(r, destination, results);
@@ -240,7 +240,7 @@ static void translate_move(struct tpf_reader *r)
     const struct tpf_operand *operands = r->instruction->operands;
     vsir_id results[4] = {0};
 
-    TPF_FOR_EACH_COMPONENT (i, tpf_write_mask(&operands[0]))
+    FOR_EACH_COMPONENT (i, tpf_write_mask(&operands[0]))
         results[i] = read_moved(r, &operands[1], i);
     tpf_write_floats(r, &operands[0], results);
 }
@@ -256,12 +256,12 @@ static void translate_conditional_move(struct tpf_reader *r)
     {
         const uint32_t swap = d + 1 < count;
 
-        TPF_FOR_EACH_COMPONENT (i, tpf_write_mask(&destinations[d]))
+        FOR_EACH_COMPONENT (i, tpf_write_mask(&destinations[d]))
         {
             const vsir_id condition = tpf_read_scalar(r, &sources[0], i, VSIR_BOOL);
             const vsir_id if_true = read_moved(r, &sources[1 + swap], i);
 
-            results[d][i] = tpf_select(r, condition, if_true, read_moved(r, &sources[2 - swap], i));
+            results[d][i] = ssa_select(&r->ssa, condition, if_true, read_moved(r, &sources[2 - swap], i));
         }
     }
     for (uint32_t d = 0; d < count; ++d)
@@ -300,12 +300,12 @@ static vsir_id compute_half_of_pair(struct tpf_reader *r, bool is_second, uint32
             if (!is_second)
                 return result;
             result = vsir_build2(b, VSIR_OP_ULT, VSIR_BOOL, result, x);
-            return tpf_select(r, result, tpf_u32(r, 1), 0);
+            return ssa_select(&r->ssa, result, tpf_u32(r, 1), 0);
         case TPF_OP_USUBB:
             if (!is_second)
                 return vsir_build_u32_op(b, VSIR_OP_ISUB, x, y);
             result = vsir_build2(b, VSIR_OP_ULT, VSIR_BOOL, x, y);
-            return tpf_select(r, result, tpf_u32(r, 1), 0);
+            return ssa_select(&r->ssa, result, tpf_u32(r, 1), 0);
         default:
             if (is_second)
                 return vsir_build_u32_op(b, VSIR_OP_IMUL, x, y);
@@ -320,7 +320,7 @@ static void translate_pair(struct tpf_reader *r)
 
     for (uint32_t d = 0; d < 2; ++d)
     {
-        TPF_FOR_EACH_COMPONENT (i, tpf_write_mask(&destinations[d]))
+        FOR_EACH_COMPONENT (i, tpf_write_mask(&destinations[d]))
             results[d][i] = compute_half_of_pair(r, d, i);
     }
     for (uint32_t d = 0; d < 2; ++d)

@@ -107,12 +107,12 @@ void tpf_translate_double(struct tpf_reader *r)
         tpf_fail(r, TPF_ERROR_BAD_OPERAND, "Write mask %#" PRIx32 " does not fit one or two results.", mask);
     if (type == 'd')
     {
-        TPF_FOR_EACH_COMPONENT (i, mask & 0x5)
+        FOR_EACH_COMPONENT (i, mask & 0x5)
             split_double(r, compute(r, i, i / 2), &results[i]);
     }
     else
     {
-        TPF_FOR_EACH_COMPONENT (i, mask)
+        FOR_EACH_COMPONENT (i, mask)
             results[i] = compute(r, i, lane++);
     }
     if (type == 'f')

@@ -35,16 +35,16 @@ struct access
 static vsir_id load_system_value(struct tpf_reader *r, enum vsir_sysval sysval, uint32_t component)
 {
     const vsir_type type = vsir_sysval_type(sysval);
-    const vsir_id value = tpf_build_cached(r, VSIR_OP_LOAD_SYSVAL, type, sysval, 0, 0);
+    const vsir_id value = ssa_build_cached(&r->ssa, VSIR_OP_LOAD_SYSVAL, type, sysval, 0, 0);
 
     /* Only its lowest bit is set. */
     if (sysval == VSIR_SYSVAL_INNER_COVERAGE)
-        return tpf_select(r, value, tpf_u32(r, 1), 0);
+        return ssa_select(&r->ssa, value, tpf_u32(r, 1), 0);
     if (vsir_type_components(type) == 1)
         return value;
     if (component >= vsir_type_components(type))
         return 0;
-    return tpf_build_cached(r, VSIR_OP_EXTRACT, vsir_type_scalar(type), component, value, 0);
+    return ssa_build_cached(&r->ssa, VSIR_OP_EXTRACT, vsir_type_scalar(type), component, value, 0);
 }
 
 static vsir_id access_register(struct tpf_reader *r, const struct access *access, uint32_t row)
@@ -58,7 +58,7 @@ static vsir_id access_register(struct tpf_reader *r, const struct access *access
         return 0;
     /* A join phase reads what the fork phases wrote. */
     if (access->kind == VSIR_SIGNATURE_PATCH && r->program->stage == VSIR_STAGE_HULL)
-        return r->slots[row * 4 + access->component];
+        return r->ssa.slots[row * 4 + access->component];
     element = &r->program->signatures[access->kind].items[index - 1];
     if (element->sysval && vsir_sysval_type(element->sysval))
         return load_system_value(r, element->sysval, 0);
@@ -67,7 +67,7 @@ static vsir_id access_register(struct tpf_reader *r, const struct access *access
     literal = vsir_io_literal(access->kind, index - 1, access->component - element->first_component);
     if (access->op == VSIR_OP_LOAD_IO || type != VSIR_F32 || element->sysval
             || element->interpolation == VSIR_INTERPOLATION_CONSTANT)
-        return tpf_build_cached(r, VSIR_OP_LOAD_IO, type, literal, tpf_u32(r, 0), access->vertex);
+        return ssa_build_cached(&r->ssa, VSIR_OP_LOAD_IO, type, literal, tpf_u32(r, 0), access->vertex);
     if (access->op == VSIR_OP_EVAL_CENTROID)
         return vsir_build(&r->b, access->op, type, literal, WORDS(tpf_u32(r, 0)));
     return vsir_build(&r->b, access->op, type, literal, WORDS(tpf_u32(r, 0), 0, access->argument));
@@ -82,7 +82,7 @@ static uint32_t indexable_registers(const struct tpf_reader *r, enum vsir_signat
 
 static vsir_id is_register(struct tpf_reader *r, vsir_id number, uint32_t row)
 {
-    return tpf_build_cached(r, VSIR_OP_IEQ, VSIR_BOOL, 0, number, tpf_u32(r, row));
+    return ssa_build_cached(&r->ssa, VSIR_OP_IEQ, VSIR_BOOL, 0, number, tpf_u32(r, row));
 }
 
 /* Gives VSIR_MAX_REGISTERS for a constant that was only computed to be out of bounds. */
@@ -122,13 +122,13 @@ static vsir_id access_operand(struct tpf_reader *r, const struct tpf_operand *op
     if (!(number = read_register_number(r, operand, &row)))
         return row < VSIR_MAX_REGISTERS ? access_register(r, access, row) : 0;
 
-    TPF_FOR_EACH_COMPONENT (candidate, indexable_registers(r, access->kind))
+    FOR_EACH_COMPONENT (candidate, indexable_registers(r, access->kind))
     {
         const vsir_id loaded = access_register(r, access, candidate);
 
-        tpf_spend(r, 4);
+        ssa_spend(&r->ssa, 4);
         if (loaded)
-            value = value ? tpf_select(r, is_register(r, number, candidate), loaded, value) : loaded;
+            value = value ? ssa_select(&r->ssa, is_register(r, number, candidate), loaded, value) : loaded;
     }
     return value;
 }
@@ -180,13 +180,13 @@ void tpf_write_output(struct tpf_reader *r, const struct tpf_operand *operand, c
         const vsir_id value = operand->mask >> i & 1 ? (values[i] ? values[i] : tpf_u32(r, 0)) : 0;
 
         if (value && !number)
-            r->slots[row * 4 + i] = value;
-        TPF_FOR_EACH_COMPONENT (candidate, value && number ? indexable_registers(r, kind) : 0)
+            r->ssa.slots[row * 4 + i] = value;
+        FOR_EACH_COMPONENT (candidate, value && number ? indexable_registers(r, kind) : 0)
         {
-            vsir_id *slot = &r->slots[candidate * 4 + i];
+            vsir_id *slot = &r->ssa.slots[candidate * 4 + i];
 
-            tpf_spend(r, 4);
-            *slot = tpf_select(r, is_register(r, number, candidate), value, *slot);
+            ssa_spend(&r->ssa, 4);
+            *slot = ssa_select(&r->ssa, is_register(r, number, candidate), value, *slot);
         }
     }
 }
@@ -198,11 +198,11 @@ void tpf_store_outputs(struct tpf_reader *r, enum vsir_signature_kind kind, uint
 
     if (vsir_signature_array_length(program, kind))
         vertex = load_system_value(r, VSIR_SYSVAL_CONTROL_POINT_ID, 0);
-    tpf_spend(r, program->signatures[kind].count * 8);
+    ssa_spend(&r->ssa, program->signatures[kind].count * 8);
     for (uint32_t index = 0; index < program->signatures[kind].count; ++index)
     {
         const struct vsir_element *element = &program->signatures[kind].items[index];
-        const vsir_id *slots = &r->slots[tpf_slot_register(element) * 4 + element->first_component];
+        const vsir_id *slots = &r->ssa.slots[tpf_slot_register(element) * 4 + element->first_component];
 
         for (uint32_t column = 0; column < element->columns && element->stream == stream; ++column)
         {
@@ -227,7 +227,7 @@ void tpf_pass_control_point_through(struct tpf_reader *r)
     for (uint32_t slot = 0; slot < VSIR_MAX_REGISTERS * 4; ++slot)
     {
         access.component = slot % 4;
-        r->slots[slot] = access_register(r, &access, slot / 4);
+        r->ssa.slots[slot] = access_register(r, &access, slot / 4);
     }
 }
 
@@ -260,7 +260,7 @@ static void translate_discard(struct tpf_reader *r)
 
     tpf_require_stage(r, VSIR_STAGE_PIXEL, "It");
     if (!(r->instruction->token & TPF_TEST_NONZERO))
-        condition = tpf_not(r, condition);
+        condition = ssa_not(&r->ssa, condition);
     vsir_build1(&r->b, VSIR_OP_DISCARD, VSIR_VOID, condition);
 }
 
@@ -281,7 +281,7 @@ static void translate_evaluation(struct tpf_reader *r, enum vsir_opcode op)
 
         access.argument = vsir_d3d_snapped_offset(&r->b, x, y);
     }
-    TPF_FOR_EACH_COMPONENT (i, tpf_write_mask(destination))
+    FOR_EACH_COMPONENT (i, tpf_write_mask(destination))
     {
         access.component = tpf_swizzled(input, i);
         values[i] = access_operand(r, input, &access);

@@ -78,7 +78,7 @@ static void translate_load(struct tpf_reader *r, bool is_structured)
     if (has_status && !memory.handle)
         tpf_fail(r, TPF_ERROR_WRONG_RESOURCE, "Group-shared memory has no residency status.");
     /* A status alone still needs a load. */
-    TPF_FOR_EACH_COMPONENT (i, tpf_write_mask(destination) ? destination->mask : has_status)
+    FOR_EACH_COMPONENT (i, tpf_write_mask(destination) ? destination->mask : has_status)
     {
         const uint32_t word = tpf_swizzled(operand, i);
 
@@ -99,7 +99,7 @@ static void translate_store(struct tpf_reader *r, bool is_structured)
     const struct memory memory = find_memory(r, &operands[0], true);
     const vsir_id first = read_address(r, &memory, &operands[1], is_structured);
 
-    TPF_FOR_EACH_COMPONENT (i, operands[0].mask)
+    FOR_EACH_COMPONENT (i, operands[0].mask)
     {
         const vsir_id index = vsir_build_u32_op_constant(&r->b, VSIR_OP_IADD, first, i);
         const vsir_id value = tpf_read_scalar(r, &operands[2 + is_structured], i, VSIR_U32);
@@ -184,7 +184,7 @@ static void translate_barrier(struct tpf_reader *r)
         tpf_require_stage(r, VSIR_STAGE_COMPUTE, "A barrier for a thread group");
     if (flags)
         vsir_build(&r->b, VSIR_OP_BARRIER, VSIR_VOID, flags, NULL, 0);
-    ++r->convergent_count;
+    ++r->ssa.convergent_count;
 }
 
 static const uint8_t atomic_operations[TPF_OP_COUNT] = {

@@ -19,7 +19,7 @@ vsir_id tpf_read_index(struct tpf_reader *r, const struct tpf_operand *operand, 
     value = tpf_read_scalar(r, relative, 0, VSIR_U32);
     if (!offset || vsir_is_constant(r->program, value))
         return vsir_build_u32_op_constant(&r->b, VSIR_OP_IADD, value, offset);
-    return tpf_build_cached(r, VSIR_OP_IADD, VSIR_U32, 0, value, tpf_u32(r, offset));
+    return ssa_build_cached(&r->ssa, VSIR_OP_IADD, VSIR_U32, 0, value, tpf_u32(r, offset));
 }
 
 uint32_t tpf_find_declared(const struct tpf_reader *r, const struct tpf_operand *operand, uint32_t phase)
@@ -99,21 +99,21 @@ static vsir_id find_constant_buffer_row(struct tpf_reader *r, const struct tpf_o
 {
     const vsir_type type = wanted == VSIR_U32 || wanted == VSIR_BOOL ? VSIR_U32 : VSIR_F32;
     const bool has_ranges = tpf_has_ranges(&r->shader);
-    struct tpf_cached_value *entry;
+    struct ssa_cached_value *entry;
     vsir_id number = 0, row = 0;
     uint32_t index;
 
     tpf_check_index_count(r, operand, 2 + has_ranges);
     if (!has_ranges && !operand->relative)
     {
-        entry = tpf_look_up(r, tpf_operation(VSIR_OP_NOP, type, 0), operand->values[0], operand->values[1]);
+        entry = ssa_look_up(&r->ssa, ssa_operation(VSIR_OP_NOP, type, 0), operand->values[0], operand->values[1]);
     }
     else
     {
         index = tpf_find_declared(r, operand, 0);
         number = read_descriptor_register(r, operand, index);
         row = tpf_read_index(r, operand, 1 + has_ranges);
-        entry = tpf_look_up(r, tpf_operation(VSIR_OP_CBUFFER_LOAD, type, index), number, row);
+        entry = ssa_look_up(&r->ssa, ssa_operation(VSIR_OP_CBUFFER_LOAD, type, index), number, row);
     }
     if (!entry->value)
         entry->value = load_constant_buffer_row(r, operand, type, number, row ? row : tpf_u32(r, operand->values[1]));
@@ -127,7 +127,7 @@ static vsir_id read_array_row(struct tpf_reader *r, const struct tpf_operand *op
 
     if (vsir_is_constant(r->program, row))
         return tpf_u32(r, min_u32((uint32_t)tpf_value(r, row)->bits, array->length));
-    return tpf_build_cached(r, VSIR_OP_UMIN, VSIR_U32, 0, row, tpf_u32(r, array->length));
+    return ssa_build_cached(&r->ssa, VSIR_OP_UMIN, VSIR_U32, 0, row, tpf_u32(r, array->length));
 }
 
 /* The first access chooses the type. */
@@ -215,12 +215,13 @@ vsir_id tpf_apply_modifier(struct tpf_reader *r, const struct tpf_operand *opera
     if (type == VSIR_U32)
     {
         if (operand->modifier & TPF_MODIFIER_ABS)
-            value = vsir_build2(&r->b, VSIR_OP_SMAX, type, value, tpf_build_cached(r, VSIR_OP_INEG, type, 0, value, 0));
+            value = vsir_build2(
+                    &r->b, VSIR_OP_SMAX, type, value, ssa_build_cached(&r->ssa, VSIR_OP_INEG, type, 0, value, 0));
         if (!(operand->modifier & TPF_MODIFIER_NEGATE))
             return value;
         if (vsir_is_constant(r->program, value))
             return tpf_u32(r, 0 - (uint32_t)tpf_value(r, value)->bits);
-        return tpf_build_cached(r, VSIR_OP_INEG, type, 0, value, 0);
+        return ssa_build_cached(&r->ssa, VSIR_OP_INEG, type, 0, value, 0);
     }
     if (vsir_is_constant(r->program, value))
     {
@@ -230,8 +231,8 @@ vsir_id tpf_apply_modifier(struct tpf_reader *r, const struct tpf_operand *opera
         return vsir_constant(r->program, type, operand->modifier & TPF_MODIFIER_NEGATE ? bits ^ sign : bits);
     }
     if (operand->modifier & TPF_MODIFIER_ABS)
-        value = tpf_build_cached(r, VSIR_OP_FABS, type, 0, value, 0);
-    return operand->modifier & TPF_MODIFIER_NEGATE ? tpf_build_cached(r, VSIR_OP_FNEG, type, 0, value, 0) : value;
+        value = ssa_build_cached(&r->ssa, VSIR_OP_FABS, type, 0, value, 0);
+    return operand->modifier & TPF_MODIFIER_NEGATE ? ssa_build_cached(&r->ssa, VSIR_OP_FNEG, type, 0, value, 0) : value;
 }
 
 vsir_id tpf_read_scalar(struct tpf_reader *r, const struct tpf_operand *operand, uint32_t position, vsir_type type)
@@ -249,15 +250,15 @@ void tpf_read_components(
     {
         const vsir_id *slots = tpf_temp_slots(r, operand);
 
-        TPF_FOR_EACH_COMPONENT (i, mask)
+        FOR_EACH_COMPONENT (i, mask)
             values[i] = tpf_as(r, slots[tpf_swizzled(operand, i)], type);
     }
     else if (operand->type == TPF_REGISTER_CONSTANT_BUFFER)
     {
         const vsir_id row = find_constant_buffer_row(r, operand, type);
 
-        TPF_FOR_EACH_COMPONENT (i, mask)
-            values[i] = row ? row + tpf_swizzled(operand, i) : tpf_convert(r, 0, type);
+        FOR_EACH_COMPONENT (i, mask)
+            values[i] = row ? row + tpf_swizzled(operand, i) : ssa_convert(&r->ssa, 0, type);
     }
     else
     {
@@ -266,7 +267,7 @@ void tpf_read_components(
         vsir_id value = 0;
 
         /* Neighbours are often the same. */
-        TPF_FOR_EACH_COMPONENT (i, mask)
+        FOR_EACH_COMPONENT (i, mask)
         {
             const uint32_t component = tpf_swizzled(operand, i),
                            key = is_immediate ? operand->values[component] : component;
@@ -278,7 +279,7 @@ void tpf_read_components(
             last_key = key;
         }
     }
-    TPF_FOR_EACH_COMPONENT (i, operand->modifier ? mask : 0)
+    FOR_EACH_COMPONENT (i, operand->modifier ? mask : 0)
         values[i] = tpf_apply_modifier(r, operand, values[i], type);
 }
 
@@ -295,9 +296,9 @@ static void write_indexable_temp(struct tpf_reader *r, const struct tpf_operand 
     struct tpf_array *array = find_indexable_temp(r, operand);
     const vsir_id row = read_array_row(r, operand, array);
 
-    TPF_FOR_EACH_COMPONENT (i, operand->mask)
+    FOR_EACH_COMPONENT (i, operand->mask)
     {
-        const uint32_t variable = array_variable(r, array, i, tpf_natural_type(r, values[i]));
+        const uint32_t variable = array_variable(r, array, i, ssa_natural_type(&r->ssa, values[i]));
         const vsir_id value = tpf_as(r, values[i], r->program->variables.items[variable].type);
 
         vsir_build(&r->b, VSIR_OP_STORE, VSIR_VOID, variable, WORDS(row, value));
@@ -310,7 +311,7 @@ void tpf_write(struct tpf_reader *r, const struct tpf_operand *operand, const vs
     {
         vsir_id *slots = tpf_temp_slots(r, operand);
 
-        TPF_FOR_EACH_COMPONENT (i, operand->mask)
+        FOR_EACH_COMPONENT (i, operand->mask)
             slots[i] = values[i];
     }
     else if (operand->type == TPF_REGISTER_INDEXABLE_TEMP)
@@ -327,7 +328,7 @@ void tpf_write_floats(struct tpf_reader *r, const struct tpf_operand *operand, v
 {
     vsir_id last = 0, saturated = 0;
 
-    TPF_FOR_EACH_COMPONENT (i, r->instruction->token & TPF_SATURATE ? tpf_write_mask(operand) : 0)
+    FOR_EACH_COMPONENT (i, r->instruction->token & TPF_SATURATE ? tpf_write_mask(operand) : 0)
     {
         if (!saturated || values[i] != last)
             saturated = vsir_d3d_saturate(&r->b, tpf_as(r, values[i], VSIR_F32));

@@ -1,11 +1,9 @@
-/* What the parts of the TPF front end share.
- *
- * Each component of a temp or an output is a slot, which holds the vsir value last written to it, in whatever type
- * that value has. A bool stands for the mask 0 or ~0. 0 is a slot that was never written, and reads as zero. */
+/* What the parts of the TPF front end share. Temps and outputs are slots of the SSA builder. */
 #ifndef VKD3D_TPF_READER_H
 #define VKD3D_TPF_READER_H
 
 #include "dxbc/tpf_decode.h"
+#include "ssa/ssa.h"
 #include "tpf/tpf.h"
 #include "vsir/d3d.h"
 
@@ -16,41 +14,6 @@ enum tpf_slot_register
     TPF_SLOT_COVERAGE,
     TPF_SLOT_STENCIL_REF,
     TPF_SLOT_FIRST_TEMP,
-};
-
-/* A step of tpf_spend() is about a word of memory, and a value takes this many on its way to SPIR-V. */
-#define TPF_STEPS_PER_VALUE 32
-
-/* A way into a join, and what the construct's written slots hold on it. */
-struct tpf_edge
-{
-    struct tpf_edge *next;
-    uint32_t block;
-    vsir_id values[];
-};
-
-struct tpf_join
-{
-    /* 0 until something leads there. */
-    uint32_t block;
-    uint32_t edge_count;
-    struct tpf_edge *edges;
-};
-
-struct tpf_phi
-{
-    vsir_id id;
-    /* That of its incoming values, or VOID to let its first reader choose. */
-    vsir_type type;
-    const struct tpf_join *join;
-    uint32_t column;
-};
-
-struct tpf_cached_value
-{
-    uint32_t operation, x, y;
-    vsir_id value;
-    uint32_t scope;
 };
 
 /* An indexable temp or the immediate constant buffer, as a variable for each component in use; or shared memory. */
@@ -79,9 +42,8 @@ struct tpf_reader
     /* NULL outside any instruction. */
     const struct tpf_instruction *instruction;
     bool refactoring_allowed;
-    struct work_budget budget;
-    /* How many of the program's instructions have been paid for. */
-    uint32_t paid_count;
+    struct ssa_builder ssa;
+    uint32_t call_depth;
 
     /* A hull shader's phases are numbered from 1. Labels and indexable temps belong to one. */
     uint32_t phase;
@@ -100,30 +62,7 @@ struct tpf_reader
     uint32_t stream;
     /* The registers that lie in an index range, as bits. */
     uint32_t indexable[VSIR_SIGNATURE_COUNT];
-
-    vsir_id small_constants[8];
-    vsir_id *slots;
-    uint32_t slot_count;
-    VECTOR(struct tpf_phi) phis;
-    VECTOR(uint32_t) used_phis;
-
-    /* A value made in a scope is available until the scope closes. */
-    VECTOR(bool) scope_is_open;
-    uint32_t scope;
-    struct tpf_cached_value *cache;
-    uint32_t cache_mask;
-
-    struct tpf_construct *construct;
-    bool is_reachable;
-    uint32_t call_depth, convergent_count;
-    /* For listing the slots that a construct writes. */
-    uint32_t *slot_marks, *marked_slots;
-    uint32_t mark, marked_count;
 };
-
-#define TPF_FOR_EACH_COMPONENT(component, mask) \
-    for (uint32_t rest_ = (mask), component; rest_ && ((component) = (uint32_t)__builtin_ctz(rest_), true); \
-            rest_ &= rest_ - 1)
 
 static inline const struct vsir_instruction *tpf_value(const struct tpf_reader *r, vsir_id value)
 {
@@ -132,10 +71,12 @@ static inline const struct vsir_instruction *tpf_value(const struct tpf_reader *
 
 static inline vsir_id tpf_u32(struct tpf_reader *r, uint32_t value)
 {
-    if (value >= ARRAY_SIZE(r->small_constants))
-        return vsir_u32(r->program, value);
-    return r->small_constants[value] ? r->small_constants[value]
-                                     : (r->small_constants[value] = vsir_u32(r->program, value));
+    return ssa_u32(&r->ssa, value);
+}
+
+static inline vsir_id tpf_as(struct tpf_reader *r, vsir_id value, vsir_type type)
+{
+    return ssa_as(&r->ssa, value, type);
 }
 
 static inline uint32_t *tpf_declared_slot(struct tpf_reader *r, enum tpf_register type, uint32_t phase, uint32_t number)
@@ -145,14 +86,7 @@ static inline uint32_t *tpf_declared_slot(struct tpf_reader *r, enum tpf_registe
 
 static inline vsir_id *tpf_temp_slots(const struct tpf_reader *r, const struct tpf_operand *operand)
 {
-    return &r->slots[(TPF_SLOT_FIRST_TEMP + operand->values[0]) * 4];
-}
-
-/* A key for tpf_look_up(). With VSIR_OP_NOP, the other two keys are a constant buffer's number and row. */
-static inline uint32_t tpf_operation(enum vsir_opcode op, vsir_type type, uint32_t literal)
-{
-    _Static_assert(VSIR_OP_COUNT <= 256 && VSIR_TYPE_LIMIT <= 64, "the key holds both");
-    return literal << 14 | (uint32_t)type << 8 | op;
+    return &r->ssa.slots[(TPF_SLOT_FIRST_TEMP + operand->values[0]) * 4];
 }
 
 /* tpf.c */
@@ -162,39 +96,6 @@ _Noreturn void tpf_fail(const struct tpf_reader *r, enum tpf_message number, con
 _Noreturn void tpf_refuse_interfaces(const struct tpf_reader *r);
 void tpf_require_stage(const struct tpf_reader *r, enum vsir_stage stage, const char *what);
 void tpf_need_derivatives(struct tpf_reader *r);
-/* Inlining, unrolling and joins can take far more steps than the shader has words; this bounds them. */
-static inline void tpf_spend(struct tpf_reader *r, uint64_t steps)
-{
-    if (!budget_spend(&r->budget, steps))
-        tpf_fail(r, TPF_ERROR_LIMIT,
-                "The shader grows too large as its calls, phases and joins are expanded; the limit is %" PRIu64
-                " values.",
-                r->budget.limit / TPF_STEPS_PER_VALUE);
-}
-
-/* values.c */
-void tpf_init_values(struct tpf_reader *r);
-vsir_id tpf_convert(struct tpf_reader *r, vsir_id value, vsir_type type);
-/* The type that a slot's value can be had in for nothing, or VOID if it is as good in any. */
-vsir_type tpf_natural_type(const struct tpf_reader *r, vsir_id value);
-/* Whether it is a bool, or a constant that is the mask of one. */
-bool tpf_is_mask(const struct tpf_reader *r, vsir_id value);
-vsir_id tpf_select(struct tpf_reader *r, vsir_id condition, vsir_id if_true, vsir_id if_false);
-vsir_id tpf_not(struct tpf_reader *r, vsir_id condition);
-/* The entry for a pure operation. If its value is 0 the caller builds one and stores it there. */
-struct tpf_cached_value *tpf_look_up(struct tpf_reader *r, uint32_t operation, uint32_t x, uint32_t y);
-vsir_id tpf_build_cached(
-        struct tpf_reader *r, enum vsir_opcode op, vsir_type type, uint32_t literal, vsir_id x, vsir_id y);
-void tpf_open_scope(struct tpf_reader *r);
-void tpf_close_scope(struct tpf_reader *r, uint32_t outer);
-vsir_id tpf_add_phi(struct tpf_reader *r, const struct tpf_join *join, uint32_t column, vsir_type type);
-void tpf_finish_phis(struct tpf_reader *r);
-
-/* The same 32 bits as a u32 or f32, or whether any is set as a bool. */
-static inline vsir_id tpf_as(struct tpf_reader *r, vsir_id value, vsir_type type)
-{
-    return tpf_value(r, value)->type == type ? value : tpf_convert(r, value, type);
-}
 
 /* operands.c. "position" is a place in the operand's swizzle. */
 /* Any register but a temp. */

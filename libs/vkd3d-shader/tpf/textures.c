@@ -64,7 +64,7 @@ static void write_texel(struct tpf_reader *r, const struct tpf_operand *resource
     const vsir_id status = tpf_read_status(r, texel);
     vsir_id components[4] = {0}, results[4] = {0};
 
-    TPF_FOR_EACH_COMPONENT (i, tpf_write_mask(destination))
+    FOR_EACH_COMPONENT (i, tpf_write_mask(destination))
     {
         const uint32_t component = tpf_swizzled(resource, i);
 
@@ -291,7 +291,7 @@ static vsir_id read_sample_count(struct tpf_reader *r, const struct tpf_operand 
     if (operand->type == TPF_REGISTER_RASTERISER)
     {
         tpf_require_stage(r, VSIR_STAGE_PIXEL, "The rasteriser's sample count");
-        return tpf_build_cached(r, VSIR_OP_LOAD_SYSVAL, VSIR_U32, VSIR_SYSVAL_SAMPLE_COUNT, 0, 0);
+        return ssa_build_cached(&r->ssa, VSIR_OP_LOAD_SYSVAL, VSIR_U32, VSIR_SYSVAL_SAMPLE_COUNT, 0, 0);
     }
     handle = tpf_read_handle(r, operand, TPF_REGISTER_RESOURCE);
     if (!vsir_resource_shapes[vsir_resource_of(r->program, handle)->kind].multisampled)

@@ -3,9 +3,6 @@
 
 #include <stdio.h>
 
-#define BASE_STEPS (32u << 20)
-#define STEPS_PER_WORD 256
-
 void tpf_fail(const struct tpf_reader *r, enum tpf_message number, const char *format, ...)
 {
     const enum vkd3d_result result =
@@ -20,6 +17,15 @@ void tpf_fail(const struct tpf_reader *r, enum tpf_message number, const char *f
         context_fail(r->context, result, number, "%s", text);
     context_fail(r->context, result, number, "Word %" PRIu32 " (%s): %s", r->instruction->position,
             tpf_opcodes[r->instruction->opcode].name, text);
+}
+
+static void refuse_growth(const void *reader)
+{
+    const struct tpf_reader *r = reader;
+
+    tpf_fail(r, TPF_ERROR_LIMIT,
+            "The shader grows too large as its calls, phases and joins are expanded; the limit is %" PRIu64 " values.",
+            r->ssa.budget.limit / SSA_STEPS_PER_VALUE);
 }
 
 void tpf_refuse_interfaces(const struct tpf_reader *r)
@@ -37,7 +43,7 @@ void tpf_require_stage(const struct tpf_reader *r, enum vsir_stage stage, const 
 void tpf_need_derivatives(struct tpf_reader *r)
 {
     tpf_require_stage(r, VSIR_STAGE_PIXEL, "What needs derivatives");
-    ++r->convergent_count;
+    ++r->ssa.convergent_count;
 }
 
 static void declare_label(struct tpf_reader *r, uint32_t index)
@@ -82,23 +88,6 @@ static uint32_t declare_phase(struct tpf_reader *r, uint32_t index)
     return index;
 }
 
-static void begin_function(struct tpf_reader *r, enum vsir_function_role role)
-{
-    r->program->function_count = role + 1;
-    r->b = (struct vsir_builder){r->program, &r->program->functions[role], 0};
-    r->is_reachable = true;
-    vsir_add_block(r->program, r->b.function);
-    memset(r->slots, 0, r->slot_count * sizeof(*r->slots));
-    tpf_open_scope(r);
-}
-
-/* Phis are finished in no scope, since their conversions go into blocks all over the function. */
-static void end_function(struct tpf_reader *r)
-{
-    tpf_close_scope(r, 0);
-    tpf_finish_phis(r);
-}
-
 static uint32_t begin_phase(struct tpf_reader *r, uint32_t marker)
 {
     ++r->phase;
@@ -110,7 +99,7 @@ static uint32_t begin_phase(struct tpf_reader *r, uint32_t marker)
 /* Fork and join phases run one after another, and instances are unrolled, so most output indices are constants. */
 static void translate_patch_constant_phases(struct tpf_reader *r, uint32_t marker)
 {
-    begin_function(r, VSIR_FUNCTION_PATCH_CONSTANT);
+    ssa_begin_function(&r->ssa, VSIR_FUNCTION_PATCH_CONSTANT);
     while (marker < r->shader.instruction_count)
     {
         const uint32_t first = marker + 1;
@@ -118,22 +107,22 @@ static void translate_patch_constant_phases(struct tpf_reader *r, uint32_t marke
         marker = begin_phase(r, marker);
         if (r->phase_opcode == TPF_OP_HS_CONTROL_POINT_PHASE)
             tpf_fail(r, TPF_ERROR_BAD_FLOW, "The control point phase must be the first phase.");
-        for (r->instance = 0; r->instance < r->instance_count && r->is_reachable; ++r->instance)
+        for (r->instance = 0; r->instance < r->instance_count && r->ssa.is_reachable; ++r->instance)
             tpf_inline_routine(r, first);
     }
-    if (r->is_reachable)
+    if (r->ssa.is_reachable)
     {
         tpf_store_outputs(r, VSIR_SIGNATURE_PATCH, 0);
         vsir_end_with_return(&r->b);
     }
-    end_function(r);
+    ssa_end_function(&r->ssa);
 }
 
 static void translate_hull_shader(struct tpf_reader *r, uint32_t marker)
 {
     uint32_t first = r->shader.instruction_count;
 
-    begin_function(r, VSIR_FUNCTION_MAIN);
+    ssa_begin_function(&r->ssa, VSIR_FUNCTION_MAIN);
     if (marker < r->shader.instruction_count && r->shader.instructions[marker].opcode == TPF_OP_HS_CONTROL_POINT_PHASE)
     {
         first = marker + 1;
@@ -144,7 +133,7 @@ static void translate_hull_shader(struct tpf_reader *r, uint32_t marker)
         tpf_pass_control_point_through(r);
     }
     tpf_translate_main_routine(r, first);
-    end_function(r);
+    ssa_end_function(&r->ssa);
     translate_patch_constant_phases(r, marker);
 }
 
@@ -155,9 +144,11 @@ struct vsir_program *tpf_read(struct shader_context *context, const struct dxbc_
     uint32_t first_phase;
 
     r.program = vsir_program_create(context, r.shader.stage);
-    r.budget.limit = BASE_STEPS + (uint64_t)section->size / 4 * STEPS_PER_WORD;
+    r.b.program = r.program;
     VECTOR_RESERVE(r.arena, &r.program->instructions, (size_t)r.shader.instruction_count * 6 + 16);
-    tpf_init_values(&r);
+    ssa_init(&r.ssa, &r.b, TPF_SLOT_FIRST_TEMP + r.shader.temp_count, r.shader.instruction_count, section->size / 4);
+    r.ssa.refuse_growth = refuse_growth;
+    r.ssa.reader = &r;
     tpf_read_signatures(&r, container);
     first_phase = declare_phase(&r, 0);
     tpf_check_properties(&r);
@@ -171,9 +162,9 @@ struct vsir_program *tpf_read(struct shader_context *context, const struct dxbc_
     }
     else
     {
-        begin_function(&r, VSIR_FUNCTION_MAIN);
+        ssa_begin_function(&r.ssa, VSIR_FUNCTION_MAIN);
         tpf_translate_main_routine(&r, 0);
-        end_function(&r);
+        ssa_end_function(&r.ssa);
     }
     return r.program;
 }

@@ -1,0 +1,4 @@
+library_sources += \
+	%D%/constructs.c \
+	%D%/ssa.h \
+	%D%/values.c
