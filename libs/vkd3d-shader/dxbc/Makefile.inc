@@ -3,6 +3,13 @@ library_sources += \
 	%D%/checksum.h \
 	%D%/container.c \
 	%D%/container.h \
+	%D%/d3dbc_decode.c \
+	%D%/d3dbc_decode.h \
+	%D%/d3dbc_format.c \
+	%D%/d3dbc_format.h \
+	%D%/d3dbc_opcodes.def \
+	%D%/d3dbc_signature.c \
+	%D%/d3dbc_signature.h \
 	%D%/root_signature.c \
 	%D%/root_signature.h \
 	%D%/signature.c \
