@@ -1,6 +1,8 @@
 #include "graph.h"
 #include "cfg/cfg.h"
+#include "cfg/thresholds.h"
 #include "vsir/builder.h"
+#include "wave.h"
 
 #include <stdlib.h>
 
@@ -14,7 +16,7 @@ static void add_edge(struct graph *graph, uint32_t from, uint32_t to)
 
 void graph_from_text(struct graph *graph, const char *text)
 {
-    static const char letters[] = "wpsecbu";
+    static const char letters[] = "wpsecbumol";
 
     graph->count = 1;
     graph->blocks[0] = (struct graph_block){0};
@@ -35,6 +37,7 @@ void graph_from_text(struct graph *graph, const char *text)
 void graph_random_flags(struct graph *graph, uint64_t *state)
 {
     const uint32_t waves = next_random(state, 5), phis = next_random(state, 5), oddities = next_random(state, 4);
+    const uint32_t shares = next_random(state, 2) ? next_random(state, 5) : 0;
 
     for (uint32_t i = 0; i < graph->count; ++i)
     {
@@ -45,6 +48,8 @@ void graph_random_flags(struct graph *graph, uint64_t *state)
         flags |= next_random(state, 8) < oddities ? GRAPH_EMPTY : 0;
         flags |= next_random(state, graph->count + 20) < oddities ? GRAPH_CONSTANT : 0;
         flags |= next_random(state, 40) < oddities ? GRAPH_UNREACHABLE : 0;
+        flags |= next_random(state, 4) < shares ? GRAPH_SHARES : 0;
+        flags |= next_random(state, 2) ? GRAPH_POLLS : 0;
         graph->blocks[i].flags = (uint16_t)(flags | (graph->count > 30 ? GRAPH_BIASED : 0));
     }
 }
@@ -279,7 +284,20 @@ static void add_code(struct vsir_builder *b, const struct graph_block *block, st
     if (block->flags & GRAPH_WAVE)
         hash = vsir_build2(b, VSIR_OP_XOR, VSIR_U32, hash,
                 vsir_build(b, VSIR_OP_WAVE_REDUCE, VSIR_U32, VSIR_WAVE_ADD, WORDS(hash)));
-    hash = vsir_build(b, VSIR_OP_ATOMIC, VSIR_U32, vsir_atomic_literal(0, VSIR_ATOMIC_EXCHANGE), WORDS(0, hash));
+    for (uint32_t i = 0; (block->flags & GRAPH_LARGE) && i < VSIR_MAX_EXIT_SIZE; ++i)
+        hash = vsir_build2(b, VSIR_OP_AND, VSIR_U32, hash, hash);
+    hash = vsir_build_u32_op_constant(b, VSIR_OP_XOR, hash, b->block);
+    vsir_build(b, VSIR_OP_STORE, VSIR_VOID, WAVE_HISTORY, WORDS(0, hash));
+    hash = vsir_build(b, VSIR_OP_LOAD, VSIR_U32, WAVE_HISTORY, NULL, 0);
+    if (block->flags & GRAPH_SHARES)
+    {
+        const vsir_id word = vsir_u32(program, b->block % 3), zero = vsir_u32(program, 0);
+        const vsir_id old_word = vsir_build(
+                b, VSIR_OP_ATOMIC, VSIR_U32, vsir_atomic_literal(WAVE_SHARED, VSIR_ATOMIC_ADD), WORDS(word, zero));
+
+        if (block->flags & GRAPH_POLLS)
+            hash = vsir_build2(b, VSIR_OP_XOR, VSIR_U32, hash, old_word);
+    }
     values->outputs[0] = swaps ? values->outputs[1] : hash;
     values->outputs[1] = swaps ? hash : values->outputs[1];
     values->hash = hash;
@@ -323,14 +341,13 @@ static void fill_phis(struct vsir_program *program, const struct graph *graph, c
 
 struct vsir_program *graph_build(struct shader_context *context, const struct graph *graph)
 {
-    struct vsir_program *program = vsir_program_create(context, VSIR_STAGE_COMPUTE);
+    struct vsir_program *program = wave_create_program(context);
     struct vsir_builder b = {program, &program->functions[0], 0};
     struct block_values *values = ARENA_NEW(program->arena, struct block_values, graph->count);
     uint32_t *edge_counts = ARENA_NEW(program->arena, uint32_t, graph->count);
     struct vsir_dominators dominators;
     struct vsir_cfg cfg;
 
-    vsir_add_variable(program, VSIR_STORAGE_GROUP_SHARED, VSIR_U32, 0);
     for (uint32_t i = 0; i <= graph->count; ++i)
         vsir_add_block(program, b.function);
     for (b.block = 0; b.block < graph->count; ++b.block)

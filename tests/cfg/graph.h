@@ -23,7 +23,12 @@ enum graph_flag
     GRAPH_BIASED = 0x20,
     /* With no successors, ends in "unreachable". With some, has one more edge to an empty such block, never taken. */
     GRAPH_UNREACHABLE = 0x40,
-    GRAPH_LAST_FLAG = GRAPH_UNREACHABLE,
+    /* Has an atomic on shared memory, whose result is always 0; and branches on that. */
+    GRAPH_SHARES = 0x80,
+    GRAPH_POLLS = 0x100,
+    /* Has too many instructions to move into a loop for the sake of a selector. */
+    GRAPH_LARGE = 0x200,
+    GRAPH_LAST_FLAG = GRAPH_LARGE,
 };
 
 /* More than two successors make a switch. */
@@ -49,7 +54,8 @@ static inline uint32_t next_random(uint64_t *state, uint32_t bound)
 }
 
 /* Blocks are separated by spaces, and their successors by commas; "-" is none. Letters before them are flags: w for
- * wave, e for empty, c for constant, u for unreachable. "1,2 w3 3 -" is a diamond. */
+ * wave, e for empty, c for constant, u for unreachable, m for shared memory, o for polling it, l for large.
+ * "1,2 w3 3 -" is a diamond. */
 void graph_from_text(struct graph *graph, const char *text);
 /* Acyclic, reducible or irreducible; mostly small, at times large and deep. */
 void graph_random(struct graph *graph, uint64_t seed);
@@ -59,7 +65,7 @@ void graph_for_each(uint32_t block_count, void (*visit)(struct graph *graph, voi
 /* Removes blocks, edges and flags for as long as "fails" holds. */
 void graph_shrink(struct graph *graph, bool (*fails)(const struct graph *graph, void *data), void *data);
 
-/* Each block that is not empty mixes its values into variable 0 with an atomic, and branches on the result. */
+/* Each block that is not empty mixes its values into the lane's history, and branches on the result. */
 struct vsir_program *graph_build(struct shader_context *context, const struct graph *graph);
 
 #endif

@@ -1,121 +1,37 @@
 #include "interpreter.h"
 #include "vsir/structure.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
-#define FOR_EACH_LANE(lane, lanes) \
-    for (uint32_t rest = (lanes), lane; rest && (lane = (uint32_t)__builtin_ctz(rest), true); rest &= rest - 1)
-
-struct lanes
+struct runner
 {
-    uint32_t of[WAVE_SIZE];
-};
-
-struct wave
-{
+    struct wave wave;
     const struct vsir_program *program;
     const struct vsir_function *function;
     struct lanes *values, *temps;
-    struct lanes atomics, idle_iterations;
-    uint32_t fuel;
-    struct wave_history history;
 };
 
-static uint32_t mix(uint32_t hash, uint32_t word)
-{
-    const uint64_t product = (((uint64_t)hash << 32 | word) + 1) * 0x9e3779b97f4a7c15ull;
-
-    return (uint32_t)((product ^ product >> 29) * 0xbf58476d1ce4e5b9ull >> 32);
-}
-
-static uint32_t compute(enum vsir_opcode op, uint32_t x, uint32_t y, uint32_t z)
-{
-    switch (op)
-    {
-        case VSIR_OP_SELECT:
-            return x ? y : z;
-        case VSIR_OP_ISUB:
-            return x - y;
-        case VSIR_OP_UREM:
-            return x % y;
-        case VSIR_OP_AND:
-            return x & y;
-        case VSIR_OP_XOR:
-            return x ^ y;
-        case VSIR_OP_LOGICAL_OR:
-            return x | y;
-        case VSIR_OP_IEQ:
-            return x == y;
-        case VSIR_OP_ULT:
-            return x < y;
-        case VSIR_OP_ULE:
-            return x <= y;
-        default:
-            printf("The interpreter lacks \"%s\".\n", vsir_opcodes[op].name);
-            exit(EXIT_FAILURE);
-    }
-}
-
 /* Returns the lanes that go on. */
-static uint32_t run_instruction(struct wave *w, vsir_id id, uint32_t lanes)
+static uint32_t run_instruction(struct runner *w, vsir_id id, uint32_t lanes)
 {
     const struct vsir_instruction *instruction = vsir_get(w->program, id);
-    const uint32_t *x = w->values[vsir_operand(instruction, 0)].of, *y = w->values[vsir_operand(instruction, 1)].of;
-    const uint32_t *z = w->values[vsir_operand(instruction, 2)].of;
-    uint32_t *result = w->values[id].of, sum = 0, stopped = 0;
+    const struct lanes *operands[3];
 
-    if (instruction->op == VSIR_OP_WAVE_REDUCE)
-    {
-        FOR_EACH_LANE(lane, lanes)
-        {
-            sum += x[lane];
-        }
-    }
-    FOR_EACH_LANE(lane, instruction->op == VSIR_OP_PHI ? 0 : lanes)
-    {
-        switch (instruction->op)
-        {
-            case VSIR_OP_LOAD_SYSVAL:
-                result[lane] = lane;
-                break;
-            case VSIR_OP_LOAD_TEMP:
-                result[lane] = w->temps[instruction->literal].of[lane];
-                break;
-            case VSIR_OP_STORE_TEMP:
-                w->temps[instruction->literal].of[lane] = x[lane];
-                break;
-            case VSIR_OP_WAVE_REDUCE:
-                result[lane] = sum;
-                w->history.companies[lane] = mix(mix(w->history.companies[lane], id), lanes);
-                break;
-            case VSIR_OP_ATOMIC:
-                result[lane] = w->history.values[lane] = mix(w->history.values[lane] + id, y[lane]);
-                w->idle_iterations.of[lane] = 0;
-                stopped |= (uint32_t)(++w->atomics.of[lane] == w->fuel) << lane;
-                break;
-            default:
-                result[lane] = compute(instruction->op, x[lane], y[lane], z[lane]);
-        }
-    }
-    return lanes & ~stopped;
+    if (instruction->op == VSIR_OP_PHI)
+        return lanes;
+    for (uint32_t i = 0; i < 3; ++i)
+        operands[i] = &w->values[vsir_operand(instruction, i)];
+    if (instruction->op == VSIR_OP_STORE_TEMP)
+        return wave_execute(&w->wave, VSIR_OP_COPY, 0, &w->temps[instruction->literal], operands, lanes);
+    if (instruction->op != VSIR_OP_LOAD_TEMP)
+        return wave_execute(&w->wave, instruction->op, instruction->literal, &w->values[id], operands, lanes);
+    operands[0] = &w->temps[instruction->literal];
+    return wave_execute(&w->wave, VSIR_OP_COPY, 0, &w->values[id], operands, lanes);
 }
 
-static uint32_t run_block(struct wave *w, uint32_t block, uint32_t lanes)
+static uint32_t run_block(struct runner *w, uint32_t block, uint32_t lanes)
 {
     VSIR_FOR_EACH_IN_BLOCK (id, w->program, &w->function->blocks.items[block])
     {
         lanes = run_instruction(w, id, lanes);
-    }
-    return lanes;
-}
-
-static uint32_t start_iteration(struct wave *w, uint32_t lanes)
-{
-    FOR_EACH_LANE(lane, lanes)
-    {
-        if (++w->idle_iterations.of[lane] > w->fuel)
-            lanes &= ~(1u << lane);
     }
     return lanes;
 }
@@ -127,7 +43,7 @@ struct construct_lanes
 };
 
 /* Returns the lanes that come to the list's end. */
-static uint32_t run_list(struct wave *w, struct construct_lanes *waiting, uint32_t index, uint32_t lanes)
+static uint32_t run_list(struct runner *w, struct construct_lanes *waiting, uint32_t index, uint32_t lanes)
 {
     for (; index && lanes; index = w->function->structure->nodes.items[index].next)
     {
@@ -140,15 +56,13 @@ static uint32_t run_list(struct wave *w, struct construct_lanes *waiting, uint32
                 lanes = run_block(w, node->value, lanes);
                 break;
             case VSIR_NODE_IF:
-                FOR_EACH_LANE(lane, lanes)
-                {
-                    taken |= (uint32_t) !!w->values[node->value].of[lane] << lane;
-                }
+                taken = lanes_where(&w->values[node->value], lanes);
                 lanes = run_list(w, waiting, node->otherwise, lanes & ~taken);
                 lanes |= run_list(w, waiting, node->body, taken);
                 break;
             case VSIR_NODE_LOOP:
-                for (waiting[index].left = 0; lanes; lanes = start_iteration(w, lanes | waiting[index].continuing))
+                for (waiting[index].left = 0; lanes;
+                        lanes = wave_start_iteration(&w->wave, lanes | waiting[index].continuing))
                 {
                     waiting[index].continuing = 0;
                     lanes = run_list(w, waiting, node->body, lanes);
@@ -194,7 +108,7 @@ struct graph_block_state
 
 struct graph_runner
 {
-    struct wave *wave;
+    struct runner *runner;
     const struct vsir_block *blocks;
     uint32_t block_count;
     struct graph_block_state *states;
@@ -216,7 +130,7 @@ static void mark_reachable(struct graph_runner *g, uint32_t block)
 static void connect(struct graph_runner *g, uint32_t block, uint32_t set, struct component **list)
 {
     struct graph_block_state *state = &g->states[block];
-    struct arena *arena = g->wave->program->arena;
+    struct arena *arena = g->runner->program->arena;
     const uint32_t base = g->height;
     struct component *component;
     bool loops = false;
@@ -279,7 +193,7 @@ static void find_loops(struct graph_runner *g, struct component *loop)
 
 static void run_phis(struct graph_runner *g, const struct vsir_block *block, uint32_t lanes)
 {
-    const struct vsir_program *program = g->wave->program;
+    const struct vsir_program *program = g->runner->program;
 
     FOR_EACH_LANE(lane, lanes)
     {
@@ -292,11 +206,11 @@ static void run_phis(struct graph_runner *g, const struct vsir_block *block, uin
 
             while (vsir_phi_blocks(vsir_get(program, id))[i] != g->came_from.of[lane])
                 ++i;
-            incoming[count++] = g->wave->values[vsir_get(program, id)->operands[i]].of[lane];
+            incoming[count++] = g->runner->values[vsir_get(program, id)->operands[i]].of[lane];
         }
         id = block->first;
         for (uint32_t i = 0; i < count; ++i, id = vsir_get(program, id)->next)
-            g->wave->values[id].of[lane] = incoming[i];
+            g->runner->values[id].of[lane] = incoming[i];
     }
 }
 
@@ -307,10 +221,10 @@ static void run_graph_block(struct graph_runner *g, uint32_t index)
 
     g->states[index].arrived = 0;
     run_phis(g, block, lanes);
-    lanes = run_block(g->wave, index, lanes);
+    lanes = run_block(g->runner, index, lanes);
     FOR_EACH_LANE(lane, block->successor_count ? lanes : 0)
     {
-        const uint32_t condition = g->wave->values[block->condition].of[lane];
+        const uint32_t condition = g->runner->values[block->condition].of[lane];
         uint32_t edge = block->terminator == VSIR_TERMINATOR_BRANCH && !condition;
         struct graph_block_state *next;
 
@@ -335,7 +249,7 @@ static void run_components(struct graph_runner *g, const struct component *compo
             {
                 struct graph_block_state *entry = &g->states[component->entries[i]];
 
-                entry->arrived |= start_iteration(g->wave, entry->deferred);
+                entry->arrived |= wave_start_iteration(&g->runner->wave, entry->deferred);
                 entry->deferred = 0;
                 running |= entry->arrived != 0;
             }
@@ -347,10 +261,10 @@ static void run_components(struct graph_runner *g, const struct component *compo
     }
 }
 
-static void run_graph(struct wave *w, uint32_t lanes)
+static void run_graph(struct runner *w, uint32_t lanes)
 {
     const uint32_t count = w->function->blocks.count;
-    struct graph_runner g = {.wave = w,
+    struct graph_runner g = {.runner = w,
             .blocks = w->function->blocks.items,
             .block_count = count,
             .states = ARENA_NEW(w->program->arena, struct graph_block_state, count),
@@ -368,12 +282,11 @@ static void run_graph(struct wave *w, uint32_t lanes)
 struct wave_history interpret(const struct vsir_program *program, uint32_t fuel)
 {
     const struct vsir_function *function = &program->functions[0];
-    const uint32_t all_lanes = (1u << WAVE_SIZE) - 1;
-    struct wave w = {.program = program,
+    struct runner w = {.program = program,
             .function = function,
             .values = ARENA_NEW(program->arena, struct lanes, program->instructions.count),
             .temps = ARENA_NEW(program->arena, struct lanes, function->temps.count),
-            .fuel = fuel};
+            .wave.fuel = fuel};
 
     for (vsir_id id = 1; id < program->instructions.count; ++id)
     {
@@ -382,8 +295,8 @@ struct wave_history interpret(const struct vsir_program *program, uint32_t fuel)
     }
     if (function->structure)
         run_list(&w, ARENA_NEW(program->arena, struct construct_lanes, function->structure->nodes.count),
-                function->structure->root, all_lanes);
+                function->structure->root, ALL_LANES);
     else
-        run_graph(&w, all_lanes);
-    return w.history;
+        run_graph(&w, ALL_LANES);
+    return w.wave.history;
 }

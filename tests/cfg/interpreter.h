@@ -6,19 +6,8 @@
 #ifndef TESTS_CFG_INTERPRETER_H
 #define TESTS_CFG_INTERPRETER_H
 
-#include "vsir/program.h"
+#include "wave.h"
 
-#define WAVE_SIZE 16
-
-/* For each lane, a hash of every atomic that it ran with its operand, and one of every wave operation that it ran
- * with the set of lanes that took part. */
-struct wave_history
-{
-    uint32_t values[WAVE_SIZE], companies[WAVE_SIZE];
-};
-
-/* An atomic gives the lane's history so far, so every wrong value changes the lane's path.
- * So that endless loops end, a lane stops after "fuel" atomics, or "fuel" iterations without one. */
 struct wave_history interpret(const struct vsir_program *program, uint32_t fuel);
 
 #endif

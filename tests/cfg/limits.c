@@ -1,6 +1,7 @@
 /* Large and deeply nested functions, on a 256 KB stack. */
 #include "../check.h"
 #include "sanitized.h"
+#include "spirv_interpreter.h"
 
 #include "vsir/pipeline.h"
 #include "passes/passes.h"
@@ -76,7 +77,9 @@ struct job
     family successors;
     uint32_t block_count;
     enum vkd3d_result result;
-    uint32_t depth, blocks_in_tree;
+    /* Of the tree, and of the SPIR-V. */
+    uint32_t depth, written_depth;
+    uint32_t blocks_in_tree;
     char *messages;
 };
 
@@ -86,7 +89,7 @@ static void measure(struct job *job, const struct vsir_node *nodes, uint32_t ind
     for (; index; index = nodes[index].next)
     {
         job->blocks_in_tree += nodes[index].kind == VSIR_NODE_BLOCK && nodes[index].value < job->block_count;
-        if (nodes[index].kind == VSIR_NODE_BLOCK || nodes[index].kind >= VSIR_NODE_BREAK)
+        if (!vsir_node_is_construct(&nodes[index]))
             continue;
         measure(job, nodes, nodes[index].body, depth + 1);
         measure(job, nodes, nodes[index].otherwise, depth + 1);
@@ -96,18 +99,18 @@ static void measure(struct job *job, const struct vsir_node *nodes, uint32_t ind
 static void translate(struct shader_context *context, void *data)
 {
     struct job *job = data;
-    struct vsir_program *program = vsir_program_create(context, VSIR_STAGE_COMPUTE);
+    struct vsir_program *program = wave_create_program(context);
     struct vsir_builder b = {program, &program->functions[0], 0};
     const uint32_t count = job->block_count;
 
-    vsir_add_variable(program, VSIR_STORAGE_GROUP_SHARED, VSIR_U32, 0);
     for (; b.block < count; ++b.block)
     {
         uint32_t successors[2] = {b.block + 1, b.block + 1};
         vsir_id value;
 
         vsir_add_block(program, b.function);
-        value = vsir_build(&b, VSIR_OP_ATOMIC, VSIR_U32, 0, WORDS(0, vsir_u32(program, 1)));
+        value = vsir_build(&b, VSIR_OP_LOAD, VSIR_U32, WAVE_HISTORY, NULL, 0);
+        vsir_build(&b, VSIR_OP_STORE, VSIR_VOID, WAVE_HISTORY, WORDS(0, value));
         if (b.block && job->successors)
             job->successors(b.block, count, successors);
         if (b.block == count - 1)
@@ -128,6 +131,7 @@ static void translate(struct shader_context *context, void *data)
     }
     vsir_run_pipeline(program, NULL, true);
     measure(job, b.function->structure->nodes.items, b.function->structure->root, 0);
+    job->written_depth = spirv_depth(program->arena, write_spirv(program));
 }
 
 /* Every gap between cases leads to the last block, whose phis would be quadratic with a value for each. */
@@ -177,6 +181,59 @@ static void test_switch_to_phis(void)
     CHECK_MSG(instruction_count < 10000, "%" PRIu32 " instructions for 1000 cases and phis", instruction_count);
 }
 
+struct discard_job
+{
+    uint32_t loop_count, written_depth;
+};
+
+/* The back end writes a selection round a discard, which is in no tree. */
+static void discard_in_nest(struct shader_context *context, void *data)
+{
+    struct discard_job *job = data;
+    struct vsir_program *program = wave_create_program(context);
+    struct vsir_builder b = {program, &program->functions[0], 0};
+    const uint32_t count = 2 + 2 * job->loop_count;
+
+    program->stage = VSIR_STAGE_PIXEL;
+    for (; b.block < count; ++b.block)
+    {
+        vsir_id value, condition;
+
+        vsir_add_block(program, b.function);
+        value = vsir_build(&b, VSIR_OP_LOAD, VSIR_U32, WAVE_HISTORY, NULL, 0);
+        condition = vsir_build2(&b, VSIR_OP_IEQ, VSIR_BOOL, value, value);
+        vsir_build(&b, VSIR_OP_DISCARD, VSIR_VOID, 0, WORDS(condition));
+        if (b.block == count - 1)
+            vsir_end_with_return(&b);
+        else if (b.block < count / 2)
+            vsir_end_with_jump(&b, b.block + 1);
+        else
+            vsir_end_with_branch(&b, condition, b.block + 1, count - 1 - b.block);
+    }
+    vsir_run_pipeline(program, NULL, true);
+    job->written_depth = spirv_depth(program->arena, write_spirv(program));
+}
+
+static void test_depth_of_discard(void)
+{
+    for (uint32_t count = VSIR_MAX_NESTING - 1; count <= VSIR_MAX_NESTING; ++count)
+    {
+        const bool fits = count < VSIR_MAX_NESTING;
+        struct discard_job job = {.loop_count = count};
+        struct shader_context context;
+        char *messages;
+
+        context_init(&context, NULL, VKD3D_SHADER_LOG_ERROR, 1 << 20);
+        CHECK_EQ(context_run(&context, discard_in_nest, &job), fits ? VKD3D_OK : VKD3D_ERROR_NOT_IMPLEMENTED);
+        context_finish(&context, &messages);
+        if (fits)
+            CHECK_EQ(job.written_depth, VSIR_MAX_NESTING);
+        else
+            CHECK_CONTAINS(messages, "nested more than 1023 deep");
+        free(messages);
+    }
+}
+
 static void *run_thread(void *data)
 {
     struct shader_context context;
@@ -221,18 +278,16 @@ int main(void)
         CHECK_EQ(job.blocks_in_tree, 2 + 2 * 1020);
         free(job.messages);
     }
-    /* The innermost loop's test is the 1023rd construct. */
-    job = run(nested_loops, 2 + 2 * 1022);
+    /* The innermost loop's test is a conditional break, and so no construct. */
+    job = run(nested_loops, 2 + 2 * VSIR_MAX_NESTING);
     CHECK_MSG(job.result == VKD3D_OK, "%s", job.messages);
-    CHECK_EQ(job.depth, VSIR_MAX_NESTING);
+    CHECK_EQ(job.written_depth, VSIR_MAX_NESTING);
     free(job.messages);
-    for (uint32_t loops = 1023; loops <= 1024; ++loops)
-    {
-        job = run(nested_loops, 2 + 2 * loops);
-        CHECK_EQ(job.result, VKD3D_ERROR_NOT_IMPLEMENTED);
-        CHECK_CONTAINS(job.messages, loops == 1023 ? "Loops are nested 1023 deep" : "Loops are nested 1024 deep");
-        free(job.messages);
-    }
+    job = run(nested_loops, 2 + 2 * (VSIR_MAX_NESTING + 1));
+    CHECK_EQ(job.result, VKD3D_ERROR_NOT_IMPLEMENTED);
+    CHECK_CONTAINS(job.messages, "Loops are nested 1024 deep");
+    free(job.messages);
+    test_depth_of_discard();
     test_switch_to_phis();
     return check_finish();
 }

@@ -1,68 +1,55 @@
-/* Runs a wave through each graph before the pipeline and through its structure after, and compares every value and the
- * lanes at every wave operation. The validator runs after each pass.
+/* Runs a wave through each graph, through its structure and through its SPIR-V, and compares every value and the lanes
+ * at every wave operation. The validator runs after each pass. Where lanes share memory, the graph does not say which
+ * of them access it together; but the size of blocks must not change that, and programs with locks must work.
  *
  * Usage: lockstep [RANDOM_GRAPHS [BLOCKS [FIRST_SEED]]], where every graph of up to BLOCKS blocks is tried too. */
 #include "../check.h"
 #include "graph.h"
 #include "interpreter.h"
+#include "locks.h"
 #include "sanitized.h"
+#include "spirv_interpreter.h"
 
 #include "vsir/pipeline.h"
+#include "cfg/thresholds.h"
 #include "vsir/print.h"
 #include "vsir/structure.h"
 
 /* lavapipe is right up to here. */
 #define DRIVER_DEPTH 79u
+/* Routing counts the levels round a block; the deepest may still branch to a jump. */
+#define UNCOUNTED_LEVELS 1u
+/* Larger graphs take too long once every block is large. */
+#define MAX_PADDED_BLOCKS 12u
+#define MAX_SEEDS_TO_CATCH 5000u
 
 enum verdict
 {
     AGREES,
     WRONG_VALUES,
     WRONG_LANES,
+    SIZE_MATTERS,
+    WRONG_SPIRV,
     TOO_DEEP,
     REFUSED,
 };
 
-static const char *const verdict_names[] = {"agrees", "wrong values", "wrong lanes", "too deep", "refused"};
+static const char *const verdict_names[] = {
+        "agrees", "wrong values", "wrong lanes", "size matters", "wrong SPIR-V", "too deep", "refused"};
 
 struct trial
 {
     void (*structurize)(struct vsir_program *program);
+    /* NULL for the program with locks of that seed. */
     const struct graph *graph;
+    uint64_t seed;
     enum verdict verdict;
-    bool prints;
+    bool prints, stops_at_tree;
 };
 
 static void structurize(struct vsir_program *program)
 {
     vsir_run_pipeline(program, NULL, true);
-}
-
-struct depth
-{
-    uint32_t selections, loops;
-};
-
-/* Drivers nest whatever follows a conditional jump. */
-static struct depth driver_depth(const struct vsir_node *nodes, uint32_t index, bool *jumps)
-{
-    struct depth deepest = {0};
-    uint32_t behind = 0;
-
-    for (*jumps = false; index; index = nodes[index].next)
-    {
-        bool body_jumps, otherwise_jumps;
-        const struct depth body = driver_depth(nodes, nodes[index].body, &body_jumps);
-        const struct depth otherwise = driver_depth(nodes, nodes[index].otherwise, &otherwise_jumps);
-        const enum vsir_node_kind kind = nodes[index].kind;
-
-        deepest.selections = max_u32(
-                deepest.selections, behind + (kind == VSIR_NODE_IF) + max_u32(body.selections, otherwise.selections));
-        deepest.loops = max_u32(deepest.loops, (kind == VSIR_NODE_LOOP) + max_u32(body.loops, otherwise.loops));
-        behind += kind == VSIR_NODE_IF && (body_jumps || otherwise_jumps);
-        *jumps = kind >= VSIR_NODE_BREAK;
-    }
-    return deepest;
 }
 
 static void print_program(const struct vsir_program *program)
@@ -73,32 +60,84 @@ static void print_program(const struct vsir_program *program)
     puts(text.text);
 }
 
-static void run_trial(struct shader_context *context, void *data)
+static bool differ(const struct lanes *a, const struct lanes *b)
 {
-    struct trial *trial = data;
-    struct vsir_program *program = graph_build(context, trial->graph);
-    const uint32_t fuel = trial->graph->count + min_u32(trial->graph->count, 12);
-    const struct wave_history expected = interpret(program, fuel);
-    const struct vsir_structure *structure;
-    struct wave_history actual;
-    struct depth depth;
-    bool jumps;
+    return memcmp(a, b, sizeof(*a)) != 0;
+}
 
+static struct wave_history run_structure(const struct trial *trial, struct vsir_program *program, uint32_t fuel)
+{
     if (trial->prints)
         print_program(program);
     trial->structurize(program);
     if (trial->prints)
         print_program(program);
-    actual = interpret(program, fuel);
-    structure = program->functions[0].structure;
-    depth = driver_depth(structure->nodes.items, structure->root, &jumps);
+    return interpret(program, fuel);
+}
 
-    if (memcmp(expected.companies, actual.companies, sizeof(actual.companies)) != 0)
-        trial->verdict = WRONG_LANES;
-    else if (memcmp(expected.values, actual.values, sizeof(actual.values)) != 0)
-        trial->verdict = WRONG_VALUES;
-    else
-        trial->verdict = depth.selections > DRIVER_DEPTH && depth.loops < 30 ? TOO_DEEP : AGREES;
+static enum verdict judge_spirv(
+        const struct trial *trial, struct vsir_program *program, uint32_t fuel, const struct wave_history *expected)
+{
+    const struct spirv_run run = interpret_spirv(program->arena, write_spirv(program), fuel);
+
+    if (run.fault && trial->prints)
+        printf("In the SPIR-V, %s.\n", run.fault);
+    if (run.fault || memcmp(&run.history, expected, sizeof(*expected)) != 0)
+        return WRONG_SPIRV;
+    if (run.loop_depth <= VSIR_SHALLOW_NEST)
+        return run.driver_depth > VSIR_TRUSTED_DEPTH + UNCOUNTED_LEVELS ? TOO_DEEP : AGREES;
+    return run.driver_depth > DRIVER_DEPTH && run.loop_depth < 30 ? TOO_DEEP : AGREES;
+}
+
+static bool size_matters(
+        struct shader_context *context, const struct trial *trial, uint32_t fuel, const struct wave_history *expected)
+{
+    struct graph large = *trial->graph;
+    struct wave_history actual;
+    uint32_t flags = 0;
+
+    for (uint32_t i = 0; i < large.count; ++i)
+    {
+        flags |= large.blocks[i].flags;
+        large.blocks[i].flags |= GRAPH_LARGE;
+    }
+    if (!(flags & GRAPH_SHARES) || large.count > MAX_PADDED_BLOCKS)
+        return false;
+    actual = run_structure(trial, graph_build(context, &large), fuel);
+    return memcmp(&actual, expected, sizeof(actual)) != 0;
+}
+
+static enum verdict judge_graph(struct shader_context *context, const struct trial *trial)
+{
+    struct vsir_program *program = graph_build(context, trial->graph);
+    const uint32_t fuel = trial->graph->count + min_u32(trial->graph->count, 12);
+    const struct wave_history expected = interpret(program, fuel), actual = run_structure(trial, program, fuel);
+
+    if (differ(&expected.companies, &actual.companies))
+        return WRONG_LANES;
+    if (differ(&expected.values, &actual.values))
+        return WRONG_VALUES;
+    if (size_matters(context, trial, fuel, &actual))
+        return SIZE_MATTERS;
+    return trial->stops_at_tree ? AGREES : judge_spirv(trial, program, fuel, &actual);
+}
+
+static enum verdict judge_locks(struct shader_context *context, const struct trial *trial)
+{
+    uint32_t expected[SHARED_WORDS];
+    struct vsir_program *program = locks_build(context, trial->seed, expected);
+    const struct wave_history actual = run_structure(trial, program, LOCKS_FUEL);
+
+    if (memcmp(expected, actual.memory, sizeof(expected)) != 0)
+        return WRONG_VALUES;
+    return judge_spirv(trial, program, LOCKS_FUEL, &actual);
+}
+
+static void run_trial(struct shader_context *context, void *data)
+{
+    struct trial *trial = data;
+
+    trial->verdict = trial->graph ? judge_graph(context, trial) : judge_locks(context, trial);
 }
 
 static bool fails(const struct graph *graph, void *data)
@@ -130,6 +169,18 @@ static void check_graph(const struct graph *graph, const char *kind, uint64_t nu
     trial.prints = true;
     fails(&small, &trial);
     printf("Verdict on the shrunk graph above: %s.\n", verdict_names[trial.verdict]);
+    exit(EXIT_FAILURE);
+}
+
+static void check_locks(uint64_t seed)
+{
+    struct trial trial = {.structurize = structurize, .seed = seed};
+
+    if (CHECK_MSG(!fails(NULL, &trial), "program %" PRIu64 " with locks fails", seed))
+        return;
+    trial.prints = true;
+    fails(NULL, &trial);
+    printf("Verdict on the program above: %s.\n", verdict_names[trial.verdict]);
     exit(EXIT_FAILURE);
 }
 
@@ -230,6 +281,27 @@ static void break_scopes_too_far(struct vsir_program *program)
     }
 }
 
+static void leave_break_blocks_outside(struct vsir_program *program)
+{
+    program->properties.flags |= VSIR_PROGRAM_EXACT_LOOPS;
+    structurize(program);
+}
+
+static void move_break_blocks_by_size(struct vsir_program *program)
+{
+    program->variables.items[WAVE_SHARED].storage = VSIR_STORAGE_PRIVATE;
+    structurize(program);
+    program->variables.items[WAVE_SHARED].storage = VSIR_STORAGE_GROUP_SHARED;
+}
+
+static void check_broken_locks(void)
+{
+    struct trial trial = {.structurize = leave_break_blocks_outside, .seed = 1};
+
+    CHECK(fails(NULL, &trial));
+    CHECK_EQ(trial.verdict, WRONG_VALUES);
+}
+
 /* Each broken structurizer must be caught soon, for the right reason, and on a graph that shrinks to a few blocks. */
 static void check_broken_structurizers(void)
 {
@@ -244,18 +316,19 @@ static void check_broken_structurizers(void)
             {"copies joins", copy_joins, WRONG_LANES},
             {"leaves a selector stale", leave_selector_stale, WRONG_VALUES},
             {"breaks out of scopes too far", break_scopes_too_far, WRONG_VALUES},
+            {"moves break blocks by their size", move_break_blocks_by_size, SIZE_MATTERS},
     };
 
     for (size_t i = 0; i < ARRAY_SIZE(broken); ++i)
     {
-        struct trial trial = {.structurize = broken[i].structurize};
+        struct trial trial = {.structurize = broken[i].structurize, .stops_at_tree = true};
         struct graph graph;
         uint64_t seed = 0;
 
         do
             graph_random(&graph, ++seed);
-        while (seed < 2000 && (graph.count > 30 || !fails(&graph, &trial)));
-        if (!CHECK_MSG(seed < 2000, "a structurizer that %s is not caught", broken[i].name))
+        while (seed < MAX_SEEDS_TO_CATCH && (graph.count > 30 || !fails(&graph, &trial)));
+        if (!CHECK_MSG(seed < MAX_SEEDS_TO_CATCH, "a structurizer that %s is not caught", broken[i].name))
             continue;
         graph_shrink(&graph, fails, &trial);
         fails(&graph, &trial);
@@ -283,6 +356,10 @@ int main(int argc, char **argv)
         check_graph(&graph, "random", seed);
     }
     printf("%" PRIu64 " random graphs agree.\n", random_count);
+    for (uint64_t seed = first_seed; seed < first_seed + random_count / 10; ++seed)
+        check_locks(seed);
+    printf("%" PRIu64 " programs with locks work.\n", random_count / 10);
     check_broken_structurizers();
+    check_broken_locks();
     return check_finish();
 }

@@ -383,8 +383,8 @@ static void open_construct(struct parser *p, enum vsir_node_kind kind)
     const uint32_t node = add_node(p, kind, kind == VSIR_NODE_IF ? parse_value(p) : 0);
 
     vsir_scan_expect(&p->scanner, '{');
-    if (p->constructs.count > VSIR_MAX_NESTING)
-        vsir_scan_fail(&p->scanner, "Constructs nest more than %u deep.", VSIR_MAX_NESTING);
+    if (p->constructs.count > VSIR_MAX_TREE_DEPTH)
+        vsir_scan_fail(&p->scanner, "Constructs nest more than %u deep.", VSIR_MAX_TREE_DEPTH);
     p->builder.function->structure->nodes.items[node].hints = hints;
     *VECTOR_PUSH(p->arena, &p->constructs) = (struct open_construct){node, 0, negated};
 }

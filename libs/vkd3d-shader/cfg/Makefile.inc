@@ -1,9 +1,14 @@
 library_sources += \
+	%D%/break_blocks.c \
 	%D%/cfg.c \
 	%D%/cfg.h \
 	%D%/deep_loops.c \
 	%D%/deep_loops.h \
 	%D%/dominators.c \
+	%D%/flatten.c \
+	%D%/flatten.h \
+	%D%/ladder.c \
+	%D%/ladder.h \
 	%D%/layout.h \
 	%D%/loop_exits.c \
 	%D%/loops.c \
@@ -14,9 +19,15 @@ library_sources += \
 	%D%/routing.c \
 	%D%/selector.c \
 	%D%/selector.h \
+	%D%/sharing.c \
+	%D%/sharing.h \
 	%D%/structurizer.c \
 	%D%/structurizer.h \
+	%D%/thresholds.h \
 	%D%/tidy.c \
 	%D%/views.c \
 	%D%/views.h \
-	%D%/widen_loops.c
+	%D%/waiting.c \
+	%D%/waiting.h \
+	%D%/widen_loops.c \
+	%D%/write_tree.c

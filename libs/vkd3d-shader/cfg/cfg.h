@@ -3,6 +3,7 @@
 #ifndef VKD3D_CFG_H
 #define VKD3D_CFG_H
 
+#include "base/invariant.h"
 #include "vsir/program.h"
 
 #define VSIR_NO_BLOCK UINT32_MAX

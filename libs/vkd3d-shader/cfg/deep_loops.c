@@ -5,6 +5,14 @@
  *
  * The depth is not bounded yet, so nothing here recurses. */
 #include "cfg/deep_loops.h"
+#include "cfg/thresholds.h"
+
+/* By node: whether it is a loop of a deep nest. The nodes from "node_count" on are not. */
+struct deep_loops
+{
+    bool *is_deep;
+    uint32_t node_count;
+};
 
 static uint32_t *arm_of(struct vsir_node *selection, bool if_true)
 {
@@ -21,8 +29,8 @@ static uint32_t add_selection(struct arena *arena, struct vsir_structure *struct
     return index;
 }
 
-static void lift_loops_from_arm(struct arena *arena, struct vsir_structure *structure,
-        const struct vsir_deep_loops *deep, uint32_t selection, bool if_true)
+static void lift_loops_from_arm(struct arena *arena, struct vsir_structure *structure, const struct deep_loops *deep,
+        uint32_t selection, bool if_true)
 {
     const vsir_id condition = structure->nodes.items[selection].value;
 
@@ -45,7 +53,10 @@ static void lift_loops_from_arm(struct arena *arena, struct vsir_structure *stru
             rest = add_selection(arena, structure, condition, if_true, node.next, rest);
 
         nodes = structure->nodes.items;
-        *(previous ? &nodes[previous].next : arm_of(&nodes[selection], if_true)) = 0;
+        if (previous)
+            nodes[previous].next = 0;
+        else
+            *arm_of(&nodes[selection], if_true) = 0;
         nodes[selection].next = index;
         nodes[index].body = test;
         nodes[index].next = rest;
@@ -55,18 +66,7 @@ static void lift_loops_from_arm(struct arena *arena, struct vsir_structure *stru
     }
 }
 
-void vsir_lift_deep_loops(struct arena *arena, struct vsir_structure *structure, const struct vsir_deep_loops *deep)
-{
-    for (uint32_t i = 1, count = structure->nodes.count; i < count; ++i)
-    {
-        if (structure->nodes.items[i].kind != VSIR_NODE_IF)
-            continue;
-        lift_loops_from_arm(arena, structure, deep, i, true);
-        lift_loops_from_arm(arena, structure, deep, i, false);
-    }
-}
-
-uint32_t vsir_structure_depth(struct arena *arena, const struct vsir_structure *structure)
+static uint32_t tree_depth(struct arena *arena, const struct vsir_structure *structure)
 {
     struct open_list
     {
@@ -85,11 +85,37 @@ uint32_t vsir_structure_depth(struct arena *arena, const struct vsir_structure *
         {
             const struct vsir_node *node = &structure->nodes.items[index];
 
-            if (node->kind == VSIR_NODE_BLOCK || vsir_node_is_jump(node))
+            if (!vsir_node_is_construct(node))
                 continue;
             *VECTOR_PUSH(arena, &lists) = (struct open_list){node->body, list.depth + 1};
             *VECTOR_PUSH(arena, &lists) = (struct open_list){node->otherwise, list.depth + 1};
         }
     }
     return deepest;
+}
+
+void vsir_limit_tree_depth(const struct vsir_regions *regions, const uint32_t *loop_nodes)
+{
+    struct vsir_structure *structure = regions->function->structure;
+    struct arena *arena = regions->program->arena;
+    const struct deep_loops deep = {ARENA_NEW(arena, bool, structure->nodes.count), structure->nodes.count};
+    uint32_t depth;
+
+    for (uint32_t i = 1; i < regions->count; ++i)
+    {
+        if (loop_nodes[i] && regions->items[i].depth + regions->items[i].height > VSIR_SHALLOW_NEST)
+            deep.is_deep[loop_nodes[i]] = true;
+    }
+    for (uint32_t i = 1; i < deep.node_count; ++i)
+    {
+        if (structure->nodes.items[i].kind != VSIR_NODE_IF)
+            continue;
+        lift_loops_from_arm(arena, structure, &deep, i, true);
+        lift_loops_from_arm(arena, structure, &deep, i, false);
+    }
+    depth = tree_depth(arena, structure);
+    if (depth > VSIR_MAX_TREE_DEPTH)
+        fail_unsupported(regions->program->context, CFG_ERROR_NESTED_TOO_DEEPLY,
+                "Loops are nested %" PRIu32 " deep, or %" PRIu32 " with their selections, but SPIR-V's limit is %u.",
+                regions->items[0].height, depth, VSIR_MAX_NESTING);
 }

@@ -90,7 +90,9 @@ void vsir_dominators_init(struct vsir_dominators *dominators, struct arena *aren
     {
         const uint32_t block = cfg->order[i];
 
-        size[immediate[block]] += ++size[block];
+        ASSERT(cfg->order_index[immediate[block]] < i);
+        ++size[block];
+        size[immediate[block]] += size[block];
         position[block] = size[immediate[block]];
     }
     ++size[cfg->entry];

@@ -6,7 +6,9 @@
  *
  * Falling off a site leads to the next follower of its parent, or of the nearest ancestor that has one. Every jump's
  * target lies on that chain. A jump gets past the followers before its target in one of two ways: it breaks out of a
- * scope that ends at the target, or it stores a selector, and they are guarded by tests of that. */
+ * scope that ends at the target, or it stores a selector, and they are guarded by tests of that.
+ *
+ * docs/structurizer-layout.svg draws all of these words on one example. */
 #ifndef VKD3D_CFG_LAYOUT_H
 #define VKD3D_CFG_LAYOUT_H
 
@@ -70,13 +72,34 @@ struct vsir_layout
     uint32_t site_count;
     /* By region: its header's followers are a long row, which no jump may leave early. */
     bool *flat;
-    /* By region: the site of its header. */
+    /* By region: its head, which is the site of its header. */
     uint32_t *heads;
 };
+
+static inline bool vsir_site_branches(const struct vsir_site *site)
+{
+    return site->ways[1] != VSIR_WAY_NONE;
+}
+
+/* Placement has made room for it. */
+static inline uint32_t vsir_add_site(struct vsir_layout *layout, enum vsir_site_kind kind, uint32_t region)
+{
+    layout->sites[layout->site_count] = (struct vsir_site){.kind = (uint8_t)kind, .region = region};
+    return layout->site_count++;
+}
+
+static inline void vsir_add_follower(struct vsir_layout *layout, uint32_t owner, uint32_t site)
+{
+    ASSERT(owner < site && layout->sites[owner].region == layout->sites[site].region);
+    layout->sites[site].previous_follower = layout->sites[owner].last_follower;
+    layout->sites[owner].last_follower = site;
+}
 
 /* With "flatten", a step that would lie too deep follows its region's header instead. */
 void vsir_place_steps(struct vsir_layout *layout, const struct vsir_regions *regions, bool flatten);
 /* Returns false if the layout nests more deeply than drivers can be trusted with. */
 bool vsir_route_jumps(struct vsir_layout *layout);
+/* Sets the function's structure, and adds the stores and tests of the selector. */
+void vsir_write_tree(const struct vsir_layout *layout);
 
 #endif

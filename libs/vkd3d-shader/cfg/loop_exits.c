@@ -43,7 +43,8 @@ static uint32_t place_among_targets(struct unifier *u, uint32_t loop, uint32_t t
         *VECTOR_PUSH(u->arena, &exits->targets) = target;
     if (exits->targets.items[0] == target)
         return 0;
-    if (!*(place = hash_table_slot(u->arena, &u->places, loop, target)))
+    place = hash_table_slot(u->arena, &u->places, loop, target);
+    if (!*place)
     {
         *VECTOR_PUSH(u->arena, &exits->targets) = target;
         *place = exits->targets.count;
@@ -63,8 +64,11 @@ static void find_exit_edges(struct unifier *u, uint32_t block_index)
 
         if (!vsir_edge_leaves(regions, loop, target))
             continue;
-        for (; vsir_edge_leaves(regions, regions->items[loop].parent, target); loop = regions->items[loop].parent)
+        while (vsir_edge_leaves(regions, regions->items[loop].parent, target))
+        {
             u->loops[loop].leads_onwards = true;
+            loop = regions->items[loop].parent;
+        }
         *VECTOR_PUSH(u->arena, &u->edges) =
                 (struct exit_edge){block_index, i, loop, place_among_targets(u, loop, target)};
     }
@@ -83,6 +87,7 @@ static void set_exits(struct unifier *u)
 
         exits->first_value = value;
         value += exits->targets.count;
+        ASSERT(!exits->leads_onwards || regions->items[region->parent].exit != VSIR_NO_BLOCK);
         if (exits->leads_onwards)
             *VECTOR_PUSH(u->arena, &exits->targets) = regions->items[region->parent].exit;
         if (exits->targets.count == 1)
@@ -90,10 +95,11 @@ static void set_exits(struct unifier *u)
         if (exits->targets.count <= 1)
             continue;
 
-        if (u->selector == UINT32_MAX)
+        if (u->selector == VSIR_NO_SELECTOR)
             u->selector = vsir_add_temp(b.program, b.function, VSIR_U32);
         exits->dispatches = true;
-        region->exit = b.block = vsir_add_block(b.program, b.function);
+        b.block = vsir_add_block(b.program, b.function);
+        region->exit = b.block;
         vsir_end_with_dispatch(&b, u->selector, exits->first_value, exits->targets.items, exits->targets.count);
         vsir_adopt_new_blocks(regions, region->parent);
     }
@@ -130,7 +136,7 @@ static void redirect_edges(const struct unifier *u)
 
 void vsir_unify_loop_exits(struct vsir_regions *regions)
 {
-    struct unifier u = {.regions = regions, .arena = regions->program->arena, .selector = UINT32_MAX};
+    struct unifier u = {.regions = regions, .arena = regions->program->arena, .selector = VSIR_NO_SELECTOR};
 
     if (regions->count == 1)
         return;
@@ -141,6 +147,6 @@ void vsir_unify_loop_exits(struct vsir_regions *regions)
             find_exit_edges(&u, block);
     }
     set_exits(&u);
-    if (u.selector != UINT32_MAX)
+    if (u.selector != VSIR_NO_SELECTOR)
         redirect_edges(&u);
 }

@@ -14,7 +14,10 @@ struct loop_finder
 static uint32_t outermost_header(uint32_t *outer, uint32_t block)
 {
     while (outer[block] != block)
-        block = outer[block] = outer[outer[block]];
+    {
+        outer[block] = outer[outer[block]];
+        block = outer[block];
+    }
     return block;
 }
 
@@ -23,7 +26,8 @@ static void add_to_loop(struct loop_finder *finder, uint32_t loop, uint32_t bloc
     struct vsir_loop_forest *forest = finder->forest;
     const uint32_t header = forest->loops[loop].header;
 
-    if ((block = outermost_header(finder->outer, block)) == header)
+    block = outermost_header(finder->outer, block);
+    if (block == header)
         return;
     finder->outer[block] = header;
     if (forest->innermost[block])

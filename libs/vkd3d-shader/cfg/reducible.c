@@ -114,6 +114,7 @@ static void reduce_loop(struct reducer *r, struct block_set loop)
     }
     for (uint32_t i = 0; i < entry_count; ++i)
         r->label[members[i]] = VSIR_NO_BLOCK;
+    ASSERT(entry_count);
     if (loop.count > entry_count)
         *VECTOR_PUSH(b->program->arena, &r->unsplit) =
                 (struct block_set){loop.first + entry_count, loop.count - entry_count, loop.depth};
@@ -154,9 +155,11 @@ static void redirect_edges(struct reducer *r, uint32_t block_index)
     const struct vsir_block *block = &r->builder.function->blocks.items[block_index];
     uint32_t values[2] = {0};
 
+    ASSERT(block->successor_count <= 2);
     for (uint32_t i = 0; i < block->successor_count; ++i)
     {
-        if ((values[i] = r->value[block->successors[i]]))
+        values[i] = r->value[block->successors[i]];
+        if (values[i])
             block->successors[i] = r->header[block->successors[i]];
     }
     r->builder.block = block_index;

@@ -77,6 +77,7 @@ void vsir_find_regions(struct vsir_regions *regions, const struct vsir_analyses 
     {
         const struct vsir_loop *loop = &forest->loops[i];
 
+        ASSERT(!i || loop->parent < i);
         items[i].header = loop->header;
         items[i].exit = VSIR_NO_BLOCK;
         items[i].parent = loop->parent;

@@ -31,7 +31,7 @@ struct vsir_regions
 
 /* Folds the branches that can go only one way, and leads edges past empty blocks. Exits may still be many. */
 void vsir_find_regions(struct vsir_regions *regions, const struct vsir_analyses *analyses);
-/* Takes small exit blocks into their loops, where that spares a selector, and gives each return its own block. */
+/* Takes small, harmless exits into their loops, where that spares a selector, and gives each return its own block. */
 void vsir_widen_loops(struct vsir_regions *regions, const struct vsir_analyses *analyses);
 /* Sets each loop's exit. Where there were several, it is a new block that dispatches to them. */
 void vsir_unify_loop_exits(struct vsir_regions *regions);

@@ -3,20 +3,17 @@
  *
  * Guards alone are always enough, so the choice of scopes cannot make the result wrong. */
 #include "cfg/layout.h"
+#include "cfg/thresholds.h"
 
-/* lavapipe silently miscomputes beyond 80 nested selections, and adds some of its own to those counted here. */
-#define TRUSTED_DEPTH 48u
-#define MAX_NESTED_SCOPES 6u
-/* The guards that a crossed scope has to spare in order to pay for itself. */
-#define GUARDS_WORTH_A_CROSSING 3u
 #define NO_RANK UINT32_MAX
+#define MANY_STARTS UINT32_MAX
 
 struct traffic
 {
     /* The least rank that a jump from under the site is bound for. */
     uint32_t farthest;
     /* Of the jumps to a follower that do not start right before it: the highest rank at which one starts, and the
-     * follower where all start, or NO_RANK if they differ. */
+     * follower where all start, or MANY_STARTS. */
     uint32_t earliest_rank, start;
     /* The least rank that lanes are bound for when they come to a follower. */
     uint32_t pending;
@@ -28,6 +25,13 @@ struct traffic
     bool passed;
 };
 
+/* What lies round a site: the follower that ends the innermost scope, the count of scopes, and that of all levels. */
+struct nesting
+{
+    uint32_t scope, scope_depth, depth;
+};
+
+/* Sets each site's landing, "after" and rank. */
 static void chain_followers(struct vsir_site *sites, struct traffic *traffic, uint32_t count)
 {
     for (uint32_t i = 1; i < count; ++i)
@@ -73,7 +77,10 @@ static void note_way(const struct vsir_site *sites, struct traffic *traffic, uin
     if (site->landing == site->targets[way])
         return;
     there->earliest_rank = max_u32(there->earliest_rank, sites[site->landing].rank);
-    there->start = !there->start || there->start == site->landing ? site->landing : NO_RANK;
+    if (!there->start)
+        there->start = site->landing;
+    else if (there->start != site->landing)
+        there->start = MANY_STARTS;
 }
 
 static bool wants_scope(
@@ -81,10 +88,11 @@ static bool wants_scope(
 {
     /* Where jumps cross, those in the follower's own row are likely to need their guards anyway. */
     if (crossed)
-        return traffic->earliest_rank >= row_rank + GUARDS_WORTH_A_CROSSING;
-    return traffic->start == NO_RANK || traffic->earliest_rank > follower->rank + 1;
+        return traffic->earliest_rank >= row_rank + VSIR_GUARDS_WORTH_A_CROSSING;
+    return traffic->start == MANY_STARTS || traffic->earliest_rank > follower->rank + 1;
 }
 
+/* Works from the inside out, so that the jumps from under a site are known when its followers are weighed. */
 static void propose_scopes(const struct vsir_layout *layout, struct traffic *traffic)
 {
     struct vsir_site *sites = layout->sites;
@@ -117,25 +125,56 @@ static void route_jump(struct vsir_site *sites, struct traffic *traffic, struct 
     const uint32_t rank = sites[site->targets[way]].rank;
     uint32_t arrival = site->landing;
 
+    ASSERT(rank && rank <= sites[site->landing].rank);
     if (sites[site->inner_scope].rank >= rank)
     {
         site->ways[way] = VSIR_WAY_BREAK_SCOPE;
-        for (arrival = site->inner_scope; sites[sites[arrival].outer_scope].rank >= rank;
-                arrival = sites[arrival].outer_scope)
+        arrival = site->inner_scope;
+        while (sites[sites[arrival].outer_scope].rank >= rank)
+        {
             sites[arrival].relays_break = true;
+            arrival = sites[arrival].outer_scope;
+        }
     }
     traffic[arrival].pending = min_u32(traffic[arrival].pending, rank);
 }
 
-static void enter_site(struct vsir_site *sites, struct traffic *traffic, uint32_t index, uint32_t scope,
-        uint32_t scope_depth, uint32_t depth)
+static void enter_site(struct vsir_site *sites, struct traffic *traffic, uint32_t index, struct nesting nesting)
 {
-    sites[index].outer_scope = scope;
-    traffic[index].scope_depth = (uint8_t)scope_depth;
-    traffic[index].depth = depth;
+    sites[index].outer_scope = nesting.scope;
+    traffic[index].scope_depth = (uint8_t)nesting.scope_depth;
+    traffic[index].depth = nesting.depth;
 }
 
-/* Grants scopes from the outside in, and returns the greatest depth as a driver would count it. */
+/* The scope that ends at the last follower is the outermost. Returns the nesting inside them all. */
+static struct nesting grant_scopes(struct vsir_site *sites, struct traffic *traffic, uint32_t index)
+{
+    struct nesting nesting = {sites[index].outer_scope, traffic[index].scope_depth, traffic[index].depth};
+
+    for (uint32_t follower = sites[index].last_follower; follower; follower = sites[follower].previous_follower)
+    {
+        enter_site(sites, traffic, follower, nesting);
+        if (nesting.scope_depth == VSIR_MAX_NESTED_SCOPES)
+            sites[follower].ends_scope = false;
+        if (sites[follower].ends_scope)
+            nesting = (struct nesting){follower, nesting.scope_depth + 1, nesting.depth + 1};
+    }
+    return nesting;
+}
+
+/* To a driver, each follower that a jump passes over nests the rest of its row. */
+static void deepen_passed_followers(const struct vsir_site *sites, struct traffic *traffic, uint32_t index)
+{
+    uint32_t passed = 0;
+
+    for (uint32_t follower = sites[index].landing; follower != sites[index].after; follower = sites[follower].after)
+    {
+        passed += traffic[follower].passed;
+        traffic[follower].depth += passed;
+    }
+}
+
+/* Works from the outside in, and returns the greatest depth as a driver would count it. */
 static uint32_t open_scopes(const struct vsir_layout *layout, struct traffic *traffic)
 {
     struct vsir_site *sites = layout->sites;
@@ -144,35 +183,27 @@ static uint32_t open_scopes(const struct vsir_layout *layout, struct traffic *tr
     for (uint32_t i = 1; i < layout->site_count; ++i)
     {
         struct vsir_site *site = &sites[i];
-        uint32_t scope = site->outer_scope, scope_depth = traffic[i].scope_depth, depth = traffic[i].depth, passed = 0;
+        struct nesting inside = grant_scopes(sites, traffic, i);
 
-        deepest = max_u32(deepest, depth);
-        for (uint32_t follower = site->last_follower; follower; follower = sites[follower].previous_follower)
-        {
-            enter_site(sites, traffic, follower, scope, scope_depth, depth);
-            if (!(sites[follower].ends_scope &= scope_depth < MAX_NESTED_SCOPES))
-                continue;
-            scope = follower;
-            ++scope_depth;
-            ++depth;
-        }
-        for (uint32_t follower = site->landing; follower != site->after; follower = sites[follower].after)
-            traffic[follower].depth += passed += traffic[follower].passed;
-
-        site->inner_scope = scope;
+        deepest = max_u32(deepest, traffic[i].depth);
+        deepen_passed_followers(sites, traffic, i);
+        site->inner_scope = inside.scope;
+        ++inside.depth;
+        /* No jump leaves a loop for a scope round it. */
         if (site->body)
-            enter_site(sites, traffic, site->body, 0, scope_depth, depth + 1);
-        for (uint32_t j = 0; j < 2; ++j)
+            enter_site(sites, traffic, site->body, (struct nesting){0, inside.scope_depth, inside.depth});
+        for (uint32_t way = 0; way < 2; ++way)
         {
-            if (site->ways[j] == VSIR_WAY_ARM)
-                enter_site(sites, traffic, site->targets[j], scope, scope_depth, depth + 1);
-            else if (site->ways[j] == VSIR_WAY_FALL)
-                route_jump(sites, traffic, site, j);
+            if (site->ways[way] == VSIR_WAY_ARM)
+                enter_site(sites, traffic, site->targets[way], inside);
+            else if (site->ways[way] == VSIR_WAY_FALL)
+                route_jump(sites, traffic, site, way);
         }
     }
     return deepest;
 }
 
+/* A follower is guarded if lanes come to it that are bound for a later one. */
 static void set_guards(const struct vsir_layout *layout, struct traffic *traffic)
 {
     struct vsir_site *sites = layout->sites;
@@ -183,7 +214,8 @@ static void set_guards(const struct vsir_layout *layout, struct traffic *traffic
         {
             struct traffic *next = &traffic[sites[follower].after];
 
-            if ((sites[follower].guarded = traffic[follower].pending < sites[follower].rank))
+            sites[follower].guarded = traffic[follower].pending < sites[follower].rank;
+            if (sites[follower].guarded)
                 next->pending = min_u32(next->pending, traffic[follower].pending);
         }
     }
@@ -199,5 +231,5 @@ bool vsir_route_jumps(struct vsir_layout *layout)
     propose_scopes(layout, traffic);
     depth = open_scopes(layout, traffic);
     set_guards(layout, traffic);
-    return depth <= TRUSTED_DEPTH;
+    return depth <= VSIR_TRUSTED_DEPTH;
 }

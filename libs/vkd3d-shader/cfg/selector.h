@@ -2,7 +2,11 @@
 #ifndef VKD3D_CFG_SELECTOR_H
 #define VKD3D_CFG_SELECTOR_H
 
+#include "base/invariant.h"
 #include "vsir/builder.h"
+
+/* Stands for a temp that has not been needed yet. */
+#define VSIR_NO_SELECTOR UINT32_MAX
 
 /* Ends the current block's code with a store of values[i] for the lanes that will take its edge i. 0 means that the
  * edge's lanes reach no test before the next store. No lane in a block is bound anywhere yet, so they may as well

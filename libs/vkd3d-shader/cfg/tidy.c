@@ -6,11 +6,10 @@
  * - A selection with empty arms, and a scope that nothing breaks, are removed.
  * - A long row of early exits keeps its jumps, and if need be gets a scope for them, so that it is flat.
  *
- * Inner lists are tidied first, so each step sees what the others have left. VSIR_MAX_NESTING bounds the recursion. */
+ * Inner lists are tidied first, so each step sees what the others have left. VSIR_MAX_TREE_DEPTH bounds the recursion.
+ */
 #include "cfg/structurizer.h"
-
-/* Shorter rows stay nested, which spares them the scope. */
-#define LONG_ROW 12u
+#include "cfg/thresholds.h"
 
 /* A list whose closing jump, if any, is not linked in yet. */
 struct tidy_list
@@ -47,17 +46,28 @@ static bool same_jump(const struct tidier *t, uint32_t a, uint32_t b)
 }
 
 /* While a loop or a scope is being tidied, its unused "value" counts the breaks that leave it. */
-static void count_break(const struct tidier *t, uint32_t jump, uint32_t step)
+static void count_break(const struct tidier *t, uint32_t jump)
 {
     if (node_at(t, jump)->kind == VSIR_NODE_BREAK)
-        node_at(t, node_at(t, jump)->value)->value += step;
+        ++node_at(t, node_at(t, jump)->value)->value;
+}
+
+static void forget_break(const struct tidier *t, uint32_t jump)
+{
+    if (node_at(t, jump)->kind != VSIR_NODE_BREAK)
+        return;
+    ASSERT(node_at(t, node_at(t, jump)->value)->value);
+    --node_at(t, node_at(t, jump)->value)->value;
 }
 
 static void splice(const struct tidier *t, struct tidy_list *list, const struct tidy_list *more)
 {
     if (more->first)
     {
-        *(list->first ? &node_at(t, list->last)->next : &list->first) = more->first;
+        if (list->first)
+            node_at(t, list->last)->next = more->first;
+        else
+            list->first = more->first;
         list->last = more->last;
     }
     list->jump = more->jump;
@@ -89,14 +99,14 @@ static uint32_t closing_selection(const struct tidier *t, uint32_t index)
 /* A row is a chain of selections, each of which closes one arm of the one before. */
 static bool starts_long_row(const struct tidier *t, uint32_t selection)
 {
-    for (uint32_t length = 1; length < LONG_ROW; ++length)
+    for (uint32_t length = 1; length < VSIR_LONG_ROW; ++length)
     {
         const uint32_t in_body = closing_selection(t, node_at(t, selection)->body);
         const uint32_t in_otherwise = closing_selection(t, node_at(t, selection)->otherwise);
 
-        if (!in_body == !in_otherwise)
+        if ((in_body && in_otherwise) || (!in_body && !in_otherwise))
             return false;
-        selection = in_body | in_otherwise;
+        selection = in_body ? in_body : in_otherwise;
     }
     return true;
 }
@@ -106,32 +116,35 @@ static void restore_jump(struct tidier *t, struct tidy_list *list, uint32_t impl
     if (list->jump || list->endless)
         return;
     list->jump = vsir_add_node(t->arena, t->structure, node_at(t, implied)->kind, node_at(t, implied)->value);
-    count_break(t, list->jump, 1);
+    count_break(t, list->jump);
 }
 
 static void tidy_selection(struct tidier *t, struct tidy_list *list, uint32_t index, struct position position)
 {
-    struct tidy_list arms[2], rest = {0};
-    uint32_t smaller;
+    struct tidy_list arms[2], rest = {0}, *smaller, *larger;
+    bool row_goes_on;
 
     arms[0] = tidy_list(t, node_at(t, index)->body, position);
     arms[1] = tidy_list(t, node_at(t, index)->otherwise, position);
-    smaller = arms[1].node_count < arms[0].node_count;
-    if (position.in_row && arms[!smaller].first && !arms[!smaller].jump)
-        restore_jump(t, &arms[smaller], position.implied);
+    smaller = arms[1].node_count < arms[0].node_count ? &arms[1] : &arms[0];
+    larger = smaller == &arms[0] ? &arms[1] : &arms[0];
+    row_goes_on = position.in_row && larger->first;
+    if (row_goes_on && !larger->jump)
+        restore_jump(t, smaller, position.implied);
 
-    if (same_jump(t, arms[0].jump, arms[1].jump) && !(position.in_row && arms[!smaller].first))
+    if (same_jump(t, arms[0].jump, arms[1].jump) && !row_goes_on)
     {
-        count_break(t, arms[1].jump, UINT32_MAX);
+        forget_break(t, arms[1].jump);
         rest.jump = arms[0].jump;
-        arms[0].jump = arms[1].jump = 0;
+        arms[0].jump = 0;
+        arms[1].jump = 0;
     }
     else if (arms[0].jump || arms[1].jump)
     {
-        const uint32_t moves = arms[smaller].jump ? !smaller : smaller;
+        struct tidy_list *moving = smaller->jump ? larger : smaller;
 
-        rest = arms[moves];
-        arms[moves] = (struct tidy_list){0};
+        rest = *moving;
+        *moving = (struct tidy_list){0};
     }
 
     node_at(t, index)->body = close_list(t, &arms[0]);
@@ -210,7 +223,7 @@ static struct tidy_list tidy_list(struct tidier *t, uint32_t first, struct posit
         else if (!same_jump(t, index, position.implied))
         {
             list.jump = index;
-            count_break(t, index, 1);
+            count_break(t, index);
         }
     }
     return list;

@@ -1,32 +1,47 @@
 /* In "if (c) { x = 1; break; }" the arm reaches no back edge, so it is outside the natural loop, and a second exit.
  * Putting it back spares a selector. It then runs once for each iteration in which lanes take it, not once for them
- * all, so it must hold no convergent operation, and be small. */
+ * all, so it must be small, and do nothing by which lanes could tell. break_blocks.c has placed what they could. */
 #include "cfg/regions.h"
+#include "cfg/sharing.h"
+#include "cfg/thresholds.h"
 #include "vsir/builder.h"
 
-/* Instructions and blocks. A divergent wave may repeat this much work in every iteration. */
-#define MAX_EXIT_SIZE 100u
-/* Drivers turn a return inside a loop into a selection round the rest of the function, and those nest. */
-#define MAX_RETURNS_IN_LOOPS 12u
 #define MIXED_REGIONS UINT32_MAX
 
 struct loop_tally
 {
     /* The edges that leave the loop, and those of them that lead straight to a return. */
-    uint32_t exits, returns;
+    int32_t exits, returns;
 };
 
 struct entry_tally
 {
     /* The forward edges to a block, and the region that they all come from. */
-    uint32_t count, region;
+    int32_t count;
+    uint32_t region;
+};
+
+/* An exit's root and the blocks that it dominates, which move as one. */
+struct exit_body
+{
+    uint32_t root;
+    const uint32_t *blocks;
+    uint32_t count;
+    /* In instructions and blocks. */
+    uint32_t size;
+    uint32_t returns;
+    /* The one block outside it that it leads to, or VSIR_NO_BLOCK. */
+    uint32_t way_on;
+    struct vsir_sharing sharing;
 };
 
 struct widener
 {
     struct vsir_regions *regions;
-    const struct vsir_dominators *dominators;
+    const struct vsir_analyses *analyses;
     struct loop_tally *loops;
+    /* By loop; NULL until an exit shares memory. */
+    struct vsir_sharing *sharing;
     uint32_t returns_left;
 };
 
@@ -35,11 +50,14 @@ static bool only_returns(const struct vsir_block *block)
     return !block->first && block->terminator == VSIR_TERMINATOR_RETURN;
 }
 
-static void tally_edges(struct widener *w, uint32_t block_index, uint32_t step)
+/* "step" is 1 to count a block's edges, and -1 to forget them. */
+static void tally_edges(struct widener *w, uint32_t block_index, int32_t step)
 {
     const struct vsir_regions *regions = w->regions;
     const struct vsir_block *blocks = regions->function->blocks.items, *block = &blocks[block_index];
 
+    if (regions->home.items[block_index] == VSIR_NO_BLOCK)
+        return;
     for (uint32_t i = 0; i < block->successor_count; ++i)
     {
         const uint32_t target = block->successors[i];
@@ -53,74 +71,103 @@ static void tally_edges(struct widener *w, uint32_t block_index, uint32_t step)
     }
 }
 
-/* Adds a block to the running size, or makes that too great if the block may not move. */
-static uint32_t add_block_size(const struct vsir_program *program, const struct vsir_block *block, uint32_t size)
-{
-    VSIR_FOR_EACH_IN_BLOCK (id, program, block)
-    {
-        if (++size > MAX_EXIT_SIZE || vsir_is_convergent(vsir_get(program, id)))
-            return MAX_EXIT_SIZE + 1;
-    }
-    return size;
-}
-
-/* The blocks that "root" dominates move as one. With two ways on, they would add more exits than they remove. */
-static bool claim_exit(struct widener *w, uint32_t root)
+/* Adds one of its blocks to what is known of an exit, and returns whether the exit may still move. */
+static bool survey_block(const struct widener *w, struct exit_body *body, uint32_t index)
 {
     const struct vsir_regions *regions = w->regions;
-    const uint32_t *members = &w->dominators->tree_order[w->dominators->position[root]];
-    uint32_t size = w->dominators->size[root], way_on = VSIR_NO_BLOCK, returns = 0;
+    const struct vsir_block *block = &regions->function->blocks.items[index];
+    const uint32_t home = regions->home.items[index];
 
-    for (uint32_t i = 0; i < w->dominators->size[root] && size <= MAX_EXIT_SIZE; ++i)
-    {
-        const struct vsir_block *block = &regions->function->blocks.items[members[i]];
-        const uint32_t home = regions->home.items[members[i]];
-
-        if (home == VSIR_NO_BLOCK)
-            continue;
-        if (regions->items[home].header == members[i])
-            return false;
-        size = add_block_size(regions->program, block, size);
-        returns += block->terminator == VSIR_TERMINATOR_RETURN;
-        for (uint32_t j = 0; j < block->successor_count; ++j)
-        {
-            if (vsir_dominates(w->dominators, root, block->successors[j]))
-                continue;
-            if (way_on != VSIR_NO_BLOCK && way_on != block->successors[j])
-                return false;
-            way_on = block->successors[j];
-        }
-    }
-    if (size > MAX_EXIT_SIZE || returns > w->returns_left)
+    if (home == VSIR_NO_BLOCK)
+        return true;
+    if (regions->items[home].header == index)
         return false;
-    w->returns_left -= returns;
+    VSIR_FOR_EACH_IN_BLOCK (id, regions->program, block)
+    {
+        const struct vsir_sharing sharing = vsir_sharing_of(regions->program, id);
+
+        ++body->size;
+        if (body->size > VSIR_MAX_EXIT_SIZE || sharing.is_convergent)
+            return false;
+        vsir_add_sharing(&body->sharing, &sharing);
+    }
+    body->returns += block->terminator == VSIR_TERMINATOR_RETURN;
+    for (uint32_t i = 0; i < block->successor_count; ++i)
+    {
+        if (vsir_dominates(&w->analyses->dominators, body->root, block->successors[i]))
+            continue;
+        /* With two ways on, it would add more exits than it removes. */
+        if (body->way_on != VSIR_NO_BLOCK && body->way_on != block->successors[i])
+            return false;
+        body->way_on = block->successors[i];
+    }
     return true;
 }
 
-static void move_into_loop(struct widener *w, uint32_t root, uint32_t loop, uint32_t edge_count)
+static bool lanes_could_tell(struct widener *w, const struct exit_body *body, uint32_t loop)
 {
-    const uint32_t *members = &w->dominators->tree_order[w->dominators->position[root]];
-    const uint32_t count = w->dominators->size[root];
+    const struct vsir_regions *regions = w->regions;
+
+    if (!body->sharing.reads && !body->sharing.writes)
+        return false;
+    if (!w->sharing)
+        w->sharing = vsir_sharing_of_loops(regions->program, regions->function, w->analyses);
+    while (regions->items[loop].parent != regions->home.items[body->root])
+        loop = regions->items[loop].parent;
+    return vsir_order_matters(&body->sharing, &w->sharing[loop], &body->sharing)
+            || vsir_may_release(&body->sharing, &w->sharing[loop]);
+}
+
+static bool may_move(struct widener *w, struct exit_body *body, uint32_t loop)
+{
+    if (body->size > VSIR_MAX_EXIT_SIZE)
+        return false;
+    for (uint32_t i = 0; i < body->count; ++i)
+    {
+        if (!survey_block(w, body, body->blocks[i]))
+            return false;
+    }
+    return body->returns <= w->returns_left && !lanes_could_tell(w, body, loop);
+}
+
+static void move_into_loop(struct widener *w, const struct exit_body *body, struct entry_tally entry)
+{
     struct vsir_regions *regions = w->regions;
     uint32_t *home = regions->home.items;
 
-    for (uint32_t left = loop; left != home[root]; left = regions->items[left].parent)
-        w->loops[left].exits -= edge_count;
-    for (uint32_t i = 0; i < count; ++i)
+    w->returns_left -= body->returns;
+    for (uint32_t left = entry.region; left != home[body->root]; left = regions->items[left].parent)
     {
-        if (home[members[i]] != VSIR_NO_BLOCK)
-            tally_edges(w, members[i], UINT32_MAX);
+        ASSERT(left);
+        w->loops[left].exits -= entry.count;
+        if (w->sharing)
+            vsir_add_sharing(&w->sharing[left], &body->sharing);
     }
-    for (uint32_t i = count; i--;)
+    for (uint32_t i = 0; i < body->count; ++i)
+        tally_edges(w, body->blocks[i], -1);
+    for (uint32_t i = 0; i < body->count; ++i)
     {
-        if (home[members[i]] != VSIR_NO_BLOCK)
-            home[members[i]] = loop;
+        if (home[body->blocks[i]] != VSIR_NO_BLOCK)
+            home[body->blocks[i]] = entry.region;
     }
-    for (uint32_t i = 0; i < count; ++i)
-    {
-        if (home[members[i]] != VSIR_NO_BLOCK)
-            tally_edges(w, members[i], 1);
-    }
+    for (uint32_t i = 0; i < body->count; ++i)
+        tally_edges(w, body->blocks[i], 1);
+}
+
+static void consider_exit(struct widener *w, uint32_t root, struct entry_tally entry)
+{
+    const struct vsir_dominators *dominators = &w->analyses->dominators;
+    struct exit_body body = {.root = root,
+            .blocks = &dominators->tree_order[dominators->position[root]],
+            .count = dominators->size[root],
+            .size = dominators->size[root],
+            .way_on = VSIR_NO_BLOCK};
+
+    /* A loop's last exit is its natural end, and stays outside. */
+    if (w->loops[entry.region].exits <= entry.count || only_returns(&w->regions->function->blocks.items[root]))
+        return;
+    if (may_move(w, &body, entry.region))
+        move_into_loop(w, &body, entry);
 }
 
 static void take_in_exits(struct widener *w, const struct vsir_cfg *cfg)
@@ -131,27 +178,25 @@ static void take_in_exits(struct widener *w, const struct vsir_cfg *cfg)
 
     for (uint32_t i = 0; i < cfg->reachable_count; ++i)
     {
-        if (home[cfg->order[i]] && home[cfg->order[i]] != VSIR_NO_BLOCK)
+        if (home[cfg->order[i]])
             tally_edges(w, cfg->order[i], 1);
     }
     for (uint32_t i = 0; i < cfg->reachable_count; ++i)
     {
         const uint32_t index = cfg->order[i];
         const struct vsir_block *block = &regions->function->blocks.items[index];
-        const struct entry_tally entry = entries[index];
 
         if (home[index] == VSIR_NO_BLOCK)
             continue;
-        /* A loop's last exit is its natural end, and stays outside. */
-        if (entry.region != MIXED_REGIONS && entry.region > home[index] && w->loops[entry.region].exits > entry.count
-                && !only_returns(block) && claim_exit(w, index))
-            move_into_loop(w, index, entry.region, entry.count);
+        if (entries[index].region != MIXED_REGIONS && entries[index].region > home[index])
+            consider_exit(w, index, entries[index]);
 
         for (uint32_t j = 0; j < block->successor_count; ++j)
         {
             struct entry_tally *next = &entries[block->successors[j]];
 
-            next->region = !next->count++ || next->region == home[index] ? home[index] : MIXED_REGIONS;
+            next->region = !next->count || next->region == home[index] ? home[index] : MIXED_REGIONS;
+            ++next->count;
         }
     }
 }
@@ -182,7 +227,8 @@ static void separate_returns(struct widener *w, const struct vsir_cfg *cfg)
         {
             if (!only_returns(&b.function->blocks.items[block.successors[j]]) || !should_return_at_once(w, home))
                 continue;
-            block.successors[j] = b.block = vsir_add_block(b.program, b.function);
+            b.block = vsir_add_block(b.program, b.function);
+            block.successors[j] = b.block;
             vsir_end_with_return(&b);
             vsir_adopt_new_blocks(regions, home);
         }
@@ -191,8 +237,10 @@ static void separate_returns(struct widener *w, const struct vsir_cfg *cfg)
 
 void vsir_widen_loops(struct vsir_regions *regions, const struct vsir_analyses *analyses)
 {
-    struct widener w = {regions, &analyses->dominators,
-            ARENA_NEW(regions->program->arena, struct loop_tally, regions->count), MAX_RETURNS_IN_LOOPS};
+    struct widener w = {.regions = regions,
+            .analyses = analyses,
+            .loops = ARENA_NEW(regions->program->arena, struct loop_tally, regions->count),
+            .returns_left = VSIR_MAX_RETURNS_IN_LOOPS};
 
     if (regions->count > 1)
         take_in_exits(&w, &analyses->cfg);

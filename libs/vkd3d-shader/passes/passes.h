@@ -9,8 +9,6 @@ extern const struct vsir_pass vsir_dead_code_pass;
 
 /* Turns every switch into a ladder of branches. */
 void vsir_lower_switches(struct vsir_program *program, struct vsir_function *function);
-/* The same for one switch, whose targets must have no phis. The ladder's other blocks are added at the end. */
-void vsir_lower_switch(struct vsir_program *program, struct vsir_function *function, uint32_t block);
 
 /* Turns every phi into a load of a temp that its predecessors store. */
 void vsir_ssa_to_temps(struct vsir_program *program, struct vsir_function *function);

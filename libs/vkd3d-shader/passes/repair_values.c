@@ -6,9 +6,9 @@
  * Handles need no repair, since they never leave their block.
  *
  * One walk in program order keeps the stack of blocks that dominate the current one. */
-#include "cfg/structurizer.h"
 #include "passes/passes.h"
 #include "vsir/builder.h"
+#include "vsir/structure.h"
 
 #define NO_BREAK UINT32_MAX
 
@@ -137,7 +137,7 @@ struct floors
     uint32_t loop, scope;
 };
 
-/* VSIR_MAX_NESTING bounds the recursion. */
+/* VSIR_MAX_TREE_DEPTH bounds the recursion. */
 static void visit_list(struct repairer *r, uint32_t index, struct floors floors)
 {
     const struct vsir_structure *structure = r->function->structure;
@@ -174,7 +174,8 @@ static void visit_list(struct repairer *r, uint32_t index, struct floors floors)
         }
         else if (node.kind == VSIR_NODE_LOOP || node.kind == VSIR_NODE_SCOPE)
         {
-            r->kept_by_breaks[index] = inner.scope = NO_BREAK;
+            r->kept_by_breaks[index] = NO_BREAK;
+            inner.scope = NO_BREAK;
             if (node.kind == VSIR_NODE_LOOP)
                 inner.loop = NO_BREAK;
             visit_list(r, node.body, inner);

@@ -76,7 +76,8 @@ static void remove_needless_phis(const struct vsir_program *program, const struc
                 continue;
             }
             replacements[id] = value;
-            if (!(*link = phi->next))
+            *link = phi->next;
+            if (!*link)
                 block->last = previous;
             *phi = (struct vsir_instruction){.op = VSIR_OP_NOP};
         }

@@ -9,6 +9,7 @@ const struct pipeline_row pipeline_rows[] = {
         {&pipeline_lower_switches, PIPELINE_STRUCTURE, false},
         {&pipeline_ssa_to_temps, PIPELINE_STRUCTURE, false},
         {&pipeline_make_reducible, PIPELINE_STRUCTURE, false},
+        {&pipeline_tie_break_blocks, PIPELINE_STRUCTURE, false},
         {&pipeline_structurize, PIPELINE_STRUCTURE, false},
         {&pipeline_tidy, PIPELINE_STRUCTURE, false},
         {&pipeline_repair_values, PIPELINE_STRUCTURE, false},

@@ -30,6 +30,17 @@ static void make_reducible(struct vsir_job *job, uint32_t index)
     job->analyses[index] = NULL;
 }
 
+static struct vsir_analyses *current_analyses(struct vsir_job *job, uint32_t index)
+{
+    return job->analyses[index] ? job->analyses[index] : analyse(job, index);
+}
+
+static void tie_break_blocks(struct vsir_job *job, uint32_t index)
+{
+    if (vsir_tie_break_blocks(job->program, &job->program->functions[index], current_analyses(job, index)))
+        job->analyses[index] = NULL;
+}
+
 static void structurize(struct vsir_job *job, uint32_t index)
 {
     struct vsir_function *function = &job->program->functions[index];
@@ -37,7 +48,7 @@ static void structurize(struct vsir_job *job, uint32_t index)
     if (!function->blocks.items[0].successor_count)
         vsir_structurize_lone_block(job->program, function);
     else
-        vsir_structurize(job->program, function, job->analyses[index] ? job->analyses[index] : analyse(job, index));
+        vsir_structurize(job->program, function, current_analyses(job, index));
 }
 
 static void tidy(struct vsir_job *job, uint32_t index)
@@ -56,6 +67,8 @@ const struct vsir_pass pipeline_ssa_to_temps = {
         .name = "ssa-to-temps", .run_function = ssa_to_temps, .needs_edges = true};
 const struct vsir_pass pipeline_make_reducible = {
         .name = "make-reducible", .run_function = make_reducible, .needs_edges = true};
+const struct vsir_pass pipeline_tie_break_blocks = {
+        .name = "tie-break-blocks", .run_function = tie_break_blocks, .needs_edges = true};
 const struct vsir_pass pipeline_structurize = {.name = "structurize", .run_function = structurize};
 const struct vsir_pass pipeline_tidy = {.name = "tidy", .run_function = tidy, .needs_edges = true};
 const struct vsir_pass pipeline_repair_values = {.name = "repair-values", .run_function = repair_values};

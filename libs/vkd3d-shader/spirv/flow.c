@@ -1,5 +1,6 @@
 /* Functions and their control flow. The tree already obeys SPIR-V's rules, so this only chooses labels.
- * It recurses on the nesting of constructs, which the structurizer keeps within SPIR-V's limit. */
+ * VSIR_MAX_TREE_DEPTH bounds the recursion. */
+#include "cfg/structurizer.h"
 #include "spirv/io.h"
 #include "vsir/structure.h"
 
@@ -32,6 +33,16 @@ static void close_block(struct spirv_writer *w, SpvOp op, const uint32_t *operan
     w->m.label = 0;
 }
 
+/* Writes a merge instruction. Every construct starts here, so this checks the depth that the module really has. */
+static void begin_construct(struct spirv_writer *w, SpvOp op, const uint32_t *operands, uint32_t count)
+{
+    if (w->flow.depth == VSIR_MAX_NESTING)
+        fail_unsupported(w->m.context, CFG_ERROR_NESTED_TOO_DEEPLY,
+                "Loops and selections are nested more than %u deep, which is SPIR-V's limit.", VSIR_MAX_NESTING);
+    ++w->flow.depth;
+    spirv_statement(&w->m, op, operands, count);
+}
+
 static uint32_t take(struct exit *exit)
 {
     exit->taken = true;
@@ -40,6 +51,7 @@ static uint32_t take(struct exit *exit)
 
 static void open_merge(struct spirv_writer *w, const struct exit *merge)
 {
+    --w->flow.depth;
     open_block(w, merge->label);
     if (!merge->taken)
         close_block(w, SpvOpUnreachable, NULL, 0);
@@ -66,7 +78,7 @@ uint32_t spirv_begin_if(struct spirv_writer *w, uint32_t condition)
 {
     const uint32_t arm = spirv_new_id(&w->m), merge = spirv_new_id(&w->m);
 
-    spirv_statement(&w->m, SpvOpSelectionMerge, WORDS(merge, SpvSelectionControlMaskNone));
+    begin_construct(w, SpvOpSelectionMerge, WORDS(merge, SpvSelectionControlMaskNone));
     close_block(w, SpvOpBranchConditional, WORDS(condition, arm, merge));
     open_block(w, arm);
     return merge;
@@ -76,6 +88,7 @@ void spirv_end_if(struct spirv_writer *w, uint32_t merge)
 {
     if (w->m.label)
         close_block(w, SpvOpBranch, WORDS(merge));
+    --w->flow.depth;
     open_block(w, merge);
 }
 
@@ -155,7 +168,7 @@ static void write_selection(struct spirv_writer *w, const struct surroundings *a
     else if (node->hints & VSIR_HINT_FLATTEN)
         control = SpvSelectionControlFlattenMask;
 
-    spirv_statement(&w->m, SpvOpSelectionMerge, WORDS(merge.label, control));
+    begin_construct(w, SpvOpSelectionMerge, WORDS(merge.label, control));
     close_block(w, SpvOpBranchConditional, WORDS(condition, if_true, if_false));
     if (node->body)
         write_arm(w, around, if_true, node->body, &merge);
@@ -179,7 +192,7 @@ static void write_loop(struct spirv_writer *w, const struct surroundings *around
 
     close_block(w, SpvOpBranch, WORDS(header));
     open_block(w, header);
-    spirv_statement(&w->m, SpvOpLoopMerge, WORDS(merge.label, next.label, control));
+    begin_construct(w, SpvOpLoopMerge, WORDS(merge.label, next.label, control));
     close_block(w, SpvOpBranch, WORDS(body));
     write_arm(w, &inside, body, node->body, &next);
     open_block(w, next.label);
@@ -196,7 +209,7 @@ static void write_scope(struct spirv_writer *w, const struct surroundings *aroun
     struct surroundings inside = *around;
 
     inside.scope_merge = &merge;
-    spirv_statement(&w->m, SpvOpSelectionMerge, WORDS(merge.label, SpvSelectionControlMaskNone));
+    begin_construct(w, SpvOpSelectionMerge, WORDS(merge.label, SpvSelectionControlMaskNone));
     close_block(w, SpvOpSwitch, WORDS(spirv_u32(&w->m, 0), body, 0, body));
     write_arm(w, &inside, body, around->nodes[index].body, &merge);
     open_merge(w, &merge);
@@ -214,7 +227,7 @@ static void write_list(struct spirv_writer *w, const struct surroundings *around
         {
             case VSIR_NODE_BLOCK:
                 w->block_exits =
-                        node->next ? around->nodes[node->next].kind >= VSIR_NODE_RETURN : index == around->last;
+                        node->next ? vsir_node_ends_function(&around->nodes[node->next]) : index == around->last;
                 spirv_write_block(w, &w->function->blocks.items[node->value]);
                 break;
             case VSIR_NODE_IF:

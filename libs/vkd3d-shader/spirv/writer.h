@@ -16,6 +16,8 @@ struct spirv_flow
     spirv_words labels;
     /* Where in the code its labels, terminators, temps, and loads and stores of temps are. */
     spirv_words landmarks;
+    /* The constructs that are open. */
+    uint32_t depth;
 };
 
 struct spirv_writer

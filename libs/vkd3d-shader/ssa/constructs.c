@@ -121,14 +121,14 @@ static struct ssa_construct *open_construct(struct ssa_builder *s, enum ssa_cons
     construct->kind = kind;
     construct->parent = parent;
     construct->outer_scope = s->scope;
-    construct->convergent_count = s->convergent_count;
+    construct->branch_point = s->program->instructions.count;
     if (parent && kind != SSA_ROUTINE)
     {
         construct->loop = parent->loop;
         construct->breakable = parent->breakable;
         construct->routine = parent->routine;
         if (parent != parent->loop && kind != SSA_LOOP)
-            construct->convergent_count = parent->convergent_count;
+            construct->branch_point = parent->branch_point;
     }
     construct->written_count = s->marked_count;
     construct->written =
@@ -286,16 +286,27 @@ void ssa_close_routine(struct ssa_builder *s)
 }
 
 /* A path that only leaves a loop is not part of the natural loop, and would run after it, with the lanes of all
- * iterations together. If it holds a convergent operation, a back edge that is never taken keeps it inside. */
-void ssa_prepare_to_leave_loop(struct ssa_builder *s)
+ * iterations together. A back edge that is never taken keeps it inside. */
+static void keep_inside_loop(struct ssa_builder *s, struct ssa_construct *loop)
 {
-    struct ssa_construct *loop = s->construct ? s->construct->loop : NULL;
-    uint32_t block, header;
+    const uint32_t block = new_block(s);
+    const uint32_t header = add_edge(s, &loop->header, capture_edge(s, loop));
 
-    if (!loop || s->construct->convergent_count == s->convergent_count)
-        return;
-    block = new_block(s);
-    header = add_edge(s, &loop->header, capture_edge(s, loop));
     vsir_end_with_branch(s->b, vsir_constant(s->program, VSIR_BOOL, 1), block, header);
     s->b->block = block;
+}
+
+void ssa_prepare_to_leave_loop(struct ssa_builder *s)
+{
+    if (s->construct && s->construct->loop && s->construct->branch_point != s->program->instructions.count)
+        keep_inside_loop(s, s->construct->loop);
+}
+
+/* An inner loop that only returns is itself a path out of the loops round it. */
+void ssa_prepare_to_return(struct ssa_builder *s)
+{
+    ssa_prepare_to_leave_loop(s);
+    for (const struct ssa_construct *loop = s->construct ? s->construct->loop : NULL;
+            loop && loop->parent && loop->parent->loop; loop = loop->parent->loop)
+        keep_inside_loop(s, loop->parent->loop);
 }

@@ -68,8 +68,8 @@ struct ssa_construct
     /* The innermost of each, which may be this one. A routine hides the loops and switches around its call. */
     struct ssa_construct *loop, *breakable, *routine;
     uint32_t outer_scope;
-    /* The builder's count when the last path that may lead to the loop's next iteration branched off. */
-    uint32_t convergent_count;
+    /* The count of instructions when the last path that may lead to the loop's next iteration branched off. */
+    uint32_t branch_point;
 
     const uint32_t *written;
     uint32_t written_count;
@@ -115,8 +115,6 @@ struct ssa_builder
 
     struct ssa_construct *construct;
     bool is_reachable;
-    /* The front end counts each derivative and barrier here. */
-    uint32_t convergent_count;
     /* For listing the slots that a construct writes. */
     uint32_t *slot_marks, *marked_slots;
     uint32_t mark, marked_count;
@@ -200,5 +198,6 @@ void ssa_jump_if(struct ssa_builder *s, const struct ssa_construct *target, stru
         bool wanted);
 /* Comes before a jump that leaves the innermost loop, if there is one. */
 void ssa_prepare_to_leave_loop(struct ssa_builder *s);
+void ssa_prepare_to_return(struct ssa_builder *s);
 
 #endif

@@ -13,6 +13,7 @@ void ssa_init(struct ssa_builder *s, struct vsir_builder *b, uint32_t register_c
     uint32_t size = MIN_CACHE_SIZE;
 
     *s = (struct ssa_builder){.program = b->program, .arena = b->program->arena, .b = b};
+    s->program->properties.flags |= VSIR_PROGRAM_EXACT_LOOPS;
     s->budget.limit = BASE_STEPS + (uint64_t)word_count * STEPS_PER_WORD;
     while (size < MAX_CACHE_SIZE && size < instruction_count * 2)
         size *= 2;

@@ -145,7 +145,7 @@ static void translate_return(struct tpf_reader *r)
 {
     struct ssa_construct *routine = r->ssa.construct ? r->ssa.construct->routine : NULL;
 
-    ssa_prepare_to_leave_loop(&r->ssa);
+    ssa_prepare_to_return(&r->ssa);
     if (routine)
         ssa_jump(&r->ssa, routine, &routine->exit);
     else

@@ -184,7 +184,6 @@ static void translate_barrier(struct tpf_reader *r)
         tpf_require_stage(r, VSIR_STAGE_COMPUTE, "A barrier for a thread group");
     if (flags)
         vsir_build(&r->b, VSIR_OP_BARRIER, VSIR_VOID, flags, NULL, 0);
-    ++r->ssa.convergent_count;
 }
 
 static const uint8_t atomic_operations[TPF_OP_COUNT] = {

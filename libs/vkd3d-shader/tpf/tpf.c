@@ -43,7 +43,6 @@ void tpf_require_stage(const struct tpf_reader *r, enum vsir_stage stage, const 
 void tpf_need_derivatives(struct tpf_reader *r)
 {
     tpf_require_stage(r, VSIR_STAGE_PIXEL, "What needs derivatives");
-    ++r->ssa.convergent_count;
 }
 
 static void declare_label(struct tpf_reader *r, uint32_t index)

@@ -291,6 +291,8 @@ enum vsir_program_flag
     VSIR_PROGRAM_FLUSH_DENORMS = 0x4,
     /* Quad operations in a compute-like stage work on 2x2 blocks of thread IDs. */
     VSIR_PROGRAM_SQUARE_QUADS = 0x8,
+    /* The source said what is inside each loop, and the graph's natural loops are just those. */
+    VSIR_PROGRAM_EXACT_LOOPS = 0x100,
     /* The two denormal flags above are for 32 bits. Halves and doubles keep denormals unless one of these says. */
     VSIR_PROGRAM_PRESERVE_DENORMS_16 = 0x100,
     VSIR_PROGRAM_FLUSH_DENORMS_16 = 0x200,

@@ -1,5 +1,5 @@
 /* Prints a structured function as indented pseudo-code. Each temp is declared in the innermost list that covers its
- * uses. A list is named by its first node. The structure's depth, which SPIR-V limits, bounds the recursion. */
+ * uses. A list is named by its first node. VSIR_MAX_TREE_DEPTH bounds the recursion. */
 #include "vsir/structure.h"
 #include "vsir/text.h"
 

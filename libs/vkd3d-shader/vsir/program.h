@@ -156,6 +156,11 @@ static inline uint32_t vsir_atomic_literal(uint32_t variable, enum vsir_atomic_o
     return variable << 4 | op;
 }
 
+static inline uint32_t vsir_atomic_variable(uint32_t literal)
+{
+    return literal >> 4;
+}
+
 /* "column" counts from the element's first component. */
 static inline uint32_t vsir_io_literal(enum vsir_signature_kind signature, uint32_t element, uint32_t column)
 {
@@ -284,6 +289,8 @@ static inline bool vsir_is_convergent(const struct vsir_instruction *instruction
 {
     if (instruction->op == VSIR_OP_SAMPLE)
         return !vsir_operand(instruction, VSIR_IMAGE_LEVEL) && !vsir_operand(instruction, VSIR_IMAGE_DDX);
+    if (instruction->op == VSIR_OP_BARRIER)
+        return instruction->literal & VSIR_BARRIER_SYNC;
     return vsir_traits[instruction->op] & VSIR_TRAIT_CONVERGENT;
 }
 

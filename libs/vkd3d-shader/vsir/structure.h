@@ -9,8 +9,11 @@
 
 #include "vsir/program.h"
 
-/* SPIR-V's limit on nested constructs. It also bounds every recursion over a structure. */
+/* SPIR-V's limit on nested constructs. The back end checks it, on the constructs that it writes. */
 #define VSIR_MAX_NESTING 1023u
+/* This bounds every recursion over a structure. It is higher, since tidying removes levels, and since a conditional
+ * jump is no construct in SPIR-V. */
+#define VSIR_MAX_TREE_DEPTH (VSIR_MAX_NESTING + 64u)
 
 enum vsir_node_kind
 {
@@ -29,6 +32,10 @@ enum vsir_node_kind
     VSIR_NODE_UNREACHABLE,
 };
 
+_Static_assert(VSIR_NODE_BLOCK == 0 && VSIR_NODE_IF == 1 && VSIR_NODE_LOOP == 2 && VSIR_NODE_SCOPE == 3
+                && VSIR_NODE_BREAK == 4 && VSIR_NODE_CONTINUE == 5 && VSIR_NODE_RETURN == 6,
+        "blocks, constructs, jumps and the ends of the function are told apart by ranges, and named by tables");
+
 struct vsir_node
 {
     uint8_t kind;  /* enum vsir_node_kind */
@@ -44,5 +51,38 @@ struct vsir_structure
     VECTOR(struct vsir_node) nodes;
     uint32_t root;
 };
+
+static inline uint32_t vsir_add_node(
+        struct arena *arena, struct vsir_structure *structure, enum vsir_node_kind kind, uint32_t value)
+{
+    *VECTOR_PUSH(arena, &structure->nodes) = (struct vsir_node){.kind = (uint8_t)kind, .value = value};
+    return structure->nodes.count - 1;
+}
+
+static inline struct vsir_structure *vsir_create_structure(struct arena *arena, size_t expected_nodes)
+{
+    struct vsir_structure *structure = ARENA_NEW(arena, struct vsir_structure, 1);
+
+    VECTOR_RESERVE(arena, &structure->nodes, expected_nodes + 1);
+    vsir_add_node(arena, structure, VSIR_NODE_BLOCK, 0);
+    return structure;
+}
+
+/* A selection, loop or scope. */
+static inline bool vsir_node_is_construct(const struct vsir_node *node)
+{
+    return node->kind >= VSIR_NODE_IF && node->kind <= VSIR_NODE_SCOPE;
+}
+
+/* Anything that ends its list. */
+static inline bool vsir_node_is_jump(const struct vsir_node *node)
+{
+    return node->kind >= VSIR_NODE_BREAK;
+}
+
+static inline bool vsir_node_ends_function(const struct vsir_node *node)
+{
+    return node->kind >= VSIR_NODE_RETURN;
+}
 
 #endif

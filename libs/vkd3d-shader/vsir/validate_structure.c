@@ -25,15 +25,16 @@ static bool check_node(const struct shape_checker *c, uint32_t index, struct sur
     bool falls;
 
     ++around.depth;
-    if (node->kind >= VSIR_NODE_IF && node->kind <= VSIR_NODE_SCOPE && around.depth > VSIR_MAX_NESTING)
-        vsir_invalid(c->v, "Constructs nest more than %u deep.", VSIR_MAX_NESTING);
+    if (vsir_node_is_construct(node) && around.depth > VSIR_MAX_TREE_DEPTH)
+        vsir_invalid(c->v, "Constructs nest more than %u deep.", VSIR_MAX_TREE_DEPTH);
     switch (node->kind)
     {
         case VSIR_NODE_BLOCK:
             if (node->value >= c->v->function->blocks.count || c->block_in_tree[node->value])
                 vsir_invalid(c->v, "b%" PRIu32 " is in the tree twice, or does not exist.", node->value);
             c->v->block = node->value;
-            return c->block_in_tree[node->value] = true;
+            c->block_in_tree[node->value] = true;
+            return true;
         case VSIR_NODE_IF:
             if (vsir_validate_use(c->v, node->value) != VSIR_BOOL)
                 vsir_invalid(c->v, "The condition is no bool.");
@@ -130,7 +131,7 @@ static uint32_t find_points(struct dominance_checker *c, uint32_t index, uint32_
         const uint32_t here = c->point_count++;
 
         c->points[here] = (struct point){.node = index, .dominator = point};
-        point = node->kind < VSIR_NODE_BREAK ? find_points(c, node->body, here) : 0;
+        point = vsir_node_is_jump(node) ? 0 : find_points(c, node->body, here);
         if (node->kind == VSIR_NODE_IF)
             point = join(c->points, point, find_points(c, node->otherwise, here));
         else if (node->kind == VSIR_NODE_LOOP || node->kind == VSIR_NODE_SCOPE)
@@ -146,7 +147,10 @@ static void number_points(const struct dominance_checker *c)
     struct point *points = c->points;
 
     for (uint32_t i = c->point_count - 1; i > 1; --i)
-        points[points[i].dominator].size += ++points[i].size;
+    {
+        ++points[i].size;
+        points[points[i].dominator].size += points[i].size;
+    }
     for (uint32_t i = 2; i < c->point_count; ++i)
     {
         struct point *dominator = &points[points[i].dominator];
