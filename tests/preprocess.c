@@ -13,6 +13,9 @@ static const struct
         {"a.h", "a1\n#include <dir\\b.h>\na3"},
         {"dir\\b.h", "\xef\xbb\xbf  b1"},
         {"once.h", "#pragma once\nonce"},
+        {"a/all.h", "#pragma once\nall"},
+        {"b/all.h", "#pragma once\nall"},
+        {"../b/../A\\all.h", "#pragma once\nall"},
         {"self.h", "#include \"self.h\"\n"},
         {"twice.h", "#if __LINE__\n#include \"twice.h\"\n#include \"twice.h\"\n#endif"},
         {"open.h", "#if 0\n"},
@@ -127,6 +130,8 @@ static void test_expansion(void)
             {"#if 0\n#if 1 +\n#error\n#else\nno\n#endif\nit's\n#elif 1\nyes\n#elif 1 / 0\nno\n#else\nno\n#endif",
                     "yes"},
             {"#include \"once.h\"\n#include \"once.h\"\n", "once"},
+            {"#include \"a/all.h\"\n#include \"b/all.h\"\n#include <../b/../A\\all.h>\n", "all all"},
+            {"before\x1a after", "before"},
             {"#define H \"once.h\"\n#include H\n#include \"open.h\"\nafter", "once after"},
     };
 
@@ -184,7 +189,7 @@ static void test_errors(void)
             {"#define F(a b)", "parameters of \"F\""},
             {"#line x", "line number"},
             {"\xff\xfe#", "UTF-16"},
-            {"#define A(x) x x x x x x x x\nA(A(A(A(A(A(A(A(A(A(A(A(1))))))))))))", "tokens of macro expansion"},
+            {"#define A(x) x x x x x x x x\nA(A(A(A(A(A(A(A(A(A(A(A(1))))))))))))", "MiB of memory"},
     };
     static char source[8192];
 
@@ -213,7 +218,7 @@ static void test_errors(void)
 
 static void test_files_on_disk(void)
 {
-    static const char source[] = "#include \"..\\tests\\preprocess-include.tmp\"\nVALUE";
+    static const char source[] = "#include \"..\\Tests\\PREPROCESS-include.tmp\"\nVALUE";
     static const char path[] = "tests/preprocess-include.tmp";
     FILE *file;
 
@@ -225,6 +230,7 @@ static void test_files_on_disk(void)
     CHECK_STR(words(), "7");
     remove(path);
     CHECK_EQ(run_with(source, strlen(source), "tests/main.hlsl", NULL), VKD3D_ERROR_INVALID_SHADER);
+    CHECK_CONTAINS(messages, "Tried \"tests/../");
 
 #ifndef _WIN32
     /* Opening a pipe would wait for a writer, so the alarm ends the test if it is tried. */

@@ -6,6 +6,7 @@ library_sources += \
 	%D%/hash_table.h \
 	%D%/log.c \
 	%D%/log.h \
+	%D%/path_case.h \
 	%D%/string_buffer.c \
 	%D%/string_buffer.h \
 	%D%/vector.h

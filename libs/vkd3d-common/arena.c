@@ -101,9 +101,14 @@ void arena_free(struct arena *arena)
     arena->spares = NULL;
 }
 
+size_t arena_size(const struct arena *arena)
+{
+    return arena->chunks ? arena->chunks->total_size : 0;
+}
+
 static char *add_chunk(struct arena *arena, size_t size)
 {
-    const size_t total_size = size + (arena->chunks ? arena->chunks->total_size : 0);
+    const size_t total_size = size + arena_size(arena);
     struct arena_chunk *chunk = size < SIZE_MAX / 2 ? allocate_chunk(sizeof(*chunk) + size, total_size) : NULL;
 
     if (!chunk)

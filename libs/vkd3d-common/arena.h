@@ -18,6 +18,8 @@ struct arena
 
 void arena_init(struct arena *arena, size_t first_chunk_size, void (*out_of_memory)(struct arena *arena));
 void arena_free(struct arena *arena);
+/* The bytes that it has taken from the system. */
+size_t arena_size(const struct arena *arena);
 void *arena_alloc_from_new_chunk(struct arena *arena, size_t size);
 /* Lets later large allocations use memory that is no longer needed. Fresh pages cost more than the work done in them.
  */

@@ -45,7 +45,7 @@ bool is_link(const char *path)
     return attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_REPARSE_POINT;
 }
 
-static char *resolve_path(const char *path)
+char *resolve_path(const char *path)
 {
     return _fullpath(NULL, path, 0);
 }
@@ -108,7 +108,7 @@ bool is_link(const char *path)
     return !lstat(path, &status) && S_ISLNK(status.st_mode);
 }
 
-static char *resolve_path(const char *path)
+char *resolve_path(const char *path)
 {
     return realpath(path, NULL);
 }

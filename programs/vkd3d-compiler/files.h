@@ -23,6 +23,8 @@ bool is_regular_file(const char *path);
 bool is_link(const char *path);
 bool is_same_file(const char *a, const char *b);
 
+/* The full path, for the caller to free, or NULL. */
+char *resolve_path(const char *path);
 bool is_separator(char c);
 bool is_absolute(const char *path);
 const char *base_name(const char *path);

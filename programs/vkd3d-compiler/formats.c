@@ -85,6 +85,22 @@ static const char *detect_container(const struct vkd3d_shader_code *code)
     return name;
 }
 
+/* Text that was dumped from a program often keeps its terminator or its padding, and Ctrl-Z ends a file on Windows. */
+static bool is_padded_text(const struct vkd3d_shader_code *code)
+{
+    const char *text = code->code;
+    size_t length = 0, end;
+
+    while (length < code->size && text[length] && text[length] != '\x1a')
+        ++length;
+    for (end = length; end < code->size && !text[end];)
+        ++end;
+    /* PNG and others have a Ctrl-Z early on, but start with a byte that no text does. */
+    if (!length || (unsigned char)text[0] == 0x7f || ((unsigned char)text[0] > 0x7f && text[0] != '\xef'))
+        return false;
+    return end == code->size || text[end] == '\x1a';
+}
+
 const struct source_format *detect_source_format(const struct vkd3d_shader_code *code, const char **problem)
 {
     const uint32_t first = code->size >= 4 ? read_u32(code->code) : 0, kind = first >> 16;
@@ -101,8 +117,7 @@ const struct source_format *detect_source_format(const struct vkd3d_shader_code 
         return find_source_format("fx");
     if (kind == 0x5458)
         return find_source_format("tx");
-    /* Text that was dumped from a program often keeps its terminator. */
-    if (code->size > 1 && !memchr(code->code, 0, code->size - 1))
+    if (first != spirv_magic && first != bitcode_magic && is_padded_text(code))
         return find_source_format("hlsl");
 
     if (!code->size)

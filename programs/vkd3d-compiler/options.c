@@ -162,7 +162,7 @@ static const struct option_spec
         {OPTION_MATRIX_ORDER, "matrix-storage-order", "ORDER", "For matrices that state none (default: the first).",
                 matrix_order_names},
         {OPTION_SEMANTIC_MAP, "semantic-compat-map", NULL, "Read Direct3D 9 semantics as system values.", NULL},
-        {OPTION_ALIAS_DOUBLE, "alias-double-as-float", NULL, "Read double as float.", NULL},
+        {OPTION_ALIAS_DOUBLE, "alias-double-as-float", NULL, "Read double as float in shader models 1 to 3.", NULL},
         {OPTION_ALLOW_HALF_GLOBALS, "allow-half-globals", NULL, "Read a half global as float.", NULL},
         {OPTION_CHILD_EFFECT, "child-effect", NULL, NULL, NULL},
         {OPTION_EMPTY_BUFFERS, "fx-include-empty-buffers", NULL, NULL, NULL},

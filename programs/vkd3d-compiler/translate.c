@@ -161,7 +161,7 @@ static int chain_and_call(const struct request *request)
     }
 
     status = call_library(request, &info);
-    end_include_search(&includes);
+    end_include_search(&includes, &request->result->messages);
     return status;
 }
 

@@ -1,5 +1,6 @@
 library_sources += \
 	%D%/directives.c \
+	%D%/includes.c \
 	%D%/macros.c \
 	%D%/preprocess.c \
 	%D%/preprocess.h \

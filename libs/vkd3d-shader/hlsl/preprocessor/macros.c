@@ -24,13 +24,24 @@ struct span
     uint32_t begin, end;
 };
 
-struct argument
+struct pp_argument
 {
     struct span written, expanded;
     bool is_expanded;
 };
 
-#define INLINE_ARGUMENTS 8
+struct pp_call
+{
+    struct pp_macro *macro;
+    struct pp_token name;
+    uint32_t first_argument;
+    /* The token of the body whose argument is being expanded. */
+    uint32_t position;
+    /* What the scratch stack held before the call. */
+    uint32_t scratch_count;
+};
+
+#define TOKENS_BETWEEN_MEMORY_CHECKS 256
 /* About the bytes that a scanner for a pasted token takes. */
 #define PASTE_COST 256
 
@@ -190,6 +201,7 @@ void pp_define_initial_macros(struct preprocessor *pp)
 {
     /* Spans of it may be empty, but always have an address. */
     VECTOR_RESERVE(pp->arena, &pp->scratch, 64);
+    VECTOR_RESERVE(pp->arena, &pp->arguments, 8);
     define_built_in(pp, "__LINE__", MACRO_LINE);
     define_built_in(pp, "__FILE__", MACRO_FILE);
 
@@ -216,6 +228,8 @@ static void charge(struct preprocessor *pp, uint32_t bytes, const struct source_
 {
     if (++pp->expanded_tokens > PP_MAX_EXPANDED_TOKENS)
         pp_exceed(pp, location, "tokens of macro expansion", PP_MAX_EXPANDED_TOKENS);
+    if (!(pp->expanded_tokens % TOKENS_BETWEEN_MEMORY_CHECKS))
+        pp_check_memory(pp, location);
     if ((pp->expanded_bytes += bytes) > PP_MAX_EXPANDED_BYTES)
         pp_exceed(pp, location, "bytes of macro expansion", PP_MAX_EXPANDED_BYTES);
 }
@@ -231,7 +245,7 @@ static void push_pending(struct preprocessor *pp, struct pp_token token)
     *VECTOR_PUSH(pp->arena, &pp->pending) = token;
 }
 
-/* The PP_END of a list stays pending until expand_span() takes it away. */
+/* The PP_END of a list stays pending until whoever pushed the list takes it away. */
 static void read_unexpanded(struct preprocessor *pp, struct pp_token *token)
 {
     while (pp->pending.count)
@@ -268,27 +282,12 @@ static void evaluate_defined(struct preprocessor *pp, struct pp_token *result)
         result->kind = PP_PUNCTUATOR;
 }
 
-/* NOLINTBEGIN(misc-no-recursion): PP_MAX_ARGUMENT_DEPTH bounds it. */
-static struct span expand_span(
-        struct preprocessor *pp, struct span span, bool is_condition, const struct source_location *location)
+/* Makes the tokens pending, as a list that is expanded by itself. */
+static void push_list(struct preprocessor *pp, struct span span)
 {
-    const uint32_t begin = pp->scratch.count;
-    struct pp_token token;
-
-    if (++pp->argument_depth > PP_MAX_ARGUMENT_DEPTH)
-        pp_exceed(pp, location, "nested macro calls", PP_MAX_ARGUMENT_DEPTH);
     push_pending(pp, make_token(PP_END, ""));
     for (uint32_t i = span.end; i-- > span.begin;)
         push_pending(pp, pp->scratch.items[i]);
-    for (pp_read_expanded_token(pp, &token); token.kind != PP_END; pp_read_expanded_token(pp, &token))
-    {
-        if (is_condition && pp_token_is(&token, "defined"))
-            evaluate_defined(pp, &token);
-        push_scratch(pp, token);
-    }
-    --pp->pending.count;
-    --pp->argument_depth;
-    return (struct span){begin, pp->scratch.count};
 }
 
 static void append_escaped(struct string_buffer *buffer, const char *text, size_t length)
@@ -379,22 +378,13 @@ static bool takes_argument_as_written(const struct pp_macro *macro, uint32_t i)
             || (i + 1 < macro->body_length && pp_token_is(&macro->body[i + 1], "##"));
 }
 
-static struct span substitute(struct preprocessor *pp, const struct pp_macro *macro, struct argument *arguments,
-        const struct source_location *location)
+static struct span substitute(struct preprocessor *pp, const struct pp_call *call)
 {
-    struct substitution state = {.location = location};
+    const struct source_location *location = &call->name.location;
+    struct substitution state = {.location = location, .begin = pp->scratch.count};
+    const struct pp_argument *arguments = pp->arguments.items + call->first_argument;
+    const struct pp_macro *macro = call->macro;
 
-    for (uint32_t i = 0; i < macro->body_length; ++i)
-    {
-        struct argument *argument = macro->body[i].kind == PP_PARAMETER ? &arguments[macro->body[i].parameter] : NULL;
-
-        if (!argument || argument->is_expanded || takes_argument_as_written(macro, i))
-            continue;
-        argument->expanded = expand_span(pp, argument->written, false, location);
-        argument->is_expanded = true;
-    }
-
-    state.begin = pp->scratch.count;
     for (uint32_t i = 0; i < macro->body_length; ++i)
     {
         const struct pp_token *token = &macro->body[i];
@@ -402,7 +392,7 @@ static struct span substitute(struct preprocessor *pp, const struct pp_macro *ma
         charge(pp, 0, location);
         if (token->kind == PP_PARAMETER)
         {
-            const struct argument *argument = &arguments[token->parameter];
+            const struct pp_argument *argument = &arguments[token->parameter];
 
             substitute_span(pp, &state, takes_argument_as_written(macro, i) ? argument->written : argument->expanded,
                     token->follows_space);
@@ -433,7 +423,7 @@ static int nesting_change(const struct pp_token *token)
 }
 
 /* Reads up to the closing parenthesis. Returns how many arguments there were, or 0 if the text ends first. */
-static uint32_t read_arguments(struct preprocessor *pp, struct argument *arguments, uint32_t capacity)
+static uint32_t read_arguments(struct preprocessor *pp, uint32_t capacity)
 {
     uint32_t count = 0, begin = pp->scratch.count;
     bool follows_newline = false;
@@ -450,7 +440,7 @@ static uint32_t read_arguments(struct preprocessor *pp, struct argument *argumen
         if (!depth && (pp_token_is(&token, ",") || pp_token_is(&token, ")")))
         {
             if (count < capacity)
-                arguments[count] = (struct argument){.written = {begin, pp->scratch.count}};
+                *VECTOR_PUSH(pp->arena, &pp->arguments) = (struct pp_argument){.written = {begin, pp->scratch.count}};
             begin = pp->scratch.count;
             ++count;
             if (pp_token_is(&token, ")"))
@@ -466,10 +456,8 @@ static uint32_t read_arguments(struct preprocessor *pp, struct argument *argumen
 }
 
 /* Where a call is malformed, fxc keeps the name and drops the arguments. */
-static bool call_macro(
-        struct preprocessor *pp, const struct pp_macro *macro, const struct pp_token *name, struct span *result)
+static bool read_call(struct preprocessor *pp, const struct pp_macro *macro, const struct pp_token *name)
 {
-    struct argument few[INLINE_ARGUMENTS] = {0}, *arguments = few;
     const uint32_t begin = pp->scratch.count;
     struct pp_token open;
     uint32_t count;
@@ -480,12 +468,7 @@ static bool call_macro(
         unread(pp, &open);
         return false;
     }
-    if (macro->parameter_count > INLINE_ARGUMENTS)
-    {
-        charge(pp, macro->parameter_count * (uint32_t)sizeof(*arguments), &name->location);
-        arguments = ARENA_NEW(pp->arena, struct argument, macro->parameter_count);
-    }
-    if (!(count = read_arguments(pp, arguments, macro->parameter_count)))
+    if (!(count = read_arguments(pp, macro->parameter_count)))
     {
         pp_warning(pp, &name->location, PP_WARNING_UNTERMINATED_MACRO, "The call of \"%.*s\" has no \")\".",
                 PP_TEXT(name));
@@ -498,7 +481,6 @@ static bool call_macro(
                 macro->parameter_count, count);
         return false;
     }
-    *result = substitute(pp, macro, arguments, &name->location);
     return true;
 }
 
@@ -532,54 +514,115 @@ static void push_expansion(struct preprocessor *pp, struct pp_macro *macro, cons
     }
 }
 
-static bool expand_macro(struct preprocessor *pp, struct pp_macro *macro, const struct pp_token *name)
+static struct pp_argument *current_argument(const struct preprocessor *pp, const struct pp_call *call)
 {
-    const uint32_t scratch_count = pp->scratch.count;
-    struct pp_token value;
-    bool expanded = true;
+    return &pp->arguments.items[call->first_argument + call->macro->body[call->position].parameter];
+}
+
+/* Starts on the next argument that the innermost call needs expanded; if there is none, replaces the call. */
+static void continue_call(struct preprocessor *pp)
+{
+    struct pp_call *call = &pp->calls.items[pp->calls.count - 1];
     struct span span;
 
-    if (macro->kind == MACRO_OBJECT)
+    for (; call->position < call->macro->body_length; ++call->position)
     {
-        push_expansion(pp, macro, name, macro->body, macro->body_length);
+        if (call->macro->body[call->position].kind != PP_PARAMETER || current_argument(pp, call)->is_expanded
+                || takes_argument_as_written(call->macro, call->position))
+            continue;
+        current_argument(pp, call)->expanded.begin = pp->scratch.count;
+        push_list(pp, current_argument(pp, call)->written);
+        return;
     }
-    else if (macro->kind != MACRO_FUNCTION)
-    {
-        value = built_in_value(pp, macro->kind, name);
-        push_expansion(pp, macro, name, &value, 1);
-    }
-    else if ((expanded = call_macro(pp, macro, name, &span)))
-    {
-        push_expansion(pp, macro, name, pp->scratch.items + span.begin, span.end - span.begin);
-    }
-    pp->scratch.count = scratch_count;
-    return expanded;
+    span = substitute(pp, call);
+    push_expansion(pp, call->macro, &call->name, pp->scratch.items + span.begin, span.end - span.begin);
+    pp->scratch.count = call->scratch_count;
+    pp->arguments.count = call->first_argument;
+    --pp->calls.count;
 }
 
-void pp_read_expanded_token(struct preprocessor *pp, struct pp_token *token)
+static void end_argument(struct preprocessor *pp)
+{
+    struct pp_argument *argument = current_argument(pp, &pp->calls.items[pp->calls.count - 1]);
+
+    argument->expanded.end = pp->scratch.count;
+    argument->is_expanded = true;
+    --pp->pending.count;
+    continue_call(pp);
+}
+
+static bool begin_call(struct preprocessor *pp, struct pp_macro *macro, const struct pp_token *name)
+{
+    const struct pp_call call = {
+            .macro = macro, .name = *name, .first_argument = pp->arguments.count, .scratch_count = pp->scratch.count};
+
+    if (!read_call(pp, macro, name))
+    {
+        pp->scratch.count = call.scratch_count;
+        pp->arguments.count = call.first_argument;
+        return false;
+    }
+    if (pp->calls.count == PP_MAX_ARGUMENT_DEPTH)
+        pp_exceed(pp, &name->location, "nested macro calls", PP_MAX_ARGUMENT_DEPTH);
+    *VECTOR_PUSH(pp->arena, &pp->calls) = call;
+    continue_call(pp);
+    return true;
+}
+
+/* Returns false if the token stays as it is. */
+static bool expand(struct preprocessor *pp, struct pp_token *token)
 {
     struct pp_macro *macro;
+    struct pp_token value;
 
-    do
+    if (token->kind != PP_IDENTIFIER || token->never_expand || !(macro = find_macro(pp, token)))
+        return false;
+    if (macro->is_expanding)
+    {
+        token->never_expand = true;
+        return false;
+    }
+    if (macro->kind == MACRO_FUNCTION)
+        return begin_call(pp, macro, token);
+    if (macro->kind == MACRO_OBJECT)
+    {
+        push_expansion(pp, macro, token, macro->body, macro->body_length);
+        return true;
+    }
+    value = built_in_value(pp, macro->kind, token);
+    push_expansion(pp, macro, token, &value, 1);
+    return true;
+}
+
+/* The file is read only while no call is open, so a directive never meets the calls of the text around it. */
+void pp_read_expanded_token(struct preprocessor *pp, struct pp_token *token)
+{
+    for (;;)
     {
         read_unexpanded(pp, token);
-        if (token->kind != PP_IDENTIFIER || token->never_expand || !(macro = find_macro(pp, token)))
+        if (expand(pp, token))
+            continue;
+        if (!pp->calls.count)
             return;
-        token->never_expand = macro->is_expanding;
-    } while (!token->never_expand && expand_macro(pp, macro, token));
+        if (token->kind == PP_END)
+            end_argument(pp);
+        else
+            push_scratch(pp, *token);
+    }
 }
-/* NOLINTEND(misc-no-recursion) */
 
 void pp_expand_directive(struct preprocessor *pp, uint32_t first, bool is_condition)
 {
-    const uint32_t begin = pp->scratch.count;
-    struct span span;
+    struct pp_token token;
 
-    for (uint32_t i = first; i < pp->directive.count; ++i)
-        push_scratch(pp, pp->directive.items[i]);
-    span = expand_span(pp, (struct span){begin, pp->scratch.count}, is_condition, &pp->directive.items[0].location);
-    pp->directive.count = first;
-    for (uint32_t i = span.begin; i < span.end; ++i)
-        *VECTOR_PUSH(pp->arena, &pp->directive) = pp->scratch.items[i];
-    pp->scratch.count = begin;
+    push_pending(pp, make_token(PP_END, ""));
+    while (pp->directive.count > first)
+        push_pending(pp, pp->directive.items[--pp->directive.count]);
+    for (pp_read_expanded_token(pp, &token); token.kind != PP_END; pp_read_expanded_token(pp, &token))
+    {
+        if (is_condition && pp_token_is(&token, "defined"))
+            evaluate_defined(pp, &token);
+        *VECTOR_PUSH(pp->arena, &pp->directive) = token;
+    }
+    --pp->pending.count;
 }

@@ -37,6 +37,14 @@ void pp_exceed(struct preprocessor *pp, const struct source_location *location, 
     context_unwind(pp->context, VKD3D_ERROR_INVALID_SHADER);
 }
 
+void pp_check_memory(struct preprocessor *pp, const struct source_location *location)
+{
+    const uint64_t limit = hlsl_memory_limit(pp->distinct_bytes);
+
+    if (arena_size(pp->arena) > limit)
+        pp_exceed(pp, location, "MiB of memory in use", (uint32_t)(limit >> 20));
+}
+
 static void write_text(struct preprocessor *pp, const char *text, uint32_t length)
 {
     string_buffer_append(&pp->output, text, length);
@@ -136,13 +144,14 @@ static void expand_string_macro(struct shader_context *context, void *data)
         pp->output.text = NULL;
 }
 
-static struct string_buffer run(
+static struct preprocessed_text run(
         struct shader_context *context, const struct vkd3d_shader_compile_info *info, const char *string_macro)
 {
     struct preprocessor pp = {
             .context = context,
             .arena = &context->arena,
             .source = info->source,
+            .distinct_bytes = info->source.size,
             .callbacks = find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_PREPROCESS_INFO),
             .string_macro = string_macro,
             .output = {.arena = &context->arena},
@@ -153,14 +162,12 @@ static struct string_buffer run(
     pp_close_all(&pp);
     if (result < 0 || pp.error_count)
         context_unwind(context, result < 0 ? result : VKD3D_ERROR_INVALID_SHADER);
-    return pp.output;
+    return (struct preprocessed_text){pp.output.text, pp.output.length - 1, pp.distinct_bytes};
 }
 
 struct preprocessed_text hlsl_preprocess(struct shader_context *context, const struct vkd3d_shader_compile_info *info)
 {
-    const struct string_buffer output = run(context, info, NULL);
-
-    return (struct preprocessed_text){output.text, output.length - 1};
+    return run(context, info, NULL);
 }
 
 const char *hlsl_preprocess_string_macro(

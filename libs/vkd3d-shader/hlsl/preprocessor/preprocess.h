@@ -9,7 +9,16 @@ struct preprocessed_text
 {
     char *text;
     size_t length;
+    /* Of the source and its includes, each counted once. */
+    size_t source_size;
 };
+
+/* The arena may not grow past this while HLSL is compiled. One more step of growth, and the way on to SPIR-V, then
+ * keep a source of 100 KB within 256 MB. */
+static inline uint64_t hlsl_memory_limit(size_t source_size)
+{
+    return ((uint64_t)96 << 20) + (uint64_t)source_size * 256;
+}
 
 /* Preprocesses info->source, with the macros and include callbacks of the chained vkd3d_shader_preprocess_info.
  * If there are errors it reports them all, closes every include, and then unwinds.

@@ -100,6 +100,7 @@ struct pp_file
     bool needs_closing;
     /* Where it was opened from, and what #line has called it since. */
     const char *path, *name;
+    struct source_location included_at;
 
     void *scanner;
     /* A copy without line continuations, and the offsets at which they were. */
@@ -109,6 +110,13 @@ struct pp_file
     uint32_t line, line_offset;
     bool at_line_start, at_end;
     uint32_t outer_conditionals;
+};
+
+/* A file that has said "#pragma once". */
+struct pp_once
+{
+    struct vkd3d_shader_code code;
+    struct string_buffer path_end;
 };
 
 struct preprocessor
@@ -121,11 +129,12 @@ struct preprocessor
     uint32_t error_count, warning_count;
 
     struct pp_file *file;
-    FILE *stream;
     uint32_t include_depth, include_count;
     size_t source_bytes;
-    /* The contents of the files that have said "#pragma once". */
-    VECTOR(struct vkd3d_shader_code) once;
+    /* As source_bytes, but files of one size count once, so that including a file again earns no more memory. */
+    size_t distinct_bytes;
+    struct hash_table file_sizes;
+    VECTOR(struct pp_once) once;
 
     VECTOR(struct pp_conditional) conditionals;
     pp_token_list directive;
@@ -134,7 +143,10 @@ struct preprocessor
     VECTOR(struct pp_symbol) symbols;
     /* Two stacks, so that expansion reuses its memory: tokens to read before the file's, and lists being built. */
     pp_token_list pending, scratch;
-    uint32_t argument_depth, expanded_tokens;
+    /* The macro calls whose arguments are being expanded, innermost last, and those arguments. */
+    VECTOR(struct pp_call) calls;
+    VECTOR(struct pp_argument) arguments;
+    uint32_t expanded_tokens;
     size_t expanded_bytes;
 
     struct string_buffer output;
@@ -159,6 +171,7 @@ void pp_warning(struct preprocessor *pp, const struct source_location *location,
         const char *format, ...) PRINTF_LIKE(4, 5);
 _Noreturn void pp_exceed(
         struct preprocessor *pp, const struct source_location *location, const char *what, uint32_t limit);
+void pp_check_memory(struct preprocessor *pp, const struct source_location *location);
 void pp_write_pragma(struct preprocessor *pp, const struct pp_token *tokens, uint32_t count);
 
 /* lexer.l. The text ends in two null bytes, which "length" leaves out. */
@@ -167,13 +180,16 @@ void pp_scan(void *scanner, struct pp_token *token);
 
 /* sources.c */
 void pp_push_source(struct preprocessor *pp, const char *name, const void *text, size_t size);
-void pp_include(struct preprocessor *pp, const char *name, bool is_local, const struct source_location *location);
+void pp_push_file(struct preprocessor *pp, struct pp_file *file);
 void pp_pop_file(struct preprocessor *pp);
 /* Never unwinds. */
 void pp_close_all(struct preprocessor *pp);
-void pp_mark_once(struct preprocessor *pp);
 /* The next token of the innermost file. Its last line always ends in a newline. */
 void pp_read_token(struct preprocessor *pp, struct pp_token *token);
+
+/* includes.c */
+void pp_include(struct preprocessor *pp, const char *name, bool is_local, const struct source_location *location);
+void pp_mark_once(struct preprocessor *pp);
 
 /* directives.c */
 /* The next token that is neither skipped nor part of a directive. PP_END comes only after the outermost file. */

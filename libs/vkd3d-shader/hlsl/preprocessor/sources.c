@@ -1,20 +1,20 @@
-/* The stack of open files: opening and closing includes, and reading located tokens from the innermost. */
+/* The stack of open files: their text, and located tokens from the innermost. */
 #include "hlsl/preprocessor/preprocessor.h"
 
-#include <sys/stat.h>
-
-#define READ_SIZE 16384
+#define CTRL_Z 0x1a
 
 static bool starts_with(const struct vkd3d_shader_code *code, const char *prefix)
 {
     return code->size >= strlen(prefix) && !memcmp(code->code, prefix, strlen(prefix));
 }
 
-/* Callers often count the terminating null byte in a source's size, so it reads as a space. */
+/* Callers often count the terminating null byte in a source's size, so it reads as a space. Ctrl-Z ends a text file
+ * on Windows. */
 static uint32_t copy_clean_text(struct preprocessor *pp, struct pp_file *file)
 {
     const char *from = file->code.code;
-    const size_t size = file->code.size;
+    const char *end = file->code.size ? memchr(from, CTRL_Z, file->code.size) : NULL;
+    const size_t size = end ? (size_t)(end - from) : file->code.size;
     char *to = file->text = arena_alloc(pp->arena, size + 2, 1);
     uint32_t length = 0;
 
@@ -40,7 +40,7 @@ static uint32_t copy_clean_text(struct preprocessor *pp, struct pp_file *file)
 }
 
 /* The file is on the stack before anything can unwind, so that it is sure to be closed. */
-static void push_file(struct preprocessor *pp, struct pp_file *file)
+void pp_push_file(struct preprocessor *pp, struct pp_file *file)
 {
     const struct source_location location = {.name = file->path};
     uint32_t length;
@@ -71,7 +71,7 @@ void pp_push_source(struct preprocessor *pp, const char *name, const void *text,
 
     file->path = name;
     file->code = (struct vkd3d_shader_code){text, size};
-    push_file(pp, file);
+    pp_push_file(pp, file);
 }
 
 void pp_pop_file(struct preprocessor *pp)
@@ -84,125 +84,9 @@ void pp_pop_file(struct preprocessor *pp)
         pp->callbacks->pfn_close_include(&file->code, pp->callbacks->include_context);
 }
 
-static void close_stream(struct preprocessor *pp)
-{
-    if (pp->stream)
-        (void)fclose(pp->stream);
-    pp->stream = NULL;
-}
-
 void pp_close_all(struct preprocessor *pp)
 {
-    close_stream(pp);
     while (pp->file)
-        pp_pop_file(pp);
-}
-
-static bool read_file(struct preprocessor *pp, const char *path, struct pp_file *file)
-{
-    struct string_buffer contents = {.arena = pp->arena};
-    char chunk[READ_SIZE];
-    size_t size;
-    struct stat status;
-    bool failed;
-
-    /* The shader chooses the path, and a pipe or a terminal could keep the caller waiting for ever. */
-    if (stat(path, &status) || !S_ISREG(status.st_mode) || !(pp->stream = fopen(path, "rb")))
-        return false;
-    while (contents.length <= PP_MAX_SOURCE_BYTES && (size = fread(chunk, 1, sizeof(chunk), pp->stream)))
-    {
-        string_buffer_append(&contents, chunk, size);
-        if (size < sizeof(chunk))
-            break;
-    }
-    failed = ferror(pp->stream);
-    close_stream(pp);
-    file->path = path;
-    file->code = (struct vkd3d_shader_code){contents.text, contents.length};
-    return !failed;
-}
-
-static const char *join_path(struct preprocessor *pp, const char *directory, size_t length, const char *name)
-{
-    struct string_buffer path = {.arena = pp->arena};
-
-    string_buffer_printf(&path, "%.*s%s", (int)length, directory, name);
-    for (char *c = path.text + length; *c; ++c)
-    {
-        if (*c == '\\')
-            *c = '/';
-    }
-    return path.text;
-}
-
-/* As fxc does, looks beside each file that is open, from the innermost outwards, then in the working directory. */
-static bool open_from_disk(struct preprocessor *pp, const char *name, bool is_local, struct pp_file *file)
-{
-    const bool is_absolute = name[0] == '/' || name[0] == '\\' || (name[0] && name[1] == ':');
-
-    for (const struct pp_file *parent = pp->file; parent && is_local && !is_absolute; parent = parent->parent)
-    {
-        size_t length = strlen(parent->path);
-
-        while (length && parent->path[length - 1] != '/' && parent->path[length - 1] != '\\')
-            --length;
-        if (length && read_file(pp, join_path(pp, parent->path, length, name), file))
-            return true;
-    }
-    return read_file(pp, join_path(pp, "", 0, name), file);
-}
-
-static bool open_through_callback(struct preprocessor *pp, const char *name, bool is_local, struct pp_file *file)
-{
-    const struct vkd3d_shader_preprocess_info *callbacks = pp->callbacks;
-    const char *parent_data = pp->file->parent ? pp->file->code.code : NULL;
-
-    if (callbacks->pfn_open_include(name, is_local, parent_data, callbacks->include_context, &file->code) < 0)
-        return false;
-    file->needs_closing = callbacks->pfn_close_include != NULL;
-    file->path = name;
-    return true;
-}
-
-/* One file may have many names, and a callback does not say which file it opened; so contents are compared. */
-static bool is_marked_once(const struct preprocessor *pp, const struct vkd3d_shader_code *code)
-{
-    for (uint32_t i = 0; i < pp->once.count; ++i)
-    {
-        if (pp->once.items[i].size == code->size && !memcmp(pp->once.items[i].code, code->code, code->size))
-            return true;
-    }
-    return false;
-}
-
-void pp_mark_once(struct preprocessor *pp)
-{
-    const struct vkd3d_shader_code *code = &pp->file->code;
-
-    if (!is_marked_once(pp, code))
-    {
-        const struct vkd3d_shader_code copy = {arena_strndup(pp->arena, code->code, code->size), code->size};
-
-        *VECTOR_PUSH(pp->arena, &pp->once) = copy;
-    }
-}
-
-void pp_include(struct preprocessor *pp, const char *name, bool is_local, const struct source_location *location)
-{
-    struct pp_file *file = ARENA_NEW(pp->arena, struct pp_file, 1);
-    const bool has_callback = pp->callbacks && pp->callbacks->pfn_open_include;
-
-    if (pp->include_depth > PP_MAX_INCLUDE_DEPTH)
-        pp_exceed(pp, location, "nested includes", PP_MAX_INCLUDE_DEPTH);
-    if (++pp->include_count > PP_MAX_INCLUDES)
-        pp_exceed(pp, location, "includes", PP_MAX_INCLUDES);
-    if (!(has_callback ? open_through_callback : open_from_disk)(pp, name, is_local, file))
-    {
-        pp_error(pp, location, PP_ERROR_INCLUDE_FAILED, "Failed to open \"%s\".", name);
-        return;
-    }
-    push_file(pp, file);
-    if (is_marked_once(pp, &file->code))
         pp_pop_file(pp);
 }
 
