@@ -1,3 +1,14 @@
-hlsl_compiler_tests = %D%/diagnostics.py %D%/intrinsics.py %D%/language.py %D%/programs.py %D%/reflection.py
-TESTS += $(hlsl_compiler_tests)
-EXTRA_DIST += $(hlsl_compiler_tests) %D%/language.shader_test %D%/support.py
+hlsl_compiler_tests = \
+	%D%/code_size.py \
+	%D%/diagnostics.py \
+	%D%/files.py \
+	%D%/intrinsics.py \
+	%D%/language.py \
+	%D%/memory.py \
+	%D%/programs.py \
+	%D%/reflection.py
+
+check_PROGRAMS += %D%/stack
+TESTS += $(hlsl_compiler_tests) %D%/stack
+EXTRA_DIST += $(hlsl_compiler_tests) %D%/scripts %D%/support.py
+%C%_stack_LDADD = libvkd3d-shader.la $(PTHREAD_LIBS)

@@ -49,6 +49,12 @@ for source, code in [
     (body("return a.Load(0) + b.Load(0);", "Texture2D a : register(t1), @b : register(t1);"), "E5015"),
     (body("return p;", "cbuffer b { float3 @a : packoffset(c0.z); }"), "E5016"),
     (body("float2 @a = p; return a.x;"), "W5300"),
+    (body("int i = 7; for (int @i = 0; i < 4; i++) {} return i;"), "W5302"),
+    (body("{ float4 p = @p; return p; }"), "W5302"),
+    (body("@[branch] for (;;) return p;"), "W5303"),
+    (body("@[loop] return p;"), "W5303"),
+    ("@[sparkle(1)] float4 main() : SV_Target { return 0; }", "W5303"),
+    ("struct S { float @a = 1; };\n" + body("return p;"), "E5000"),
     ("float4 main(float @a) : SV_Target { return a; }", "E5004"),
     ("float4 @main() : COLOR { return 0; }", "E5013"),
     ("struct S { float f() {\n return @g; } };\n" + body("return p;"), "E5005"),
@@ -67,7 +73,12 @@ check_refused(body("return p;"), "E5020", "1 to 3", "ps_3_0")
 check_refused(body("return p;"), "E5020", "effects", "fx_5_0")
 check_refused(body("return p;"), "E5020", "unknown", "ps_7_0")
 check_refused("void other() {}", "E5005", '"main"')
-check_refused("interface I {};", "E5017", "interface")
+INTERFACE = "interface I { float f(); }; class A : I { float x; float f() { return x; } };"
+check_refused(body("return i.f();", INTERFACE + "I i;"), "E5017", "class linkage")
+check_refused(body("A a = {1}, b = {2}; I i = a; if (p.x) i = b; return i.f();", INTERFACE), "E5017", "must be known")
+check_refused(body("B b = {1}; I i = b; return i.f();", INTERFACE + "class B : I { float x; float f() { return g(); } float g() { return ++x; } };"),
+              "E5017", "changes its object")
+check_refused(body("return p;", INTERFACE + "class B : I { int f() { return 1; } };"), "E5005", 'lacks method "f"')
 check_refused(body("return t[int(p.x)].Load(0);", "Texture2D t[2];"), "E5022", "constant")
 
 DOUBLING = "".join(f"float f{i + 1}(float x) {{ return f{i}(x) * f{i}(x + 1); }}\n" for i in range(60))

@@ -33,6 +33,10 @@ OPERATORS = {
     "uint(int({}) / int(({} & 7u) + 1u))": lambda a, b: truncating_quotient(signed(a), (b & 7) + 1),
     "uint(int({}) < int({}))": lambda a, b: int(signed(a) < signed(b)),
     "min({}, {})": min,
+    "(({} >> 5 & 3u) << 7 | ({} >> 29 & 15u) << 2)": lambda a, b: (a >> 5 & 3) << 7 | (b >> 29 & 15) << 2,
+    "({} - {} * 3u)": lambda a, b: a - b * 3,
+    "(!({} & 1u) ? {} : 9u)": lambda a, b: 9 if a & 1 else b,
+    "uint(3u < min({}, 3u) || ({} & 7u) < 8u)": lambda a, b: 1,
 }
 
 
@@ -151,16 +155,18 @@ class Generator:
         name, parameters, body = self.random.choice(self.functions)
         (text, value), result = self.scalar(1), self.variable("uint")
         vector, pair = self.variable("uint4"), self.variable("Pair")
+        changed, read = self.variable("array"), self.variable("array")
 
         def call(state):
-            inner = dict(zip(parameters, ([value(state)], list(state[vector]), list(state[pair]))))
+            inner = dict(zip(parameters, ([value(state)], *(list(state[x]) for x in (vector, pair, changed, read)))))
             inner.update({shared: state[shared] for shared in self.statics})
             try:
                 body(inner)
             except Jump as jump:
                 state.update({shared: inner[shared] for shared in self.statics})
+                state[changed] = inner[parameters[3]]
                 state[vector], state[result] = inner[parameters[1]], [jump.args[1]]
-        return f"{result} = {name}({text}, {vector}, {pair});\n", call
+        return f"{result} = {name}({text}, {vector}, {pair}, {changed}, {read});\n", call
 
     def jump(self, kind):
         text, value = self.scalar(1) if kind == "return" else ("", lambda state: None)
@@ -174,6 +180,16 @@ class Generator:
         else_text, else_part = self.block(depth - 1, jumps, may_jump=True, least=0)
         return (f"{self.random.choice(['', '[flatten]'])} if ({test})\n{then_text}else\n{else_text}",
                 lambda state: (then_part if holds(state) else else_part)(state))
+
+    def chain(self, jumps):
+        arms = [(self.condition(), self.condition(), self.block(0, jumps, may_jump=True, most=1))
+                for _ in range(self.random.choice([2, 10]))]
+
+        def chain(state):
+            for (_, first), (_, second), (_, part) in arms:
+                if first(state) and not second(state):
+                    return part(state)
+        return "else ".join(f"if (({a[0]}) && !({b[0]}))\n{part[0]}" for a, b, part in arms), chain
 
     def switch(self, depth, jumps):
         (text, value), labels = self.scalar(1), ["case 0: case 3:", "default:", "case 1:"]
@@ -219,7 +235,7 @@ class Generator:
             makers += [lambda: self.declaration(self.random.choice(list(KINDS)))]
             if depth > 0:
                 makers += [lambda: self.selection(depth, jumps)] * 4 + [lambda: self.loop(depth, jumps)] * 3
-                makers += [lambda: self.switch(depth, jumps)]
+                makers += [lambda: self.switch(depth, jumps), lambda: self.chain(jumps)]
             statements.append(self.random.choice(makers)())
         if may_jump and jumps and self.random.random() < 0.45:
             statements.append(self.jump(self.random.choice(jumps)))
@@ -228,11 +244,11 @@ class Generator:
                 lambda state: run_all([step for _, step in statements], state))
 
     def function(self):
-        name, parameters = self.new_name(), [self.new_name() for _ in range(3)]
-        self.variables = {**self.statics, **dict(zip(parameters, ["uint", "uint4", "Pair"]))}
+        name, parameters = self.new_name(), [self.new_name() for _ in range(5)]
+        self.variables = {**self.statics, **dict(zip(parameters, ["uint", "uint4", "Pair", "array", "array"]))}
         statements = [self.block(2, ["return"]), self.jump("return")]
         self.functions.append((name, parameters, lambda state: run_all([step for _, step in statements], state)))
-        return "uint {}(uint {}, inout uint4 {}, Pair {})\n{{\n{}{}}}\n".format(
+        return "uint {}(uint {}, inout uint4 {}, Pair {}, inout uint {}[5], uint {}[5])\n{{\n{}{}}}\n".format(
             name, *parameters, statements[0][0], statements[1][0])
 
     def script(self):

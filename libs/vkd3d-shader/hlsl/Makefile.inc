@@ -3,6 +3,7 @@ library_sources += \
 	%D%/fold.c \
 	%D%/hlsl.c \
 	%D%/hlsl.h \
+	%D%/identities.c \
 	%D%/interface/attributes.c \
 	%D%/interface/bindings.c \
 	%D%/interface/entry.c \
@@ -17,14 +18,19 @@ library_sources += \
 	%D%/output/reflection.c \
 	%D%/output/statistics.c \
 	%D%/output/writer.h \
+	%D%/passes/branches.c \
 	%D%/passes/check.c \
 	%D%/passes/dead_code.c \
+	%D%/passes/fuse.c \
 	%D%/passes/jumps.c \
+	%D%/passes/loops.c \
 	%D%/passes/lower.c \
 	%D%/passes/memory.c \
 	%D%/passes/memory.h \
+	%D%/passes/merge.c \
 	%D%/passes/registers.c \
 	%D%/passes/specialise.c \
+	%D%/passes/specialiser.h \
 	%D%/program.h \
 	%D%/root_signature.c \
 	%D%/root_signature.h \
@@ -35,6 +41,7 @@ library_sources += \
 	%D%/syntax/declarations.c \
 	%D%/syntax/elementwise.c \
 	%D%/syntax/functions.c \
+	%D%/syntax/interfaces.c \
 	%D%/syntax/intrinsics.c \
 	%D%/syntax/literals.c \
 	%D%/syntax/methods.c \
@@ -43,8 +50,12 @@ library_sources += \
 	%D%/syntax/places.c \
 	%D%/syntax/specifiers.c \
 	%D%/syntax/statements.c \
+	%D%/syntax/structures.c \
 	%D%/syntax/syntax.h \
+	%D%/syntax/tessellation.c \
 	%D%/syntax/textures.c \
+	%D%/syntax/variables.c \
+	%D%/transform.c \
 	%D%/types.c \
 	%D%/types.h
 

@@ -12,11 +12,17 @@
 #define HLSL_MAX_TYPE_DEPTH 32u
 #define HLSL_MAX_PARSER_DEPTH 4096
 #define HLSL_MAX_NESTING 200u
+/* Drivers fail on deep nesting, so early returns add none beyond this. */
+#define HLSL_MAX_ADDED_NESTING 24u
 #define HLSL_MAX_UNROLLED_ITERATIONS 1023u
 #define HLSL_MAX_MESSAGES 100u
 #define HLSL_MAX_ROOT_RANGES 4096u
-/* In units of about 24 bytes. */
-#define HLSL_MAX_WORK (1u << 23)
+/* In units of about the time that it takes to visit a node. */
+#define HLSL_MAX_WORK (1u << 24)
+/* On the way to SPIR-V, or one for every three bytes of source. */
+#define HLSL_MAX_TRANSLATED_INSTRUCTIONS 36864u
+/* What the costliest instruction takes on that way. */
+#define HLSL_TRANSLATED_INSTRUCTION_BYTES 6144u
 
 enum hlsl_message
 {
@@ -54,8 +60,9 @@ enum hlsl_message
     HLSL_ERROR_LIMIT,
 
     HLSL_WARNING_TRUNCATION = MESSAGE_BASE_HLSL + 300,
-
     HLSL_WARNING_MISSING_RETURN,
+    HLSL_WARNING_SHADOWING,
+    HLSL_WARNING_UNKNOWN_ATTRIBUTE,
 };
 
 struct hlsl_name
@@ -83,9 +90,16 @@ struct hlsl_buffer
     bool is_texture, is_used, is_indexed;
     /* ConstantBuffer<> holds one variable, which may be an array of buffers. */
     bool is_templated;
-    /* In packed words. */
-    uint32_t size;
+    /* In packed words: all of it, and up to the last that the code may read. */
+    uint32_t size, used_size;
     struct hlsl_binding *binding;
+};
+
+/* A method calls another, which may change it, on its own object or on a part of that. */
+struct hlsl_own_call
+{
+    struct hlsl_function *caller;
+    const struct hlsl_function *callee;
 };
 
 struct hlsl_compiler
@@ -106,11 +120,15 @@ struct hlsl_compiler
     hlsl_location last_line_start;
     uint32_t error_count, warning_count;
     enum vkd3d_result result;
+    /* Its limit is only the next point at which the real limits are checked. */
     struct work_budget budget;
+    uint64_t memory_limit;
 
     /* Where the builder puts new nodes, and where messages point. */
     struct hlsl_block code;
     hlsl_location location;
+    /* x * 0 and x + 0 are folded, as by fxc, once it is known that nothing in the source is precise. */
+    bool has_precise_code, may_refactor;
     /* A zero that stands for what was never assigned. */
     struct hlsl_value undefined;
 
@@ -122,6 +140,8 @@ struct hlsl_compiler
     VECTOR(struct hlsl_variable *) uniforms;
     VECTOR(struct hlsl_buffer *) buffers;
     struct hlsl_block static_initializers;
+    /* Stands for the hull shader's [partitioning] in the intrinsics that need it; NULL if none is called. */
+    struct hlsl_variable *partitioning;
     uint32_t scan_count;
 
     /* The parser's own state. */
@@ -137,6 +157,14 @@ struct hlsl_compiler
     hlsl_location scanned_start;
     uint32_t method_depth;
     struct hlsl_buffer *buffer;
+    struct hlsl_fields *structure;
+    /* The one whose initializer is being parsed, or NULL. */
+    struct hlsl_declaration *declaration;
+    bool is_in_for_start;
+    /* The classes that have interfaces, the methods of the interfaces, and their calls. */
+    VECTOR(const struct hlsl_type *) classes;
+    VECTOR(struct hlsl_function *) interface_methods, dispatchers;
+    VECTOR(struct hlsl_own_call) own_calls;
     struct hlsl_function *function;
     /* The head just parsed, if it repeats that of "function". */
     const struct hlsl_function *redeclaration;
@@ -152,13 +180,14 @@ void hlsl_error(struct hlsl_compiler *c, enum hlsl_message number, const char *f
 void hlsl_warning(struct hlsl_compiler *c, enum hlsl_message number, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Unwinds if there have been errors. */
 void hlsl_stop_on_error(struct hlsl_compiler *c);
-_Noreturn void hlsl_fail_too_large(struct hlsl_compiler *c) __attribute__((cold));
+/* Unwinds if the compilation has taken too much work or memory. */
+void hlsl_check_limits(struct hlsl_compiler *c) __attribute__((cold));
 
 /* A short source can ask for any amount of code or data, so whatever it can multiply is charged to one budget. */
 static inline void hlsl_spend(struct hlsl_compiler *c, uint32_t work)
 {
     if (!budget_spend(&c->budget, work))
-        hlsl_fail_too_large(c);
+        hlsl_check_limits(c);
 }
 
 struct hlsl_name *hlsl_intern(struct hlsl_compiler *c, const char *text, size_t length);

@@ -1,12 +1,27 @@
-/* Constant folding, with the results that Direct3D gives at run time, and a few identities. */
+/* Constant folding, with the results that Direct3D gives at run time. */
 #include "hlsl/compiler.h"
 
 #include <math.h>
 
-#define ONE_FLOAT 0x3f800000u
 /* Processors and C libraries differ in the NaN that they make. These are x86's. */
 #define FLOAT_NAN 0xffc00000u
 #define DOUBLE_NAN_HIGH 0xfff80000u
+
+/* The x87 rounds a double twice, which can change its last bit. */
+#ifdef __i386__
+#ifdef __clang__
+#define ROUNDS_ONCE __attribute__((noinline, target("sse2")))
+#else
+#define ROUNDS_ONCE __attribute__((noinline, target("sse2,fpmath=sse")))
+#endif
+#else
+#define ROUNDS_ONCE
+#endif
+
+ROUNDS_ONCE double hlsl_double_arithmetic(enum hlsl_op op, double x, double y)
+{
+    return op == HLSL_OP_DADD ? x + y : op == HLSL_OP_DMUL ? x * y : x / y;
+}
 
 static float as_float(uint32_t bits)
 {
@@ -44,6 +59,14 @@ static double lesser(double x, double y)
 static double greater(double x, double y)
 {
     return -lesser(-x, -y);
+}
+
+/* As at run time, a quotient that rounds to a whole number leaves nothing. The assignment drops any extra precision. */
+static float remainder_of(float x, float y)
+{
+    const float quotient = x / y;
+
+    return quotient == truncf(quotient) ? 0.0f : fmodf(x, y);
 }
 
 static uint32_t truth(bool value)
@@ -123,12 +146,12 @@ static uint32_t fold_lane(enum hlsl_op op, uint32_t a, uint32_t b, uint32_t d)
         case HLSL_OP_ADD:          return float_result(x + y);
         case HLSL_OP_MUL:          return float_result(x * y);
         case HLSL_OP_DIV:          return float_result(x / y);
-        case HLSL_OP_REM:          return x / y == truncf(x / y) ? 0 : float_result(fmodf(x, y));
+        case HLSL_OP_REM:          return float_result(remainder_of(x, y));
         case HLSL_OP_MAD:          return float_result(fmaf(x, y, as_float(d)));
         case HLSL_OP_MIN:          return float_result((float)lesser(x, y));
         case HLSL_OP_MAX:          return float_result((float)greater(x, y));
         case HLSL_OP_RCP:          return float_result(1.0f / x);
-        case HLSL_OP_RSQ:          return float_result((float)(1.0 / sqrt((double)x)));
+        case HLSL_OP_RSQ:          return float_result((float)hlsl_double_arithmetic(HLSL_OP_DDIV, 1.0, sqrt((double)x)));
         case HLSL_OP_SQRT:         return float_result(sqrtf(x));
         case HLSL_OP_EXP2:         return float_result((float)exp2((double)x));
         case HLSL_OP_LOG2:         return float_result((float)log2((double)x));
@@ -192,9 +215,9 @@ static struct hlsl_value fold_double(
 
     switch (op)
     {
-        case HLSL_OP_DADD: return double_result(c, x + y);
-        case HLSL_OP_DMUL: return double_result(c, x * y);
-        case HLSL_OP_DDIV: return double_result(c, x / y);
+        case HLSL_OP_DADD:
+        case HLSL_OP_DMUL:
+        case HLSL_OP_DDIV: return double_result(c, hlsl_double_arithmetic(op, x, y));
         case HLSL_OP_DFMA: return double_result(c, fma(x, y, z));
         case HLSL_OP_DMIN: return double_result(c, lesser(x, y));
         case HLSL_OP_DMAX: return double_result(c, greater(x, y));
@@ -212,7 +235,7 @@ static struct hlsl_value fold_double(
 }
 /* clang-format on */
 
-static struct hlsl_value fold_constants(
+struct hlsl_value hlsl_fold_constants(
         struct hlsl_compiler *c, enum hlsl_op op, const struct hlsl_value *sources, uint32_t count, uint32_t width)
 {
     uint32_t words[4];
@@ -239,72 +262,4 @@ static struct hlsl_value fold_constants(
                 hlsl_constant_lane(sources[count - 1], i));
     }
     return hlsl_constant(c, words, width);
-}
-
-static bool is_all(struct hlsl_value value, uint32_t word)
-{
-    if (!hlsl_is_constant(value))
-        return false;
-    for (uint32_t i = 0; i < value.width; ++i)
-    {
-        if (hlsl_constant_lane(value, i) != word)
-            return false;
-    }
-    return true;
-}
-
-/* Returns the source that the operation yields unchanged, or -1. Each of these is exact. */
-static int find_identity(enum hlsl_op op, const struct hlsl_value *sources)
-{
-    uint32_t neutral = 0;
-
-    switch (op)
-    {
-        case HLSL_OP_SELECT:
-            return is_all(sources[0], ~0u) ? 1 : is_all(sources[0], 0) ? 2 : -1;
-        case HLSL_OP_SHL:
-        case HLSL_OP_ISHR:
-        case HLSL_OP_USHR:
-            return is_all(sources[1], 0) ? 0 : -1;
-        case HLSL_OP_DIV:
-            return is_all(sources[1], ONE_FLOAT) ? 0 : -1;
-        case HLSL_OP_MUL:
-            neutral = ONE_FLOAT;
-            break;
-        case HLSL_OP_IMUL:
-        case HLSL_OP_AND:
-            if (is_all(sources[0], 0) || is_all(sources[1], 0))
-                return is_all(sources[1], 0);
-            neutral = op == HLSL_OP_AND ? ~0u : 1;
-            break;
-        case HLSL_OP_OR:
-            if (is_all(sources[0], ~0u) || is_all(sources[1], ~0u))
-                return is_all(sources[1], ~0u);
-            break;
-        case HLSL_OP_IADD:
-        case HLSL_OP_XOR:
-            break;
-        default:
-            return -1;
-    }
-    return is_all(sources[1], neutral) ? 0 : is_all(sources[0], neutral) ? 1 : -1;
-}
-
-bool hlsl_fold(struct hlsl_compiler *c, enum hlsl_op op, const struct hlsl_value *sources, uint32_t count,
-        uint32_t width, struct hlsl_value *result)
-{
-    uint32_t constant_count = 0;
-    int kept;
-
-    for (uint32_t i = 0; i < count; ++i)
-        constant_count += hlsl_is_constant(sources[i]);
-    if (!constant_count)
-        return false;
-    if ((kept = find_identity(op, sources)) >= 0)
-        *result = hlsl_lanes(sources[kept], 0, width);
-    else if (constant_count == count)
-        *result = fold_constants(c, op, sources, count, width);
-    else
-        return false;
-    return true;
 }

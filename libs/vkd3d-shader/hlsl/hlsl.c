@@ -41,7 +41,7 @@ static void read_options(struct hlsl_compiler *c, const struct vkd3d_shader_comp
     else if (order & VKD3D_SHADER_COMPILE_OPTION_PACK_MATRIX_COLUMN_MAJOR)
         c->default_majority = HLSL_COLUMN_MAJOR;
     c->maps_legacy_semantics = compatibility & VKD3D_SHADER_COMPILE_OPTION_BACKCOMPAT_MAP_SEMANTIC_NAMES;
-    c->aliases_double = compatibility & VKD3D_SHADER_COMPILE_OPTION_DOUBLE_AS_FLOAT_ALIAS;
+    c->aliases_double = (compatibility & VKD3D_SHADER_COMPILE_OPTION_DOUBLE_AS_FLOAT_ALIAS) && c->model < 40;
     c->warns_of_truncation = compile_option(info, VKD3D_SHADER_COMPILE_OPTION_WARN_IMPLICIT_TRUNCATION, true);
 }
 
@@ -49,11 +49,31 @@ static void compile_phase(struct hlsl_compiler *c, struct hlsl_program *program,
 {
     hlsl_specialise(c, phase);
     hlsl_lower(c, phase);
+    hlsl_merge_expressions(c, phase);
     hlsl_lower_jumps(c, phase);
     hlsl_remove_dead_code(c, phase);
+    hlsl_fuse(phase);
     hlsl_check_code(c, program, phase);
     hlsl_stop_on_error(c);
     hlsl_allocate_registers(c, phase);
+}
+
+/* The memory that compiling has taken stays in use on the way to SPIR-V, so it leaves room for fewer instructions. */
+static void check_translated_size(struct hlsl_compiler *c, const struct hlsl_program *program, size_t source_size)
+{
+    const size_t scaled = source_size / 3, taken = arena_size(c->arena) / HLSL_TRANSLATED_INSTRUCTION_BYTES;
+    const size_t most = scaled > HLSL_MAX_TRANSLATED_INSTRUCTIONS ? scaled : HLSL_MAX_TRANSLATED_INSTRUCTIONS;
+    size_t count = 0;
+
+    for (size_t i = 0; i < ARRAY_SIZE(program->opcode_counts); ++i)
+        count += program->opcode_counts[i];
+    if (count + taken > most)
+    {
+        fail_invalid(c->context, HLSL_ERROR_LIMIT,
+                "The shader is too large for SPIR-V once its calls and loops are expanded: it has %zu instructions, "
+                "and there is memory for %zu.",
+                count, most > taken ? most - taken : 0);
+    }
 }
 
 struct vkd3d_shader_code hlsl_compile(
@@ -61,9 +81,10 @@ struct vkd3d_shader_code hlsl_compile(
 {
     const struct vkd3d_shader_hlsl_source_info *hlsl_info =
             find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO);
-    struct hlsl_compiler compiler = {.context = context, .arena = &context->arena, .budget.limit = HLSL_MAX_WORK};
+    struct hlsl_compiler compiler = {.context = context, .arena = &context->arena};
     struct hlsl_compiler *c = &compiler;
     struct hlsl_program program = {0};
+    struct vkd3d_shader_code container;
 
     if (!hlsl_info || !hlsl_info->profile)
         context_fail(
@@ -72,6 +93,7 @@ struct vkd3d_shader_code hlsl_compile(
         fail_invalid(context, HLSL_ERROR_LIMIT, "The preprocessed source exceeds 2 GiB.");
     read_profile(c, hlsl_info->profile);
     read_options(c, info);
+    c->memory_limit = hlsl_memory_limit(source.source_size);
     c->text = source.text;
     c->text_length = (uint32_t)source.length;
     c->undefined = hlsl_uint(c, 0);
@@ -85,5 +107,8 @@ struct vkd3d_shader_code hlsl_compile(
         compile_phase(c, &program, &program.phases[i]);
     hlsl_assign_bindings(c, &program);
     hlsl_stop_on_error(c);
-    return hlsl_write_container(c, &program);
+    container = hlsl_write_container(c, &program);
+    if (info->target_type == VKD3D_SHADER_TARGET_SPIRV_BINARY || info->target_type == VKD3D_SHADER_TARGET_SPIRV_TEXT)
+        check_translated_size(c, &program, source.source_size);
+    return container;
 }

@@ -71,7 +71,9 @@ void hlsl_splice(struct hlsl_block *block, struct hlsl_node *node, struct hlsl_b
 
 struct hlsl_node *hlsl_new_node(struct hlsl_compiler *c, enum hlsl_op op, uint32_t width, uint32_t source_count)
 {
-    struct hlsl_node *node = arena_alloc(c->arena, 1, sizeof(*node) + source_count * sizeof(*node->sources));
+    /* An addition may become a multiply-add. */
+    const uint32_t room = source_count + (op == HLSL_OP_ADD || op == HLSL_OP_IADD);
+    struct hlsl_node *node = arena_alloc(c->arena, 1, sizeof(*node) + room * sizeof(*node->sources));
 
     hlsl_spend(c, 4);
     *node = (struct hlsl_node){.op = op, .width = width, .source_count = source_count, .location = c->location};

@@ -97,7 +97,7 @@ enum hlsl_node_flag
     HLSL_NODE_FLATTEN = 1 << 5,
     /* Its lanes must be an aligned pair. */
     HLSL_NODE_PAIRED = 1 << 6,
-    /* LOAD: its users read the variable itself. Others: it writes straight to where the next node would store it. */
+    /* LOAD: its users read the variable itself. Others: it writes straight to where its target would store it. */
     HLSL_NODE_IN_PLACE = 1 << 7,
     HLSL_NODE_LIVE = 1 << 8,
     /* These are errors only if the node turns out to be live. */
@@ -110,8 +110,18 @@ enum hlsl_node_flag
     /* After hlsl_lower(), the subscripts of an address are a register offset, then an outer index, if flagged. */
     HLSL_NODE_HAS_OFFSET = 1 << 13,
     HLSL_NODE_HAS_OUTER = 1 << 14,
-    /* hlsl_lower() has replaced it by "value". */
+    /* A pass has replaced it by "value". */
     HLSL_NODE_REPLACED = 1 << 15,
+    /* LOOP: a trial has shown that unrolling it makes more code. */
+    HLSL_NODE_NOT_TINY = 1 << 16,
+    /* COPY: its source does not change while the copy is in use. */
+    HLSL_NODE_STEADY = 1 << 17,
+};
+
+enum hlsl_refusal
+{
+    HLSL_REFUSES_UNKNOWN_CLASS,
+    HLSL_REFUSES_CHANGED_OBJECT,
 };
 
 /* A stretch of the program during which some lanes of a temporary register are taken. */
@@ -137,10 +147,11 @@ struct hlsl_node
     uint8_t op, width, source_count;
     /* The lanes that are used; for a STORE, those that it writes. */
     uint8_t mask;
-    uint16_t flags;
     uint8_t loop_depth, use_count;
+    uint32_t flags;
     hlsl_location location;
-    /* Opcode controls, a gather's channel, a shape, an unroll count, or the index of a switch's default block. */
+    /* Opcode controls, a gather's channel, a shape, an unroll count, or the index of a switch's default block. For a
+     * STORE, the lanes that have been found live. */
     uint32_t immediate;
 
     union
@@ -154,12 +165,17 @@ struct hlsl_node
             /* SWITCH: one for each block. An empty block falls through. */
             const uint32_t *labels;
             uint32_t block_count;
-            /* How many jumps lead here. */
-            uint32_t jump_count;
+            union
+            {
+                /* How many jumps lead here. */
+                uint32_t jump_count;
+                /* hlsl_remove_dead_code(): how many constructs are around it. */
+                uint32_t level;
+            };
             /* Set on the way out by a jump that has to cross other constructs. */
             struct hlsl_variable *exit_flag;
         } flow;
-        /* BREAK leaves the target, and CONTINUE repeats it. An operation may note a COMPOSE that uses it. */
+        /* BREAK leaves the target, and CONTINUE repeats it. An operation may note a STORE or COMPOSE that uses it. */
         struct hlsl_node *target;
         struct hlsl_function *callee;
     };
@@ -169,6 +185,13 @@ struct hlsl_node
         /* What the pass in progress has turned this node into. */
         struct hlsl_value value;
         struct hlsl_interval interval;
+        /* LOOP: the words of variables that are live at its top. */
+        uint64_t *live_at_top;
+        /* hlsl_merge_expressions(): the number of its block, and the state of memory that it read. */
+        struct
+        {
+            uint32_t block, memory;
+        } seen;
     };
     struct hlsl_value sources[];
 };
@@ -225,9 +248,14 @@ struct hlsl_variable
     struct hlsl_instance *instance;
     uint8_t loop_depth;
     bool is_indexed;
+    /* Some loop puts another object in it. Until that is seen, a loop is taken to leave its objects alone. */
+    bool has_varying_objects;
+    /* One more than the bit of its first word in hlsl_remove_dead_code()'s sets, or 0 if it has none. */
+    uint32_t first_bit;
     /* By word: whether it is loaded, and its register. */
     uint8_t *live_words;
     struct hlsl_home *homes;
+    struct hlsl_interval *array_life;
     /* Its x#, g# or stream number, or its first row among the immediate constants. */
     uint32_t index;
 };
@@ -253,9 +281,13 @@ struct hlsl_function
     struct hlsl_node *body;
     /* For a method, the first parameter is its object. */
     bool is_method;
+    /* A method of an interface. */
+    bool is_dispatcher;
     /* The namespace to go back to at its end. */
     const struct hlsl_name *outer_namespace;
-    bool is_being_inlined;
+    /* Unlike its object's "is_written", this does not count calls of methods that were not yet defined. */
+    bool changes_object;
+    bool is_called, is_being_inlined;
     uint32_t last_scan;
 };
 
@@ -286,6 +318,20 @@ static inline bool hlsl_is_constant(struct hlsl_value value)
 static inline uint32_t hlsl_constant_lane(struct hlsl_value value, uint32_t lane)
 {
     return value.node->constant[value.lanes[lane]];
+}
+
+static inline bool hlsl_same_value(struct hlsl_value a, struct hlsl_value b)
+{
+    if (a.modifier != b.modifier)
+        return false;
+    if (a.node->op != HLSL_OP_CONSTANT || b.node->op != HLSL_OP_CONSTANT)
+        return a.node == b.node && !memcmp(a.lanes, b.lanes, sizeof(a.lanes));
+    for (uint32_t i = 0; i < 4; ++i)
+    {
+        if (hlsl_constant_lane(a, i) != hlsl_constant_lane(b, i))
+            return false;
+    }
+    return true;
 }
 
 /* Whether a texel offset fits in an instruction. */
@@ -334,6 +380,11 @@ static inline const char *hlsl_source_letters(enum hlsl_op op)
     return letters;
 }
 
+static inline bool hlsl_is_object_letter(char letter)
+{
+    return letter == 'r' || letter == 'u' || letter == 'm' || letter == 'g';
+}
+
 /* The builder. Nodes go to the end of the compiler's current block, with its current location. */
 
 /* Makes a cleared node that is in no block. */
@@ -361,7 +412,15 @@ struct hlsl_value hlsl_gather(struct hlsl_compiler *c, const struct hlsl_value *
 /* Follows a scalar through a COMPOSE to where it was made. */
 struct hlsl_value hlsl_origin(struct hlsl_value scalar);
 
-/* Returns false if the result is not known. */
+/* A row of floats times a matrix of scalars, which is given row by row. */
+struct hlsl_value hlsl_transform(
+        struct hlsl_compiler *c, struct hlsl_value row, const struct hlsl_value *matrix, uint32_t width);
+
+/* DADD, DMUL or DDIV, with the same bits on every processor. */
+double hlsl_double_arithmetic(enum hlsl_op op, double x, double y);
+struct hlsl_value hlsl_fold_constants(
+        struct hlsl_compiler *c, enum hlsl_op op, const struct hlsl_value *sources, uint32_t count, uint32_t width);
+/* Returns false if there is no simpler way to the result. */
 bool hlsl_fold(struct hlsl_compiler *c, enum hlsl_op op, const struct hlsl_value *sources, uint32_t count,
         uint32_t width, struct hlsl_value *result);
 

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#define WORK_BETWEEN_CHECKS 16384
+
 static const char *find_line_end(const struct hlsl_compiler *c, const char *line)
 {
     return memchr(line, '\n', c->text + c->location - line);
@@ -79,10 +81,14 @@ void hlsl_stop_on_error(struct hlsl_compiler *c)
         context_unwind(c->context, c->result);
 }
 
-void hlsl_fail_too_large(struct hlsl_compiler *c)
+void hlsl_check_limits(struct hlsl_compiler *c)
 {
+    c->budget.limit = c->budget.spent + WORK_BETWEEN_CHECKS;
+    if (c->budget.spent <= HLSL_MAX_WORK && arena_size(c->arena) <= c->memory_limit)
+        return;
     hlsl_error(c, HLSL_ERROR_LIMIT,
-            "The shader is too large once its calls, loops and arrays are expanded; the limit is %u units of work.",
-            HLSL_MAX_WORK);
-    context_unwind(c->context, c->result);
+            "The shader is too large once its calls, loops and arrays are expanded; the limits are %u units of work "
+            "and %" PRIu64 " MiB.",
+            HLSL_MAX_WORK, c->memory_limit >> 20);
+    hlsl_stop_on_error(c);
 }

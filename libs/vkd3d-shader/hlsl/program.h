@@ -84,8 +84,14 @@ struct hlsl_home
 {
     /* Shared by the words of a stored vector. */
     struct hlsl_interval *interval;
-    uint32_t last_store;
+    uint32_t last_store, last_read;
     uint8_t lane;
+};
+
+/* An x# register. */
+struct hlsl_array_register
+{
+    uint32_t row_count, taken_until;
 };
 
 /* A hull shader has two phases, and other shaders one. */
@@ -93,7 +99,9 @@ struct hlsl_phase
 {
     struct hlsl_block code;
     uint32_t temp_count;
-    VECTOR(struct hlsl_variable *) indexed_variables;
+    /* The words of local variables whose liveness is followed from point to point. */
+    uint32_t tracked_word_count;
+    VECTOR(struct hlsl_array_register) arrays;
 };
 
 /* The bits of the SFI0 section. */
@@ -206,8 +214,10 @@ const struct hlsl_reservation *hlsl_find_reservation(
 
 void hlsl_specialise(struct hlsl_compiler *c, struct hlsl_phase *phase);
 void hlsl_lower(struct hlsl_compiler *c, struct hlsl_phase *phase);
+void hlsl_merge_expressions(struct hlsl_compiler *c, struct hlsl_phase *phase);
 void hlsl_lower_jumps(struct hlsl_compiler *c, struct hlsl_phase *phase);
 void hlsl_remove_dead_code(struct hlsl_compiler *c, struct hlsl_phase *phase);
+void hlsl_fuse(struct hlsl_phase *phase);
 void hlsl_check_code(struct hlsl_compiler *c, struct hlsl_program *program, const struct hlsl_phase *phase);
 void hlsl_allocate_registers(struct hlsl_compiler *c, struct hlsl_phase *phase);
 

@@ -256,7 +256,7 @@ static bool compare_types(const struct hlsl_type *a, const struct hlsl_type *b, 
         case HLSL_STRUCT:
             return a->fields == b->fields;
         case HLSL_OBJECT:
-            if (a->object != b->object || a->shape != b->shape || a->variant != b->variant)
+            if (a->object != b->object || a->shape != b->shape || a->variant != b->variant || a->tag != b->tag)
                 return false;
             return a->element && b->element ? compare_types(a->element, b->element, true) : a->element == b->element;
         default:

@@ -53,6 +53,7 @@ enum hlsl_object
     HLSL_BOUND_KINDS,
     HLSL_STREAM = HLSL_BOUND_KINDS,
     HLSL_STRING,
+    HLSL_INTERFACE,
     /* Shaders, views and pipeline states, which only effects use. */
     HLSL_STATE,
     HLSL_NULL,
@@ -170,9 +171,12 @@ struct hlsl_type
     /* Of an array, a resource or a stream. */
     const struct hlsl_type *element;
     const struct hlsl_field *fields;
-    /* Of a structure: the name that qualifies its methods, and their source. */
+    /* Of a structure or an interface: the name that qualifies its methods, and their source. */
     const struct hlsl_name *tag;
     struct hlsl_method *methods;
+    /* Of a structure. The interfaces include those of the base. */
+    const struct hlsl_type *base_type;
+    const struct hlsl_interfaces *interfaces;
 };
 
 /* A scalar, vector, matrix or object inside a value. */

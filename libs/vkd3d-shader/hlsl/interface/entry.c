@@ -4,6 +4,7 @@
 
 #include "hlsl/syntax/syntax.h"
 
+#define MAX_CLIP_PLANES 6
 #define MAX_CONTROL_POINTS 32
 #define MAX_EMITTED_WORDS 1024
 
@@ -17,6 +18,8 @@ struct entry
     /* Of the hull shader's main function. */
     const struct hlsl_type *control_points;
     uint32_t stream_count;
+    /* What is written to SV_Position, if anything is. */
+    struct hlsl_value position;
 };
 
 struct hlsl_function *hlsl_find_function(struct hlsl_compiler *c, const char *name)
@@ -257,6 +260,53 @@ static const struct hlsl_value *limit_factors(
     return limited;
 }
 
+/* [clipplanes] adds a clip distance for each plane. */
+static void add_clip_distances(struct entry *e, const struct hlsl_attribute *planes, struct hlsl_value position)
+{
+    const struct hlsl_connection connection = {
+            HLSL_PORT_VERTEX_OUT, DXBC_SIGNATURE_OUTPUT, TPF_REGISTER_OUTPUT, true, 0};
+    struct hlsl_compiler *c = e->c;
+
+    for (uint32_t i = 0; i < planes->argument_count; ++i)
+    {
+        const struct hlsl_variable distance = {.name = "clipplanes", .semantic = {"SV_ClipDistance", i}};
+        const struct hlsl_value value = OP2(DOT4, position, hlsl_vector(c, planes->arguments[i], HLSL_FLOAT, 4));
+        struct hlsl_variable *output =
+                hlsl_connect(c, e->program, &distance, hlsl_scalar_type(c, HLSL_FLOAT), &connection);
+
+        hlsl_store(c, hlsl_variable_expression(c, output), &value);
+    }
+}
+
+static void apply_clip_planes(struct entry *e)
+{
+    const struct hlsl_attribute *planes = hlsl_find_attribute(e->main->attributes, "clipplanes");
+    struct hlsl_compiler *c = e->c;
+
+    if (!planes)
+        return;
+    c->location = planes->location;
+    if (c->stage != VSIR_STAGE_VERTEX && c->stage != VSIR_STAGE_DOMAIN)
+        hlsl_warning(c, HLSL_WARNING_UNKNOWN_ATTRIBUTE, "[clipplanes] is ignored in a shader of this stage.");
+    else if (!e->position.node)
+        hlsl_error(c, HLSL_ERROR_ATTRIBUTE, "[clipplanes] needs an SV_Position output of four components.");
+    else if (hlsl_check_argument_count(c, "clipplanes", planes->argument_count, 1, MAX_CLIP_PLANES))
+        add_clip_distances(e, planes, e->position);
+}
+
+static void note_position(struct entry *e, const struct hlsl_variable *output, const struct hlsl_value *values)
+{
+    for (uint32_t i = 0; i < output->type->size.components;)
+    {
+        const struct hlsl_leaf leaf = hlsl_leaf_at_component(output->type, i);
+        const struct hlsl_element *element = output->varying->words[leaf.start.words].element;
+
+        if (element && element->tpf_name == TPF_NAME_POSITION && element->width == 4)
+            e->position = hlsl_gather(e->c, values + i, 4);
+        i += leaf.type->size.components;
+    }
+}
+
 static void drain_output(struct entry *e, struct hlsl_variable *parameter)
 {
     struct hlsl_connection connection = {HLSL_PORT_VERTEX_OUT, DXBC_SIGNATURE_OUTPUT, TPF_REGISTER_OUTPUT, true, 0};
@@ -290,6 +340,7 @@ static void drain_output(struct entry *e, struct hlsl_variable *parameter)
     if (connection.port == HLSL_PORT_HULL_CONSTANT && e->program->max_tessellation_factor > 0.0f)
         values = limit_factors(e, output, values);
     hlsl_store(c, hlsl_variable_expression(c, output), values);
+    note_position(e, output, values);
 }
 
 static void build_phase(struct entry *e, struct hlsl_function *function)
@@ -310,6 +361,8 @@ static void build_phase(struct entry *e, struct hlsl_function *function)
         if ((function->parameters.items[i]->modifiers & HLSL_OUT) && !is_stream(function->parameters.items[i]))
             drain_output(e, function->parameters.items[i]);
     }
+    if (function == e->main)
+        apply_clip_planes(e);
     e->program->phases[e->program->phase_count++].code = hlsl_take_code(c);
 }
 
@@ -350,6 +403,11 @@ void hlsl_build_entry(struct hlsl_compiler *c, struct hlsl_program *program, con
         hlsl_error(c, HLSL_ERROR_RECURSION, "The entry point cannot be its own patch constant function.");
     hlsl_stop_on_error(c);
 
+    if (c->partitioning)
+    {
+        c->partitioning->storage = HLSL_STORAGE_CONSTANT;
+        c->partitioning->words = &program->partitioning;
+    }
     copy_written_uniforms(c);
     build_phase(&e, e.main);
     if (patch_function)

@@ -86,22 +86,29 @@ struct connector
     bool starts_register;
 };
 
-static const char *modern_name(const struct connector *connector, const char *name)
+/* POSITION1 and the like are ordinary values; only the colours are numbered. */
+static const char *modern_name(const struct connector *connector, struct hlsl_semantic semantic)
 {
     static const struct
     {
         const char *old, *modern;
         uint16_t ports;
-    } names[] = {{"POSITION", "SV_Position", HLSL_PORT_VERTEX_OUT | HLSL_PORT_PIXEL_IN},
-            {"VPOS", "SV_Position", HLSL_PORT_PIXEL_IN}, {"VFACE", "SV_IsFrontFace", HLSL_PORT_PIXEL_IN},
-            {"COLOR", "SV_Target", HLSL_PORT_PIXEL_OUT}, {"DEPTH", "SV_Depth", HLSL_PORT_PIXEL_OUT}};
+        bool is_numbered;
+    } names[] = {{"POSITION", "SV_Position", TO_RASTERISER, false}, {"VPOS", "SV_Position", HLSL_PORT_PIXEL_IN, false},
+            {"VFACE", "SV_IsFrontFace", HLSL_PORT_PIXEL_IN, false}, {"COLOR", "SV_Target", HLSL_PORT_PIXEL_OUT, true},
+            {"DEPTH", "SV_Depth", HLSL_PORT_PIXEL_OUT, false}};
+    const enum hlsl_port port = connector->connection->port;
+    const struct hlsl_compiler *c = connector->c;
 
-    for (size_t i = 0; connector->c->maps_legacy_semantics && i < ARRAY_SIZE(names); ++i)
+    if (!c->maps_legacy_semantics || (port == HLSL_PORT_POINT && c->stage != VSIR_STAGE_GEOMETRY))
+        return semantic.name;
+    for (size_t i = 0; i < ARRAY_SIZE(names); ++i)
     {
-        if ((names[i].ports & connector->connection->port) && semantic_names_equal(name, names[i].old))
+        if ((names[i].ports & port) && (names[i].is_numbered || !semantic.index)
+                && semantic_names_equal(semantic.name, names[i].old))
             return names[i].modern;
     }
-    return name;
+    return semantic.name;
 }
 
 /* A system value at a port where it means nothing is passed on like any other value. */
@@ -245,8 +252,8 @@ static struct hlsl_element *add_element(const struct connector *connector, const
 static void connect_vector(struct connector *connector, const struct hlsl_type *type, uint32_t word, uint32_t modifiers)
 {
     const struct hlsl_connection *connection = connector->connection;
-    struct hlsl_element wanted = {.name = modern_name(connector, connector->semantic.name),
-            .index = connector->semantic.index++,
+    struct hlsl_element wanted = {.name = modern_name(connector, connector->semantic),
+            .index = connector->semantic.index,
             .stream = connection->stream,
             .register_index = HLSL_NO_REGISTER,
             .register_type = TPF_REGISTER_INPUT,
@@ -257,6 +264,7 @@ static void connect_vector(struct connector *connector, const struct hlsl_type *
     const struct system_value *value = find_system_value(connector, wanted.name);
     struct hlsl_element *element;
 
+    ++connector->semantic.index;
     connector->starts_register = false;
     if (value)
         apply_system_value(connector, &wanted, value);

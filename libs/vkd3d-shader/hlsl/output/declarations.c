@@ -33,7 +33,7 @@ static void begin_descriptor(struct hlsl_writer *w, const struct hlsl_binding *b
     *has_word = binding->letter != 's' && (!type || type->shape != HLSL_SHAPE_RAW);
     if (binding->letter == 'b')
     {
-        *word = hlsl_align4(binding->buffer->size) / 4;
+        *word = hlsl_align4(binding->buffer->used_size) / 4;
         hlsl_begin_instruction(
                 w, TPF_OP_DCL_CONSTANT_BUFFER, binding->buffer->is_indexed ? TPF_DYNAMICALLY_INDEXED : 0);
         return;
@@ -226,11 +226,8 @@ static void write_phase(struct hlsl_writer *w, const struct hlsl_phase *phase)
         declare_ports(w, true, 0);
     if (phase->temp_count)
         hlsl_write_plain(w, TPF_OP_DCL_TEMPS, 0, WORDS(phase->temp_count));
-    for (uint32_t i = 0; i < phase->indexed_variables.count; ++i)
-    {
-        hlsl_write_plain(w, TPF_OP_DCL_INDEXABLE_TEMP, 0,
-                WORDS(i, hlsl_align4(phase->indexed_variables.items[i]->type->size.packed) / 4, 4));
-    }
+    for (uint32_t i = 0; i < phase->arrays.count; ++i)
+        hlsl_write_plain(w, TPF_OP_DCL_INDEXABLE_TEMP, 0, WORDS(i, phase->arrays.items[i].row_count, 4));
     if (w->c->stage == VSIR_STAGE_GEOMETRY)
         declare_streams(w);
     if (w->c->stage == VSIR_STAGE_COMPUTE)

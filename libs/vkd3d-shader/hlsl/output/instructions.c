@@ -191,7 +191,7 @@ static struct hlsl_operand variable_operand(struct hlsl_writer *w, const struct 
     {
         position = hlsl_packed_position(type, word);
         operand = vector_operand(TPF_REGISTER_INDEXABLE_TEMP, position);
-        add_index(&operand, variable->index - 1, NULL);
+        add_index(&operand, variable->index, NULL);
     }
     add_index(&operand, position / 4, offset_of(access));
     return operand;
@@ -314,7 +314,7 @@ static const uint8_t in_order[4] = {0, 1, 2, 3};
 static struct destination destination_of(struct hlsl_writer *w, const struct hlsl_node *node)
 {
     if (node->flags & HLSL_NODE_IN_PLACE)
-        return make_destination(variable_operand(w, node->next), node->next->mask, node->next->sources[0].lanes);
+        return make_destination(variable_operand(w, node->target), node->target->mask, node->target->sources[0].lanes);
     return make_destination(temporary_operand(&node->interval, 0), node->mask, in_order);
 }
 
@@ -328,15 +328,34 @@ static uint32_t precise_bits(const struct hlsl_writer *w, const struct hlsl_node
     return (node->flags & HLSL_NODE_PRECISE) && w->c->model >= 50 ? tpf_put(TPF_OPCODE_PRECISE_MASK, mask) : 0;
 }
 
+static bool is_there_already(struct hlsl_writer *w, const struct destination *destination, struct hlsl_value value)
+{
+    struct hlsl_operand source;
+
+    if (destination->operand.type != TPF_REGISTER_TEMP || hlsl_is_constant(value))
+        return false;
+    source = source_operand(w, value.node);
+    if (source.type != TPF_REGISTER_TEMP || source.indices[0] != destination->operand.indices[0])
+        return false;
+    for (uint32_t i = 0; i < 4; ++i)
+    {
+        if ((destination->mask >> i & 1) && source.components[value.lanes[destination->lanes[i]]] != i)
+            return false;
+    }
+    return true;
+}
+
 static void write_move(struct hlsl_writer *w, const struct destination *destination, struct hlsl_value value)
 {
+    if (is_there_already(w, destination, value))
+        return;
     hlsl_begin_instruction(w, TPF_OP_MOV, 0);
     write_destination(w, destination);
     write_lanewise(w, value, destination);
     hlsl_end_instruction(w);
 }
 
-static void write_load(struct hlsl_writer *w, const struct hlsl_node *node)
+static NEVER_INLINE void write_load(struct hlsl_writer *w, const struct hlsl_node *node)
 {
     const struct destination destination = destination_of(w, node);
     const struct hlsl_operand source = variable_operand(w, node);
@@ -347,7 +366,7 @@ static void write_load(struct hlsl_writer *w, const struct hlsl_node *node)
     hlsl_end_instruction(w);
 }
 
-static void write_store(struct hlsl_writer *w, const struct hlsl_node *node)
+static NEVER_INLINE void write_store(struct hlsl_writer *w, const struct hlsl_node *node)
 {
     const struct hlsl_node *source = node->sources[0].node;
     struct destination destination;
@@ -359,7 +378,7 @@ static void write_store(struct hlsl_writer *w, const struct hlsl_node *node)
 }
 
 /* One move for each node that the lanes come from, and one for all the constants. */
-static void write_compose(struct hlsl_writer *w, const struct hlsl_node *node)
+static NEVER_INLINE void write_compose(struct hlsl_writer *w, const struct hlsl_node *node)
 {
     struct hlsl_node constants = {.op = HLSL_OP_CONSTANT};
 
@@ -380,10 +399,6 @@ static void write_compose(struct hlsl_writer *w, const struct hlsl_node *node)
             value.lanes[i] = hlsl_is_constant(source) ? i : source.lanes[0];
             constants.constant[i] = hlsl_is_constant(source) ? hlsl_constant_lane(source, 0) : 0;
         }
-        /* Only a value that was computed in place can share a component with the result. */
-        if (first.node->op >= HLSL_OP_MOV && first.node->interval.index == node->interval.index
-                && first.node->interval.components[first.lanes[0]] == node->interval.components[__builtin_ctz(left)])
-            continue;
         destination = make_destination(temporary_operand(&node->interval, 0), taken, in_order);
         write_move(w, &destination, value);
     }
@@ -434,7 +449,7 @@ static void write_offset(struct hlsl_writer *w, struct hlsl_value offset)
     hlsl_put(w, tpf_put(TPF_EXTENSION_TYPE, TPF_EXTEND_OFFSETS) | tpf_put(TPF_EXTENSION_OFFSETS, nibbles));
 }
 
-static void write_operation(struct hlsl_writer *w, const struct hlsl_node *node)
+static NEVER_INLINE void write_operation(struct hlsl_writer *w, const struct hlsl_node *node)
 {
     const struct hlsl_operand null = {.type = TPF_REGISTER_NULL, .size = TPF_COMPONENTS_0};
     const char *letters = hlsl_ops[node->op].operands;
@@ -480,7 +495,7 @@ static void write_operation(struct hlsl_writer *w, const struct hlsl_node *node)
     hlsl_end_instruction(w);
 }
 
-static void write_rasteriser_query(struct hlsl_writer *w, const struct hlsl_node *node)
+static NEVER_INLINE void write_rasteriser_query(struct hlsl_writer *w, const struct hlsl_node *node)
 {
     const struct hlsl_operand rasteriser = vector_operand(TPF_REGISTER_RASTERISER, 0);
     const struct destination destination = destination_of(w, node);
@@ -496,7 +511,7 @@ static void write_rasteriser_query(struct hlsl_writer *w, const struct hlsl_node
     hlsl_end_instruction(w);
 }
 
-static void write_stream_operation(struct hlsl_writer *w, const struct hlsl_node *node)
+static NEVER_INLINE void write_stream_operation(struct hlsl_writer *w, const struct hlsl_node *node)
 {
     if (w->c->model < 50)
     {
@@ -508,7 +523,8 @@ static void write_stream_operation(struct hlsl_writer *w, const struct hlsl_node
     hlsl_end_instruction(w);
 }
 
-static void write_test(struct hlsl_writer *w, enum tpf_opcode opcode, uint32_t controls, struct hlsl_value value)
+static NEVER_INLINE void write_test(
+        struct hlsl_writer *w, enum tpf_opcode opcode, uint32_t controls, struct hlsl_value value)
 {
     hlsl_begin_instruction(w, opcode, controls);
     write_scalar(w, value);

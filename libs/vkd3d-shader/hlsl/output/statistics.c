@@ -120,8 +120,8 @@ struct vkd3d_shader_code hlsl_write_statistics(struct hlsl_compiler *c, const st
     for (const struct hlsl_phase *phase = program->phases; phase < program->phases + program->phase_count; ++phase)
     {
         words[TEMPS] = max_u32(words[TEMPS], phase->temp_count);
-        for (uint32_t i = 0; i < phase->indexed_variables.count; ++i)
-            words[INDEXABLE_TEMPS] += hlsl_align4(phase->indexed_variables.items[i]->type->size.packed) / 4;
+        for (uint32_t i = 0; i < phase->arrays.count; ++i)
+            words[INDEXABLE_TEMPS] += phase->arrays.items[i].row_count;
     }
     words[INPUT_PRIMITIVE] = program->input_primitive;
     words[OUTPUT_TOPOLOGY] = program->output_topology;

@@ -26,6 +26,18 @@ static void add_immediate_constants(struct hlsl_compiler *c, struct hlsl_program
     words->count += size;
 }
 
+/* In packed words from the start of the buffer. A subscript may reach all of its variable. */
+static uint32_t end_of_access(const struct hlsl_node *load)
+{
+    const struct hlsl_variable *variable = load->address.variable;
+    const struct hlsl_type *type =
+            variable->buffer->is_templated ? hlsl_innermost_element(variable->type) : variable->type;
+
+    if (load->flags & HLSL_NODE_HAS_OFFSET)
+        return variable->offset + type->size.packed;
+    return variable->offset + hlsl_packed_position(type, load->address.word % type->size.words) + 1;
+}
+
 static void check_access(struct hlsl_compiler *c, struct hlsl_program *program, const struct hlsl_node *node)
 {
     struct hlsl_variable *variable = node->address.variable;
@@ -41,6 +53,7 @@ static void check_access(struct hlsl_compiler *c, struct hlsl_program *program, 
     else if (variable->storage == HLSL_STORAGE_UNIFORM)
     {
         variable->buffer->is_used = true;
+        variable->buffer->used_size = max_u32(variable->buffer->used_size, end_of_access(node));
         variable->buffer->is_indexed |= !!(node->flags & HLSL_NODE_HAS_OFFSET);
         if ((node->flags & HLSL_NODE_HAS_OUTER) && (c->model < 51 || variable->buffer->is_texture))
             hlsl_error(c, HLSL_ERROR_UNRESOLVED_OBJECT, "The subscript of \"%s\" must be constant.", variable->name);
@@ -153,6 +166,14 @@ static void check_profile(struct hlsl_compiler *c, struct hlsl_program *program,
         hlsl_error(c, HLSL_ERROR_PROFILE, "This barrier is only for compute shaders.");
     if (node->op == HLSL_OP_UNAVAILABLE)
         hlsl_error(c, HLSL_ERROR_PROFILE, "noise() is only for texture shaders.");
+    if (node->op == HLSL_OP_REFUSAL)
+    {
+        hlsl_error(c, HLSL_ERROR_NOT_IMPLEMENTED, "%s",
+                node->immediate == HLSL_REFUSES_UNKNOWN_CLASS
+                        ? "The class behind this interface must be known when compiling; class linkage is not "
+                          "supported."
+                        : "A method that changes its object cannot be called through an interface.");
+    }
     if (traits & HLSL_TRAIT_TILED)
         program->features |= HLSL_FEATURE_TILED_RESOURCES;
     program->has_precise_code |= node->op == HLSL_OP_PRECISE;
@@ -163,7 +184,7 @@ static void check_profile(struct hlsl_compiler *c, struct hlsl_program *program,
                 traits & HLSL_TRAIT_DOUBLES ? HLSL_FEATURE_DOUBLE_EXTENSIONS : HLSL_FEATURE_SHADER_EXTENSIONS;
 }
 
-static void check_node(struct hlsl_compiler *c, struct hlsl_program *program, const struct hlsl_node *node)
+static NEVER_INLINE void check_node(struct hlsl_compiler *c, struct hlsl_program *program, const struct hlsl_node *node)
 {
     const char *letters = hlsl_source_letters(node->op);
 
@@ -181,7 +202,7 @@ static void check_node(struct hlsl_compiler *c, struct hlsl_program *program, co
 
     for (uint32_t i = 0; letters[i]; ++i)
     {
-        if (letters[i] == 'r' || letters[i] == 'u' || letters[i] == 'm' || letters[i] == 'g')
+        if (hlsl_is_object_letter(letters[i]))
             check_object_use(c, program, node, node->sources[i].node);
         else if (letters[i] == 'o' && !hlsl_is_immediate_offset(node->sources[i]))
             hlsl_error(c, HLSL_ERROR_TEXEL_OFFSET, "A texel offset must be a constant from -8 to 7.");
@@ -194,17 +215,24 @@ static void check_node(struct hlsl_compiler *c, struct hlsl_program *program, co
         hlsl_binding_of(c, program, node);
 }
 
-static void check_block(struct hlsl_compiler *c, struct hlsl_program *program, const struct hlsl_block *block)
+static void check_block(
+        struct hlsl_compiler *c, struct hlsl_program *program, const struct hlsl_block *block, uint32_t depth)
 {
+    if (depth > HLSL_MAX_NESTING + HLSL_MAX_ADDED_NESTING)
+    {
+        hlsl_error(c, HLSL_ERROR_LIMIT, "Control flow may nest at most %u deep once loops are unrolled.",
+                HLSL_MAX_NESTING + HLSL_MAX_ADDED_NESTING);
+        hlsl_stop_on_error(c);
+    }
     for (const struct hlsl_node *node = block->first; node; node = node->next)
     {
         check_node(c, program, node);
         for (uint32_t i = 0; hlsl_has_blocks(node) && i < node->flow.block_count; ++i)
-            check_block(c, program, &node->flow.blocks[i]);
+            check_block(c, program, &node->flow.blocks[i], depth + 1);
     }
 }
 
 void hlsl_check_code(struct hlsl_compiler *c, struct hlsl_program *program, const struct hlsl_phase *phase)
 {
-    check_block(c, program, &phase->code);
+    check_block(c, program, &phase->code, 0);
 }

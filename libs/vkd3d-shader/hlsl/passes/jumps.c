@@ -5,9 +5,6 @@
  * breaks; the flag is tested after each construct that it crosses. */
 #include "hlsl/program.h"
 
-/* Drivers fail on deep nesting, so none is added beyond this. */
-#define MAX_NESTING 24u
-
 static bool ends_with_jump_to(const struct hlsl_block *block, const struct hlsl_node *scope)
 {
     return hlsl_is_jump(block->last) && block->last->target == scope;
@@ -16,7 +13,7 @@ static bool ends_with_jump_to(const struct hlsl_block *block, const struct hlsl_
 /* The end of the block is the end of the scope. */
 static void remove_tail_jumps(struct hlsl_block *block, const struct hlsl_node *scope, uint32_t depth)
 {
-    for (struct hlsl_node *node = block->first; node && depth < MAX_NESTING; node = node->next)
+    for (struct hlsl_node *node = block->first; node && depth < HLSL_MAX_ADDED_NESTING; node = node->next)
     {
         struct hlsl_block rest, *other;
 
@@ -106,34 +103,56 @@ static void pass_jump_on(struct hlsl_compiler *c, struct enclosure *outer, struc
         note_crossing(c, outer, target);
 }
 
+static NEVER_INLINE void cross_with_flag(
+        struct hlsl_compiler *c, struct hlsl_block *block, struct hlsl_node *jump, struct enclosure *outer)
+{
+    struct hlsl_node *target = jump->target;
+
+    c->location = jump->location;
+    if (!target->flow.exit_flag)
+        target->flow.exit_flag = hlsl_new_variable(c, "<exit>", hlsl_scalar_type(c, HLSL_BOOL));
+    set_flag(c, block, jump, target->flow.exit_flag, ~0u);
+    note_crossing(c, outer, target);
+    jump->target = outer->construct;
+}
+
+/* Clears the construct's own flag before it, and tests after it those of the jumps that cross it. */
+static NEVER_INLINE void surround(
+        struct hlsl_compiler *c, struct hlsl_block *block, const struct enclosure *inner, struct enclosure *outer)
+{
+    struct hlsl_node *node = inner->construct;
+
+    c->location = node->location;
+    if (node->flow.exit_flag)
+        set_flag(c, block, node, node->flow.exit_flag, 0);
+    for (uint32_t i = 0; i < inner->crossed_for.count; ++i)
+        pass_jump_on(c, outer, inner->crossed_for.items[i]);
+    if (node->next)
+        hlsl_splice(block, node->next, &c->code);
+    else
+        hlsl_concatenate(block, &c->code);
+}
+
 static void add_flags(struct hlsl_compiler *c, struct hlsl_block *block, struct enclosure *outer)
 {
     for (struct hlsl_node *node = block->first, *next; node; node = next)
     {
-        struct enclosure inner = {.construct = node};
+        struct enclosure *inner = outer;
 
         next = node->next;
-        c->location = node->location;
         if (node->op == HLSL_OP_BREAK && node->target != outer->construct)
-        {
-            if (!node->target->flow.exit_flag)
-                node->target->flow.exit_flag = hlsl_new_variable(c, "<exit>", hlsl_scalar_type(c, HLSL_BOOL));
-            set_flag(c, block, node, node->target->flow.exit_flag, ~0u);
-            note_crossing(c, outer, node->target);
-            node->target = outer->construct;
-        }
+            cross_with_flag(c, block, node, outer);
         if (!hlsl_has_blocks(node))
             continue;
+        if (node->op != HLSL_OP_IF)
+        {
+            inner = HLSL_NEW(c, struct enclosure, 1);
+            inner->construct = node;
+        }
         for (uint32_t i = 0; i < node->flow.block_count; ++i)
-            add_flags(c, &node->flow.blocks[i], node->op == HLSL_OP_IF ? outer : &inner);
-        if (node->flow.exit_flag)
-            set_flag(c, block, node, node->flow.exit_flag, 0);
-        for (uint32_t i = 0; i < inner.crossed_for.count; ++i)
-            pass_jump_on(c, outer, inner.crossed_for.items[i]);
-        if (next)
-            hlsl_splice(block, next, &c->code);
-        else
-            hlsl_concatenate(block, &c->code);
+            add_flags(c, &node->flow.blocks[i], inner);
+        if (inner != outer)
+            surround(c, block, inner, outer);
     }
 }
 

@@ -156,7 +156,9 @@ static struct hlsl_value lower_gather_offset(struct hlsl_compiler *c, struct hls
 /* An index must be in a temporary register. */
 static struct hlsl_value in_register(struct hlsl_compiler *c, struct hlsl_value index)
 {
-    return index.node->op == HLSL_OP_LOAD ? hlsl_value_of(hlsl_emit(c, HLSL_OP_MOV, 1, &index, 1)) : index;
+    if (index.node->op != HLSL_OP_LOAD || index.node->address.variable->storage == HLSL_STORAGE_LOCAL)
+        return index;
+    return hlsl_value_of(hlsl_emit(c, HLSL_OP_MOV, 1, &index, 1));
 }
 
 static struct hlsl_value add_scaled(
@@ -238,10 +240,47 @@ static struct hlsl_value lower_doubles(struct hlsl_compiler *c, struct hlsl_node
     return hlsl_value_of(node);
 }
 
+static bool is_zero(struct hlsl_value value)
+{
+    return hlsl_is_constant(value)
+            && !(hlsl_constant_lane(value, 0) | hlsl_constant_lane(value, 1) | hlsl_constant_lane(value, 2)
+                    | hlsl_constant_lane(value, 3));
+}
+
+/* IF and SELECT compare with zero themselves. What they are given is 0 or all ones, so a NOT only swaps their arms. */
+static struct hlsl_value lower_test(struct hlsl_compiler *c, struct hlsl_node *node)
+{
+    const struct hlsl_node *test = node->sources[0].node;
+    const bool compares = (test->op == HLSL_OP_INE || test->op == HLSL_OP_IEQ)
+            && (is_zero(test->sources[0]) || is_zero(test->sources[1]));
+
+    (void)c;
+    if (!compares && test->op != HLSL_OP_NOT)
+        return hlsl_value_of(node);
+    node->sources[0] = hlsl_swizzle(test->sources[compares && is_zero(test->sources[0])], node->sources[0]);
+    if (test->op != HLSL_OP_INE && node->op == HLSL_OP_IF)
+    {
+        const struct hlsl_block first = node->flow.blocks[0];
+
+        node->flow.blocks[0] = node->flow.blocks[1];
+        node->flow.blocks[1] = first;
+    }
+    else if (test->op != HLSL_OP_INE)
+    {
+        const struct hlsl_value first = node->sources[1];
+
+        node->sources[1] = node->sources[2];
+        node->sources[2] = first;
+    }
+    return hlsl_value_of(node);
+}
+
 static lowering *const lowerings[HLSL_OP_COUNT] = {
         [HLSL_OP_LOAD] = lower_address,
         [HLSL_OP_STORE] = lower_address,
         [HLSL_OP_HANDLE] = lower_address,
+        [HLSL_OP_IF] = lower_test,
+        [HLSL_OP_SELECT] = lower_test,
         [HLSL_OP_SATURATE] = lower_saturate,
         [HLSL_OP_REM] = lower_float_remainder,
         [HLSL_OP_RCP] = lower_reciprocal,
@@ -262,22 +301,31 @@ static lowering *const lowerings[HLSL_OP_COUNT] = {
         [HLSL_OP_GATHER_CMP_STATUS] = lower_gather_offset,
 };
 
-/* NEG and ABS become modifiers: on their users' operands where those allow it, and on a move for the other users. */
-static void absorb_modifiers(struct hlsl_node *node)
+static bool takes_modifier(const struct hlsl_node *node, uint32_t index, const struct hlsl_node *from)
+{
+    if (from->op == HLSL_OP_INEG)
+        return node->op == HLSL_OP_IADD || node->op == HLSL_OP_IMUL || node->op == HLSL_OP_IMAD
+                || node->op == HLSL_OP_IMAX;
+    return from->op == HLSL_OP_MOV && from->sources[0].modifier && !from->flags && !(node->flags & HLSL_NODE_PAIRED)
+            && ((hlsl_ops[node->op].traits & HLSL_TRAIT_FLOATS) || (node->op == HLSL_OP_SELECT && index));
+}
+
+/* Negations and ABS become modifiers on their users' operands where those allow it. For the other users, NEG and ABS
+ * become moves. */
+static NEVER_INLINE void absorb_modifiers(struct hlsl_node *node)
 {
     const uint8_t op = node->op;
 
     if (op == HLSL_OP_NEG || op == HLSL_OP_ABS)
         node->op = HLSL_OP_MOV;
-    for (uint32_t i = 0; (hlsl_ops[node->op].traits & HLSL_TRAIT_FLOATS) && i < node->source_count; ++i)
+    for (uint32_t i = 0; i < node->source_count; ++i)
     {
         const struct hlsl_node *from = node->sources[i].node;
 
-        if (from->op == HLSL_OP_MOV && from->sources[0].modifier && !from->flags && !(node->flags & HLSL_NODE_PAIRED))
-        {
-            node->sources[i] = hlsl_swizzle(from->sources[0], node->sources[i]);
-            node->sources[i].modifier = from->sources[0].modifier;
-        }
+        if (node->sources[i].modifier || !takes_modifier(node, i, from))
+            continue;
+        node->sources[i] = hlsl_swizzle(from->sources[0], node->sources[i]);
+        node->sources[i].modifier = from->op == HLSL_OP_INEG ? TPF_MODIFIER_NEGATE : from->sources[0].modifier;
     }
     if (op == HLSL_OP_NEG)
         node->sources[0].modifier ^= TPF_MODIFIER_NEGATE;
@@ -285,7 +333,8 @@ static void absorb_modifiers(struct hlsl_node *node)
         node->sources[0].modifier = TPF_MODIFIER_ABS;
 }
 
-static void apply(struct hlsl_compiler *c, struct hlsl_block *block, struct hlsl_node *node, lowering *lower)
+static NEVER_INLINE void apply(
+        struct hlsl_compiler *c, struct hlsl_block *block, struct hlsl_node *node, lowering *lower)
 {
     struct hlsl_value value;
 

@@ -1,6 +1,7 @@
 #include "hlsl/passes/memory.h"
 
 #define MAX_TRACKED_RANGE 64
+#define MAX_TRACKED_WORDS 16384
 
 /* An address in the specialised code, with no subscript whose value is known. */
 struct access
@@ -12,27 +13,37 @@ struct access
     struct hlsl_value indices[HLSL_MAX_SUBSCRIPTS];
 };
 
-void hlsl_declare_instance(struct hlsl_memory_state *state, struct hlsl_variable *variable, uint32_t loop_depth)
+void hlsl_declare_instance(struct hlsl_memory_state *state, struct hlsl_variable *variable)
 {
     struct hlsl_compiler *c = state->c;
 
     hlsl_spend(c, 2);
     variable->instance = HLSL_NEW(c, struct hlsl_instance, 1);
-    variable->loop_depth = loop_depth;
+    variable->instance->source = variable;
+    variable->instance->loop_depth = state->loop_depth;
 }
 
-static struct hlsl_instance *materialise(struct hlsl_compiler *c, const struct hlsl_variable *variable)
+static struct hlsl_instance *materialise(struct hlsl_compiler *c, struct hlsl_instance *instance)
 {
-    struct hlsl_instance *instance = variable->instance;
+    const struct hlsl_variable *source = instance->source;
 
     if (!instance->slots)
     {
-        hlsl_spend(c, variable->type->size.words + 4);
-        instance->slots = HLSL_NEW(c, struct hlsl_slot, variable->type->size.words);
-        instance->variable = hlsl_new_variable(c, variable->name, variable->type);
-        instance->variable->loop_depth = variable->loop_depth;
+        hlsl_spend(c, source->type->size.words + 4);
+        instance->slots = HLSL_NEW(c, struct hlsl_slot, source->type->size.words);
+        instance->variable = hlsl_new_variable(c, source->name, source->type);
+        instance->variable->loop_depth = instance->loop_depth;
     }
     return instance;
+}
+
+uint32_t hlsl_arm_of(const struct hlsl_variable *variable)
+{
+    const struct hlsl_instance *instance = variable->instance;
+
+    if (!instance)
+        return 0;
+    return instance->alias_instance ? instance->alias_instance->arm : instance->arm;
 }
 
 static void add_subscripts(struct access *access, const struct hlsl_address *address, const struct hlsl_value *indices)
@@ -70,15 +81,20 @@ static void resolve(struct hlsl_memory_state *state, struct access *access, cons
     {
         /* A switch can jump past a declaration. */
         if (!variable->instance)
-            hlsl_declare_instance(state, variable, 0);
+        {
+            hlsl_declare_instance(state, variable);
+            variable->instance->loop_depth = 0;
+        }
         if (variable->instance->alias.variable)
         {
+            access->instance = variable->instance->alias_instance;
+            access->flags |= variable->instance->alias_flags;
             access->address.variable = variable->instance->alias.variable;
             add_subscripts(access, &variable->instance->alias, variable->instance->alias_indices);
         }
         else
         {
-            access->instance = materialise(state->c, variable);
+            access->instance = materialise(state->c, variable->instance);
             access->address.variable = access->instance->variable;
         }
     }
@@ -119,19 +135,37 @@ static bool last_needs_selection(const struct access *access)
 static void change(struct hlsl_memory_state *state, struct hlsl_slot *slot, struct hlsl_slot value)
 {
     hlsl_spend(state->c, 2);
-    HLSL_PUSH(state->c, &state->log) = (struct hlsl_change){slot, *slot};
+    HLSL_PUSH(state->c, &state->log) = (struct hlsl_change){slot, *slot, value.is_object ? value.node : NULL};
     *slot = value;
 }
 
-static void forget_words(
-        struct hlsl_memory_state *state, struct hlsl_instance *instance, uint32_t first, uint32_t count)
+static void forget_words(struct hlsl_memory_state *state, struct hlsl_instance *instance, uint32_t first,
+        uint32_t count, bool spares_objects)
 {
     hlsl_spend(state->c, count / 4);
     for (struct hlsl_slot *slot = instance->slots + first; count--; ++slot)
     {
-        if (!slot->is_unknown)
+        if (!slot->is_unknown && (!slot->is_object || !spares_objects))
             change(state, slot, (struct hlsl_slot){.is_unknown = true});
     }
+}
+
+static struct hlsl_value fixed_handle(struct hlsl_memory_state *state, const struct hlsl_address *address)
+{
+    struct hlsl_compiler *c = state->c;
+    uint32_t *number = hash_table_slot(c->arena, &state->handle_numbers, address->word, (uintptr_t)address->variable);
+
+    if (!*number)
+    {
+        struct hlsl_node *handle = hlsl_new_node(c, HLSL_OP_HANDLE, 1, 0);
+
+        handle->address = (struct hlsl_address){.variable = address->variable, .word = address->word};
+        handle->flags = HLSL_NODE_OBJECT;
+        hlsl_append(&state->handles, handle);
+        HLSL_PUSH(c, &state->handle_list) = handle;
+        *number = state->handle_list.count;
+    }
+    return hlsl_value_of(state->handle_list.items[*number - 1]);
 }
 
 static struct hlsl_value emit_load(struct hlsl_memory_state *state, const struct access *access, uint32_t width)
@@ -159,6 +193,16 @@ static struct hlsl_value emit_load(struct hlsl_memory_state *state, const struct
             return OP3(SELECT, value, hlsl_float(c, 1.0f), hlsl_float(c, -1.0f));
     }
     return value;
+}
+
+static void track_liveness(struct hlsl_memory_state *state, struct hlsl_variable *variable)
+{
+    const uint32_t size = variable->type->size.words;
+
+    if (variable->first_bit || size > MAX_TRACKED_RANGE || state->tracked_word_count + size > MAX_TRACKED_WORDS)
+        return;
+    variable->first_bit = state->tracked_word_count + 1;
+    state->tracked_word_count += size;
 }
 
 static struct hlsl_value read_access(struct hlsl_memory_state *state, struct access *access, uint32_t width)
@@ -190,19 +234,24 @@ static struct hlsl_value read_access(struct hlsl_memory_state *state, struct acc
     if (access->address.variable->storage == HLSL_STORAGE_CONSTANT)
         return hlsl_constant(c, access->address.variable->words + access->address.word, width);
     if (!access->instance)
-        return emit_load(state, access, width);
+        return access->flags & HLSL_NODE_OBJECT ? fixed_handle(state, &access->address)
+                                                : emit_load(state, access, width);
 
     for (uint32_t i = 0; i < width; ++i)
     {
-        const struct hlsl_slot *slot = &access->instance->slots[access->address.word + i];
-        const uint8_t lane = slot->lane;
+        struct hlsl_slot *slot = &access->instance->slots[access->address.word + i];
 
-        if (slot->is_unknown && !loaded.node)
-            loaded = emit_load(state, access, width);
-        if (slot->node)
-            lanes[i] = (struct hlsl_value){.node = slot->node, .lanes = {lane, lane, lane, lane}, .width = 1};
-        else
-            lanes[i] = slot->is_unknown ? hlsl_lane(loaded, i) : c->undefined;
+        if (slot->is_unknown)
+        {
+            if (!loaded.node)
+            {
+                loaded = emit_load(state, access, width);
+                track_liveness(state, access->address.variable);
+            }
+            /* Later reads share the load, so that what is computed from them can be merged. */
+            change(state, slot, (struct hlsl_slot){.node = loaded.node, .lane = i});
+        }
+        lanes[i] = slot->node ? hlsl_lane(hlsl_value_of(slot->node), slot->lane) : c->undefined;
     }
     return hlsl_gather(c, lanes, width);
 }
@@ -225,7 +274,31 @@ static void track(struct hlsl_memory_state *state, const struct access *access, 
 
     if (slot->store && slot->epoch == state->epoch)
         slot->store->mask &= ~(1u << (word - slot->store->address.word));
-    change(state, slot, (struct hlsl_slot){value.node, store, state->epoch, value.lanes[lane], false});
+    if (slot->is_object && access->instance->loop_depth < state->loop_depth)
+    {
+        state->has_misjudged_loop |= !access->instance->source->has_varying_objects;
+        access->instance->source->has_varying_objects = true;
+    }
+    change(state, slot,
+            (struct hlsl_slot){
+                    value.node, store, state->epoch, value.lanes[lane], false, access->flags & HLSL_NODE_OBJECT});
+}
+
+/* Returns the lanes of the mask that the variable does not hold already. An inout argument is often stored back as it
+ * was, and must then stay known. */
+static uint32_t changed_lanes(
+        struct hlsl_compiler *c, const struct access *access, struct hlsl_value value, uint32_t mask)
+{
+    for (uint32_t i = 0; i < value.width; ++i)
+    {
+        const struct hlsl_slot *slot = &access->instance->slots[access->address.word + i];
+
+        if ((mask >> i & 1) && slot->node && slot->node != c->undefined.node
+                && hlsl_same_value(hlsl_origin(hlsl_lane(hlsl_value_of(slot->node), slot->lane)),
+                        hlsl_origin(hlsl_lane(value, i))))
+            mask &= ~(1u << i);
+    }
+    return mask;
 }
 
 /* Takes the lanes of the mask that come from the same node as the first of them; all constants count as one node. */
@@ -260,7 +333,7 @@ static void forget_reach(struct hlsl_memory_state *state, const struct access *a
         access->instance->is_opaque = true;
     else
         forget_words(state, access->instance, access->address.word,
-                min_u32(reach, access->address.variable->type->size.words - access->address.word));
+                min_u32(reach, access->address.variable->type->size.words - access->address.word), false);
 }
 
 static void write_access(struct hlsl_memory_state *state, struct access *access, struct hlsl_value value, uint32_t mask)
@@ -286,6 +359,8 @@ static void write_access(struct hlsl_memory_state *state, struct access *access,
         return;
     }
 
+    if (is_tracked && !access->address.subscript_count && !(access->flags & HLSL_NODE_OUT_OF_BOUNDS))
+        mask = changed_lanes(c, access, value, mask);
     for (uint32_t left = mask, taken; left; left &= ~taken)
     {
         struct hlsl_node *store = NULL;
@@ -318,22 +393,37 @@ void hlsl_write(struct hlsl_memory_state *state, const struct hlsl_address *addr
     write_access(state, &access, value, mask);
 }
 
-void hlsl_copy(struct hlsl_memory_state *state, struct hlsl_variable *to, const struct hlsl_address *from,
+static void make_alias(struct hlsl_compiler *c, struct hlsl_instance *instance, const struct access *source)
+{
+    const uint32_t count = source->address.subscript_count;
+
+    instance->alias = lasting_address(c, source);
+    instance->alias_instance = source->instance;
+    instance->alias_flags = source->flags;
+    instance->alias_indices = memcpy(
+            ARENA_NEW_UNCLEARED(c->arena, struct hlsl_value, count), source->indices, count * sizeof(*source->indices));
+}
+
+void hlsl_share(struct hlsl_memory_state *state, const struct hlsl_variable *to, const struct hlsl_address *from,
         const struct hlsl_value *indices)
 {
-    struct hlsl_compiler *c = state->c;
+    struct access source;
+
+    resolve(state, &source, from, indices, 0);
+    make_alias(state->c, to->instance, &source);
+}
+
+void hlsl_copy(struct hlsl_memory_state *state, struct hlsl_variable *to, const struct hlsl_address *from,
+        const struct hlsl_value *indices, bool is_steady)
+{
     struct access source;
     uint32_t first_word;
 
     resolve(state, &source, from, indices, 0);
-    if (to->storage == HLSL_STORAGE_LOCAL && !to->is_written && !source.flags
-            && source.address.variable->storage >= HLSL_STORAGE_UNIFORM)
+    if (to->storage == HLSL_STORAGE_LOCAL && !to->is_written
+            && (is_steady || source.address.variable->storage >= HLSL_STORAGE_UNIFORM))
     {
-        const uint32_t count = source.address.subscript_count;
-
-        to->instance->alias = lasting_address(c, &source);
-        to->instance->alias_indices = memcpy(
-                ARENA_NEW_UNCLEARED(c->arena, struct hlsl_value, count), source.indices, count * sizeof(*indices));
+        make_alias(state->c, to->instance, &source);
         return;
     }
     first_word = source.address.word;
@@ -356,22 +446,30 @@ void hlsl_copy(struct hlsl_memory_state *state, struct hlsl_variable *to, const 
 
 void hlsl_forget_store(struct hlsl_memory_state *state, const struct hlsl_node *store)
 {
-    const struct hlsl_variable *variable = store->address.variable;
-    struct hlsl_instance *instance = variable->instance;
+    struct hlsl_instance *instance = store->address.variable->instance;
+    bool may_be_anywhere = store->op == HLSL_OP_SHARE || store->address.subscript_count, spares_objects;
+    uint32_t word = store->address.word;
 
-    if (!instance || instance->alias.variable || instance->is_opaque || instance->last_scan == state->c->scan_count)
+    if (instance && instance->alias.variable)
+    {
+        may_be_anywhere |= !!instance->alias.subscript_count;
+        word += instance->alias.word;
+        instance = instance->alias_instance;
+    }
+    if (!instance || instance->is_opaque || instance->last_scan == state->c->scan_count)
         return;
-    materialise(state->c, variable);
-    if (store->address.subscript_count)
+    materialise(state->c, instance);
+    spares_objects = !instance->source->has_varying_objects;
+    if (may_be_anywhere)
     {
         instance->last_scan = state->c->scan_count;
-        forget_words(state, instance, 0, variable->type->size.words);
+        forget_words(state, instance, 0, instance->source->type->size.words, spares_objects);
         return;
     }
     for (uint32_t i = 0; i < 4; ++i)
     {
         if (store->mask >> i & 1)
-            forget_words(state, instance, store->address.word + i, 1);
+            forget_words(state, instance, word + i, 1, spares_objects);
     }
 }
 
@@ -383,10 +481,34 @@ void hlsl_undo_since(struct hlsl_memory_state *state, uint32_t mark)
     ++state->epoch;
 }
 
+/* A path that assigns no object agrees with any other. */
+static void meet_object(struct hlsl_slot *slot, struct hlsl_node *object)
+{
+    const bool holds_anywhere = object->op == HLSL_OP_BOX || (object->op == HLSL_OP_HANDLE && !object->source_count);
+
+    if (slot->is_unknown || !holds_anywhere || (slot->node && slot->node != object))
+        *slot = (struct hlsl_slot){.is_unknown = true};
+    else
+        *slot = (struct hlsl_slot){.node = object, .is_object = true};
+}
+
 void hlsl_forget_since(struct hlsl_memory_state *state, uint32_t mark)
 {
-    hlsl_spend(state->c, (state->log.count - mark) / 8);
+    const struct hlsl_change *log = state->log.items;
+
+    hlsl_spend(state->c, (state->log.count - mark) / 4);
     for (uint32_t i = mark; i < state->log.count; ++i)
-        *state->log.items[i].slot = (struct hlsl_slot){.is_unknown = true};
+        *log[i].slot = (struct hlsl_slot){0};
+    for (uint32_t i = mark; i < state->log.count; ++i)
+    {
+        if (!log[i].object || log[i].old.is_unknown)
+        {
+            *log[i].slot = (struct hlsl_slot){.is_unknown = true};
+            continue;
+        }
+        meet_object(log[i].slot, log[i].object);
+        if (log[i].old.node)
+            meet_object(log[i].slot, log[i].old.node);
+    }
     ++state->epoch;
 }

@@ -8,11 +8,17 @@ struct hlsl_expression *hlsl_identifier(struct hlsl_compiler *c, const struct hl
     for (uint32_t i = 0; object && i < object->type->count; ++i)
     {
         if (object->type->fields[i].name == name)
+        {
+            hlsl_note_named_variable(c, object->place->address.variable);
             return hlsl_member(c, object, name);
+        }
     }
     name = hlsl_resolve(c, name);
     if (name->symbol && name->symbol->variable)
+    {
+        hlsl_note_named_variable(c, name->symbol->variable);
         return hlsl_variable_expression(c, name->symbol->variable);
+    }
     /* States have names of their own for their values. */
     if (c->state_block_depth)
         return hlsl_literal(c, HLSL_INT, 1);
@@ -92,6 +98,7 @@ struct hlsl_expression *hlsl_member(
         struct hlsl_compiler *c, struct hlsl_expression *whole, const struct hlsl_name *name)
 {
     const struct hlsl_type *type = hlsl_evaluate(c, whole)->type;
+    const struct hlsl_name *qualified;
     struct hlsl_expression *member;
     uint8_t components[4];
     uint32_t count;
@@ -109,6 +116,8 @@ struct hlsl_expression *hlsl_member(
                 if (field->name == name)
                     return part_of(c, whole, field->type, field->start.components, field->start.words);
             }
+            if ((qualified = hlsl_find_static_member(c, type, name)))
+                return hlsl_identifier(c, qualified);
             break;
         case HLSL_ARRAY:
             if (!strcmp(name->text, "Length") && type->count)

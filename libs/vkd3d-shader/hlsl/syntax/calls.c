@@ -122,6 +122,7 @@ struct hlsl_expression *hlsl_emit_call(struct hlsl_compiler *c, struct hlsl_func
 {
     struct hlsl_variable *result = function->result;
 
+    function->is_called = true;
     hlsl_initialise(c, result, NULL);
     hlsl_emit(c, HLSL_OP_CALL, 0, NULL, 0)->callee = function;
     return hlsl_new_expression(c, result->type, hlsl_values(c, hlsl_variable_expression(c, result)));
@@ -129,32 +130,98 @@ struct hlsl_expression *hlsl_emit_call(struct hlsl_compiler *c, struct hlsl_func
 
 static bool may_change_object(const struct hlsl_function *function, const struct hlsl_expression *object)
 {
-    if (!function->is_method || !object->place || object->place->is_read_only)
+    if (!function->is_method || function->is_dispatcher || !object->place || object->place->is_read_only)
         return false;
     return !function->body || function->parameters.items[0]->is_written;
 }
 
-static struct hlsl_expression *call_function(
+/* Whether nothing but this one parameter can reach the argument during the call. */
+static bool is_private(struct hlsl_compiler *c, const struct hlsl_function *function,
+        const struct hlsl_expressions *arguments, uint32_t index)
+{
+    const struct hlsl_expression *argument = arguments->items[index];
+    const struct hlsl_variable *variable = argument->place ? argument->place->address.variable : NULL;
+    const uint32_t modifiers = function->parameters.items[index]->modifiers;
+
+    if (!variable || variable->storage != HLSL_STORAGE_LOCAL || (variable->modifiers & HLSL_STATIC))
+        return false;
+    hlsl_spend(c, arguments->count / 8);
+    for (uint32_t i = 0; i < arguments->count; ++i)
+    {
+        const struct hlsl_place *other = arguments->items[i]->place;
+
+        if (i != index && other && other->address.variable == variable
+                && ((modifiers | function->parameters.items[i]->modifiers) & HLSL_OUT))
+            return false;
+    }
+    return true;
+}
+
+/* An inout array that nothing else can reach is not copied in and out. Returns whether this was done. */
+static bool share_argument(struct hlsl_compiler *c, struct hlsl_variable *parameter, struct hlsl_expression *argument)
+{
+    const struct hlsl_place *place = argument->place;
+
+    if (parameter->type->class != HLSL_ARRAY || !(parameter->modifiers & HLSL_OUT) || place->is_read_only
+            || !hlsl_can_copy(parameter, argument) || (argument->type->modifiers & HLSL_PRECISE))
+        return false;
+    hlsl_check_assignable(c, argument);
+    hlsl_initialise(c, parameter, NULL);
+    hlsl_emit(c, HLSL_OP_SHARE, 0, place->indices, place->address.subscript_count)->address = place->address;
+    c->code.has_effects = true;
+    return true;
+}
+
+/* Returns whether the argument must be written back. */
+static bool pass_argument(struct hlsl_compiler *c, const struct hlsl_function *function,
+        const struct hlsl_expressions *arguments, uint32_t index)
+{
+    struct hlsl_variable *parameter = function->parameters.items[index];
+    struct hlsl_expression *argument = arguments->items[index];
+    const bool is_steady = argument->type->class > HLSL_OBJECT && is_private(c, function, arguments, index);
+
+    if (is_steady && share_argument(c, parameter, argument))
+        return false;
+    hlsl_initialise(c, parameter, parameter->modifiers & HLSL_IN ? hlsl_convert(c, argument, parameter->type) : NULL);
+    if (is_steady && c->code.last->op == HLSL_OP_COPY)
+        c->code.last->flags |= HLSL_NODE_STEADY;
+    return (parameter->modifiers & HLSL_OUT) || (!index && may_change_object(function, argument));
+}
+
+/* Whether this changes the object is settled once the callee is defined. */
+static void write_back_own_object(
+        struct hlsl_compiler *c, const struct hlsl_function *callee, struct hlsl_expression *object)
+{
+    const bool had_changed = c->function->changes_object;
+
+    hlsl_write_back(c, object, hlsl_variable_expression(c, callee->parameters.items[0]));
+    c->function->changes_object = had_changed;
+    HLSL_PUSH(c, &c->own_calls) = (struct hlsl_own_call){c->function, callee};
+}
+
+struct hlsl_expression *hlsl_call_function(
         struct hlsl_compiler *c, struct hlsl_function *function, const struct hlsl_expressions *arguments)
 {
+    bool *is_output = HLSL_NEW(c, bool, arguments->count);
     struct hlsl_expression *result;
 
+    if (function->is_dispatcher)
+        function = hlsl_new_dispatcher(c, function);
     for (uint32_t i = 0; i < function->parameters.count; ++i)
     {
         struct hlsl_variable *parameter = function->parameters.items[i];
-        struct hlsl_expression *initial = NULL;
 
-        if (i >= arguments->count)
-            initial = hlsl_new_expression(c, parameter->type, parameter->default_values);
-        else if (parameter->modifiers & HLSL_IN)
-            initial = hlsl_convert(c, arguments->items[i], parameter->type);
-        hlsl_initialise(c, parameter, initial);
+        if (i < arguments->count)
+            is_output[i] = pass_argument(c, function, arguments, i);
+        else
+            hlsl_initialise(c, parameter, hlsl_new_expression(c, parameter->type, parameter->default_values));
     }
     result = hlsl_emit_call(c, function);
     for (uint32_t i = 0; i < arguments->count; ++i)
     {
-        if ((function->parameters.items[i]->modifiers & HLSL_OUT)
-                || (!i && may_change_object(function, arguments->items[0])))
+        if (is_output[i] && !i && function->is_method && hlsl_is_in_this(c, arguments->items[0]->place))
+            write_back_own_object(c, function, arguments->items[0]);
+        else if (is_output[i])
             hlsl_write_back(c, arguments->items[i], hlsl_variable_expression(c, function->parameters.items[i]));
     }
     return result;
@@ -169,11 +236,13 @@ static struct hlsl_expression *call_overload(struct hlsl_compiler *c, const stru
 
     if (object && name->functions && name->functions->is_method)
     {
+        if (object->place && object->place->address.variable)
+            hlsl_note_named_variable(c, object->place->address.variable);
         for (uint32_t i = 0; i <= arguments->count; ++i)
             HLSL_PUSH(c, &with_object) = i ? arguments->items[i - 1] : object;
         arguments = &with_object;
     }
-    return (function = choose_overload(c, name, arguments)) ? call_function(c, function, arguments) : NULL;
+    return (function = choose_overload(c, name, arguments)) ? hlsl_call_function(c, function, arguments) : NULL;
 }
 
 struct hlsl_expression *hlsl_call(
@@ -188,6 +257,7 @@ struct hlsl_expression *hlsl_call(
             || (result = hlsl_call_elementwise(c, name->text, arguments))
             || (result = hlsl_call_intrinsic(c, name->text, arguments))
             || (result = hlsl_call_interlocked(c, name->text, arguments))
+            || (result = hlsl_call_tessellation(c, name->text, arguments))
             || (result = hlsl_call_legacy_texture(c, name->text, arguments)))
         return result;
     if (resolved->functions)

@@ -42,6 +42,8 @@ static bool components_convert(const struct hlsl_type *from, const struct hlsl_t
 
 bool hlsl_converts_implicitly(const struct hlsl_type *from, const struct hlsl_type *to)
 {
+    if (hlsl_implements(from, to))
+        return true;
     if (from->class >= HLSL_VOID || to->class >= HLSL_VOID || hlsl_is_numeric(from) != hlsl_is_numeric(to))
         return false;
     if (hlsl_is_numeric(from))
@@ -52,6 +54,8 @@ bool hlsl_converts_implicitly(const struct hlsl_type *from, const struct hlsl_ty
 
 static bool converts_explicitly(const struct hlsl_type *from, const struct hlsl_type *to)
 {
+    if (hlsl_implements(from, to))
+        return true;
     if (from->class >= HLSL_VOID || to->class >= HLSL_VOID)
         return false;
     if (hlsl_is_numeric(from) && hlsl_is_numeric(to))
@@ -140,6 +144,8 @@ static struct hlsl_value convert_single(struct hlsl_compiler *c, struct hlsl_exp
         return hlsl_double(c, from->literal);
     if (from->is_literal && hlsl_is_floating(to) && !hlsl_is_floating(from->type->base))
         return hlsl_float(c, (float)from->literal);
+    if (from->is_literal && hlsl_is_floating(from->type->base) && !hlsl_is_floating(to))
+        return convert_value(c, hlsl_double(c, from->literal), HLSL_DOUBLE, hlsl_machine_base(to));
     convert_values(c, &value, 1, from->type->base, to);
     return value;
 }
@@ -221,6 +227,8 @@ static struct hlsl_expression *convert_aggregate(
 
     if (hlsl_types_equal(from->type, to))
         return hlsl_evaluate(c, from);
+    if (hlsl_implements(from->type, to))
+        return hlsl_box(c, from, to);
     values = hlsl_new_values(c, count);
     if (!hlsl_is_single(from->type))
         convert_components(c, from, count, to, 0, values);
@@ -315,6 +323,19 @@ struct hlsl_value hlsl_vector(
     return hlsl_is_error(vector) ? hlsl_lanes(c->undefined, 0, width) : hlsl_gather(c, vector->values, width);
 }
 
+/* An object that is listed where an interface belongs counts as one component. */
+static void box_items(struct hlsl_compiler *c, const struct hlsl_expressions *items, const struct hlsl_type *type)
+{
+    for (uint32_t i = 0, position = 0; type->has_objects && i < items->count && position < type->size.components; ++i)
+    {
+        const struct hlsl_type *leaf = hlsl_leaf_at_component(type, position).type;
+
+        if (hlsl_implements(items->items[i]->type, leaf))
+            items->items[i] = hlsl_box(c, items->items[i], leaf);
+        position += items->items[i]->type->size.components;
+    }
+}
+
 struct hlsl_expression *hlsl_flatten(
         struct hlsl_compiler *c, const struct hlsl_expressions *items, const struct hlsl_type *type)
 {
@@ -323,6 +344,7 @@ struct hlsl_expression *hlsl_flatten(
 
     if (!hlsl_evaluate_arguments(c, items) || type->class == HLSL_ERROR)
         return hlsl_error_expression(c);
+    box_items(c, items, type);
     for (uint32_t i = 0; i < items->count; ++i)
         count += items->items[i]->type->size.components;
     if (count != type->size.components)

@@ -80,12 +80,12 @@ FORMULA(scale)
 
 FORMULA(degrees)
 {
-    return scale(c, x, base, float_bits(180.0f / PI));
+    return scale(c, x, base, float_bits(57.295776f));
 }
 
 FORMULA(radians)
 {
-    return scale(c, x, base, float_bits(PI / 180.0f));
+    return scale(c, x, base, float_bits(0.017453292f));
 }
 
 FORMULA(exponential)

@@ -14,6 +14,7 @@ static void add_object_parameter(struct hlsl_compiler *c, const struct hlsl_name
     hlsl_add_symbol(c, hlsl_intern(c, "this", 4))->variable = object;
     HLSL_PUSH(c, &c->function->parameters) = object;
     c->function->is_method = true;
+    c->function->is_dispatcher = hlsl_is_object(object->type, HLSL_INTERFACE);
 }
 
 void hlsl_begin_function(struct hlsl_compiler *c, struct hlsl_specifier result, const struct hlsl_name *name)
@@ -45,6 +46,7 @@ void hlsl_add_parameter(struct hlsl_compiler *c, struct hlsl_specifier specifier
     uint32_t modifiers = specifier.modifiers;
     struct hlsl_expression *initial;
     struct hlsl_variable *parameter;
+    const struct hlsl_type *element;
 
     c->location = declarator->location;
     if (!(modifiers & HLSL_OUT))
@@ -59,9 +61,11 @@ void hlsl_add_parameter(struct hlsl_compiler *c, struct hlsl_specifier specifier
         hlsl_error(c, HLSL_ERROR_LIMIT, "A function may have at most %u parameters.", MAX_PARAMETERS);
     hlsl_refuse_packoffset(c, declarator);
 
+    element = declarator->semantic.name || (modifiers & HLSL_UNIFORM) ? hlsl_settle_majority(c, specifier.type)
+                                                                      : hlsl_settle_private_majority(c, specifier.type);
     parameter = hlsl_new_variable(c, name,
-            hlsl_apply_dimensions(c, hlsl_settle_majority(c, specifier.type), declarator->dimensions,
-                    specifier.type->class == HLSL_OBJECT && c->model >= 51));
+            hlsl_apply_dimensions(
+                    c, element, declarator->dimensions, specifier.type->class == HLSL_OBJECT && c->model >= 51));
     parameter->modifiers = modifiers;
     parameter->semantic = declarator->semantic;
     parameter->reservations = declarator->reservations;
@@ -118,6 +122,7 @@ void hlsl_declare_function(
     c->location = function->location;
     c->redeclaration = NULL;
     function->attributes = attributes;
+    hlsl_check_attributes(c, attributes, HLSL_ON_FUNCTION);
     function->result->semantic = declarator->semantic;
     if (declarator->semantic.name && function->result->type->class == HLSL_VOID)
         hlsl_error(c, HLSL_ERROR_SEMANTIC, "Void function \"%s\" cannot have a semantic.", name->text);
@@ -134,6 +139,8 @@ void hlsl_declare_function(
     }
     function->next_overload = name->functions;
     name->functions = function;
+    if (function->is_dispatcher)
+        HLSL_PUSH(c, &c->interface_methods) = function;
 }
 
 /* A definition's semantics and modifiers replace those of its prototype; default values and attributes do not. */
@@ -151,7 +158,7 @@ static void adopt_definition(struct hlsl_compiler *c, const struct hlsl_function
             symbol = symbol->previous;
         symbol->variable = parameter;
         if (((parameter->modifiers ^ defined->modifiers) & (HLSL_IN | HLSL_OUT))
-                || !hlsl_layouts_equal(parameter->type, defined->type))
+                || (c->function->is_called && !hlsl_layouts_equal(parameter->type, defined->type)))
             hlsl_error(c, HLSL_ERROR_REDEFINED, "Parameter \"%s\" differs from its prototype.", defined->name);
         parameter->name = defined->name;
         parameter->type = defined->type;
@@ -165,6 +172,8 @@ void hlsl_begin_body(struct hlsl_compiler *c)
     c->location = c->redeclaration ? c->redeclaration->location : c->function->location;
     if (c->function->body)
         hlsl_error(c, HLSL_ERROR_REDEFINED, "Function \"%s\" is already defined.", c->function->name);
+    if (c->function->is_dispatcher)
+        hlsl_error(c, HLSL_ERROR_SYNTAX, "Method \"%s\" of an interface cannot have a body.", c->function->name);
     if (c->redeclaration)
         adopt_definition(c, c->redeclaration);
     c->function->body = hlsl_new_flow(c, HLSL_OP_SCOPE, 1);

@@ -80,28 +80,38 @@ struct grid
     uint32_t row_step, column_step;
 };
 
-/* Multiplies a row by a matrix, with dot products or by adding up rows, whichever suits the way it is stored. */
+static bool is_from_local(const struct hlsl_node *node)
+{
+    if (node->op == HLSL_OP_NEG)
+        node = node->sources[0].node;
+    return node->op == HLSL_OP_LOAD && node->address.variable->storage == HLSL_STORAGE_LOCAL;
+}
+
+static struct hlsl_value transform_floats(
+        struct hlsl_compiler *c, struct grid row, struct grid matrix, uint32_t depth, uint32_t width)
+{
+    struct hlsl_value sources[17] = {gather_spaced(c, row.values, row.column_step, depth)};
+
+    for (uint32_t i = 0; i < depth * width; ++i)
+        sources[1 + i] = matrix.values[i / width * matrix.row_step + i % width * matrix.column_step];
+    /* How a local matrix lies is known only once copies have been propagated. */
+    if (width > 1 && is_from_local(matrix.values->node))
+        return hlsl_value_of(hlsl_emit(c, HLSL_OP_TRANSFORM, width, sources, 1 + depth * width));
+    return hlsl_transform(c, sources[0], sources + 1, width);
+}
+
+/* Multiplies a row by a matrix. */
 static void multiply_row(struct hlsl_compiler *c, enum hlsl_base base, struct grid row, struct grid matrix,
         uint32_t depth, uint32_t width, struct hlsl_value *result, uint32_t result_step)
 {
     const uint32_t lanes = base == HLSL_DOUBLE ? 1 : width;
 
-    if (base == HLSL_FLOAT && (width == 1 || !share_node(matrix.values, matrix.column_step, width)))
-    {
-        const struct hlsl_value vector = gather_spaced(c, row.values, row.column_step, depth);
-
-        for (uint32_t j = 0; j < width; ++j)
-        {
-            result[j * result_step] = dot_floats(
-                    c, vector, gather_spaced(c, matrix.values + j * matrix.column_step, matrix.row_step, depth));
-        }
-        return;
-    }
     for (uint32_t j = 0; j < width; j += lanes)
     {
-        struct hlsl_value sum = {0};
+        struct hlsl_value sum =
+                base == HLSL_FLOAT ? transform_floats(c, row, matrix, depth, width) : (struct hlsl_value){0};
 
-        for (uint32_t k = 0; k < depth; ++k)
+        for (uint32_t k = 0; base != HLSL_FLOAT && k < depth; ++k)
         {
             const struct hlsl_value *first = matrix.values + k * matrix.row_step + j * matrix.column_step;
 
@@ -109,7 +119,7 @@ static void multiply_row(struct hlsl_compiler *c, enum hlsl_base base, struct gr
                     c, base, sum, gather_spaced(c, first, matrix.column_step, lanes), row.values[k * row.column_step]);
         }
         for (uint32_t lane = 0; lane < lanes; ++lane)
-            result[(j + lane) * result_step] = base == HLSL_DOUBLE ? sum : hlsl_lane(sum, lane);
+            result[(j + lane) * result_step] = base == HLSL_DOUBLE ? sum : hlsl_origin(hlsl_lane(sum, lane));
     }
 }
 

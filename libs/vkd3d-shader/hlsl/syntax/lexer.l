@@ -5,6 +5,7 @@
 
 %{
 static int scan_name(struct hlsl_compiler *c, HLSL_YYSTYPE *value, const char *text, size_t length, char next);
+static void refuse_character(struct hlsl_compiler *c, const unsigned char *bytes, size_t length);
 
 #define YYSTYPE HLSL_YYSTYPE
 #define YYLTYPE HLSL_YYLTYPE
@@ -81,7 +82,15 @@ packing     "#pragma"{gap}"pack_matrix"{gap}"("{gap}
 "^="    ASSIGNMENT(BIT_XOR);
 "<<="   ASSIGNMENT(SHIFT_LEFT);
 ">>="   ASSIGNMENT(SHIFT_RIGHT);
-.       return (unsigned char)yytext[0];
+[-+*/%&|^~!<>=?:;,.(){}\[\]]    return yytext[0];
+
+[\xc2-\xdf][\x80-\xbf] |
+[\xe0-\xef][\x80-\xbf]{2} |
+[\xf0-\xf4][\x80-\xbf]{3} |
+. {
+    yyextra->location = *yylloc;
+    refuse_character(yyextra, (const unsigned char *)yytext, yyleng);
+}
 
 <<EOF>> {
     *yylloc = yyextra->text_length;
@@ -97,6 +106,25 @@ static int scan_name(struct hlsl_compiler *c, HLSL_YYSTYPE *value, const char *t
     for (text += length; value->name->keyword && (next == ' ' || next == '\t' || next == '\n');)
         next = *++text;
     return hlsl_token_of_name(c, value->name, next);
+}
+
+/* Several bytes are a character in UTF-8. */
+static void refuse_character(struct hlsl_compiler *c, const unsigned char *bytes, size_t length)
+{
+    uint32_t code = length == 1 ? bytes[0] : bytes[0] & (0x7fu >> length);
+
+    for (size_t i = 1; i < length; ++i)
+        code = code << 6 | (bytes[i] & 0x3f);
+    if (code == '"' || code == '\'')
+        hlsl_error(c, HLSL_ERROR_SYNTAX, "The quote %c is not closed.", (int)code);
+    else if (code > ' ' && code < 0x7f)
+        hlsl_error(c, HLSL_ERROR_SYNTAX, "Character '%c' is not allowed here.", (int)code);
+    else if (length == 1 && code > 0x7f)
+        hlsl_error(c, HLSL_ERROR_SYNTAX, "Byte 0x%02X is allowed only in comments and strings.", code);
+    else
+        hlsl_error(c, HLSL_ERROR_SYNTAX, "Character U+%04X%s is allowed only in comments and strings.", code,
+                code == 0xa0 ? " (no-break space)" : code == 0xfeff ? " (byte-order mark)" : "");
+    hlsl_stop_on_error(c);
 }
 
 void *yyalloc(yy_size_t size, yyscan_t scanner)
@@ -149,4 +177,5 @@ void hlsl_parse(struct hlsl_compiler *c)
     c->buffer = hlsl_new_buffer(c, "$Globals", NULL);
     hlsl_new_buffer(c, "$Params", NULL);
     parse_text(c, c->text, c->text_length, 0);
+    hlsl_define_dispatchers(c);
 }

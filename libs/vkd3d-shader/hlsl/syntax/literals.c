@@ -1,4 +1,4 @@
-/* Numbers as they are written. */
+/* Numbers as they are written, and arithmetic among them. */
 #include "hlsl/syntax/syntax.h"
 
 #include <math.h>
@@ -59,7 +59,7 @@ static double convert_decimal(const char *digits, size_t count, long exponent)
         /* Both numbers are exact, so the quotient is correctly rounded. */
         for (size_t i = 0; i < count; ++i)
             whole = whole * 10 + (uint64_t)(digits[i] - '0');
-        return (double)whole / powers[-exponent];
+        return hlsl_double_arithmetic(HLSL_OP_DDIV, (double)whole, powers[-exponent]);
     }
     (void)snprintf(text, sizeof(text), "0%.*se%ld", (int)count, digits, exponent);
     return strtod(text, NULL);
@@ -71,7 +71,9 @@ struct hlsl_expression *hlsl_scan_real(struct hlsl_compiler *c, const char *text
     char digits[MAX_DIGITS], *end;
     bool in_fraction = false;
     long exponent = 0;
+    struct hlsl_expression *literal;
     size_t count = 0;
+    double value;
 
     for (; *text == '.' || (*text >= '0' && *text <= '9'); ++text)
     {
@@ -99,7 +101,63 @@ struct hlsl_expression *hlsl_scan_real(struct hlsl_compiler *c, const char *text
         base = HLSL_HALF;
     else if ((*text == 'l' || *text == 'L') && !c->aliases_double)
         base = HLSL_DOUBLE;
+    value = convert_decimal(digits, count, exponent);
     if (*text == 'f' || *text == 'F')
-        return hlsl_literal(c, base, (float)convert_decimal(digits, count, exponent));
-    return hlsl_literal(c, base, convert_decimal(digits, count, exponent));
+        value = (float)value;
+    literal = hlsl_literal(c, base, value);
+    literal->has_suffix = *text && base != HLSL_DOUBLE;
+    return literal;
+}
+
+static struct hlsl_expression *fold_reals(
+        struct hlsl_compiler *c, enum hlsl_operator operation, enum hlsl_base base, double x, double y)
+{
+    double result;
+
+    switch (operation)
+    {
+        case HLSL_ADD:
+        case HLSL_SUBTRACT:
+            result = hlsl_double_arithmetic(HLSL_OP_DADD, x, operation == HLSL_ADD ? y : -y);
+            break;
+        case HLSL_MULTIPLY:
+        case HLSL_DIVIDE:
+            result = hlsl_double_arithmetic(operation == HLSL_DIVIDE ? HLSL_OP_DDIV : HLSL_OP_DMUL, x, y);
+            break;
+        case HLSL_MODULO:
+            /* As at run time, a quotient that rounds to a whole number leaves nothing. */
+            result = hlsl_double_arithmetic(HLSL_OP_DDIV, x, y);
+            result = result == trunc(result) ? 0.0 : fmod(x, y);
+            break;
+        case HLSL_LESS:
+        case HLSL_GREATER:
+            return hlsl_literal(c, HLSL_BOOL, operation == HLSL_LESS ? x < y : x > y);
+        case HLSL_LESS_EQUAL:
+        case HLSL_GREATER_EQUAL:
+            return hlsl_literal(c, HLSL_BOOL, operation == HLSL_LESS_EQUAL ? x <= y : x >= y);
+        case HLSL_EQUAL:
+        case HLSL_NOT_EQUAL:
+            return hlsl_literal(c, HLSL_BOOL, (x == y) == (operation == HLSL_EQUAL));
+        default:
+            return NULL;
+    }
+    /* hlsl_fold() picks the bits of a NaN. */
+    return isnan(result) ? NULL : hlsl_literal(c, base, result);
+}
+
+struct hlsl_expression *hlsl_fold_literals(struct hlsl_compiler *c, enum hlsl_operator operation, enum hlsl_base base,
+        const struct hlsl_expression *a, const struct hlsl_expression *b)
+{
+    struct hlsl_value result;
+
+    if (!a->is_literal || !b->is_literal || a->has_suffix || b->has_suffix)
+        return NULL;
+    if (hlsl_is_floating(base))
+        return fold_reals(c, operation, base, a->literal, b->literal);
+    if (operation >= HLSL_LESS || !hlsl_constant_lane(b->values[0], 0))
+        return NULL;
+    result = hlsl_apply_operator(c, (struct hlsl_value[]){a->values[0], b->values[0]}, base, operation);
+    if (base == HLSL_INT)
+        return hlsl_literal(c, base, (int32_t)hlsl_constant_lane(result, 0));
+    return hlsl_literal(c, base, hlsl_constant_lane(result, 0));
 }

@@ -86,3 +86,8 @@ struct hlsl_expression *hlsl_this(struct hlsl_compiler *c)
 {
     return c->function && c->function->is_method ? hlsl_variable_expression(c, c->function->parameters.items[0]) : NULL;
 }
+
+bool hlsl_is_in_this(const struct hlsl_compiler *c, const struct hlsl_place *place)
+{
+    return c->function && c->function->is_method && place->address.variable == c->function->parameters.items[0];
+}

@@ -95,7 +95,7 @@ static const struct hlsl_keyword keywords[] = {
     {"in", MODIFIER(HLSL_IN)},
     {"inline", MODIFIER(HLSL_INLINE)},
     {"inout", MODIFIER(HLSL_IN | HLSL_OUT)},
-    {"interface", WORD(UNSUPPORTED)},
+    {"interface", WORD(INTERFACE)},
     {"line", CONTEXTUAL(HLSL_LINE)},
     {"lineadj", CONTEXTUAL(HLSL_LINE_ADJACENT)},
     {"linear", CONTEXTUAL(HLSL_LINEAR)},
@@ -288,13 +288,33 @@ static const struct hlsl_name *find_qualified(
     return name->symbol || name->functions ? name : NULL;
 }
 
+/* A structure's static members are visible in the rest of its body. */
+static const struct hlsl_name *find_in_open_structures(struct hlsl_compiler *c, const struct hlsl_name *name)
+{
+    const struct hlsl_name *found = NULL;
+
+    for (const struct hlsl_fields *structure = c->structure; structure && !found; structure = structure->outer)
+    {
+        hlsl_spend(c, 1);
+        if (structure->has_static_members)
+            found = find_qualified(c, hlsl_qualify(c, c->namespace, structure->name), name);
+        if (!found)
+            found = hlsl_find_static_member(c, structure->base, name);
+    }
+    return found;
+}
+
 const struct hlsl_name *hlsl_resolve(struct hlsl_compiler *c, const struct hlsl_name *name)
 {
     const struct hlsl_name *found;
 
-    if (!c->namespace || name->is_reserved || (name->symbol && name->symbol->depth))
+    if ((!c->namespace && !c->structure) || name->is_reserved || (name->symbol && name->symbol->depth))
         return name;
+    if ((found = find_in_open_structures(c, name)) || !c->namespace)
+        return found ? found : name;
     found = find_qualified(c, c->namespace, name);
+    if (!found && c->namespace->symbol && c->namespace->symbol->is_struct_tag)
+        found = hlsl_find_static_member(c, c->namespace->symbol->type->base_type, name);
     for (const struct hlsl_name *outer = (c->method_owner ? c->method_owner : c->namespace)->qualifier; outer && !found;
             outer = outer->qualifier)
         found = find_qualified(c, outer, name);
@@ -337,12 +357,23 @@ void hlsl_close_scope(struct hlsl_compiler *c)
 struct hlsl_symbol *hlsl_add_symbol(struct hlsl_compiler *c, struct hlsl_name *name)
 {
     struct hlsl_symbol *symbol = HLSL_NEW(c, struct hlsl_symbol, 1);
+    bool is_taken;
 
     if (!c->scope_depth)
         name = hlsl_qualify(c, c->namespace, name);
 
-    if ((name->symbol && name->symbol->depth == c->scope_depth) || (name->is_reserved && !c->scope_depth))
+    is_taken = name->symbol && name->symbol->depth == c->scope_depth;
+    symbol->controls_loop = c->is_in_for_start;
+    if (is_taken && (symbol->controls_loop || name->symbol->controls_loop))
+    {
+        hlsl_warning(c, HLSL_WARNING_SHADOWING,
+                "\"%s\" is declared twice in the scope around a loop; the most recent declaration is used.",
+                name->text);
+    }
+    else if (is_taken || (name->is_reserved && !c->scope_depth))
+    {
         hlsl_error(c, HLSL_ERROR_REDEFINED, "\"%s\" is already declared in this scope.", name->text);
+    }
     symbol->name = name;
     symbol->shadowed = name->symbol;
     symbol->previous = c->symbols;

@@ -137,7 +137,12 @@ struct hlsl_expression *hlsl_unary(struct hlsl_compiler *c, char symbol, struct 
     if (symbol == '-' && operand->is_literal)
     {
         if (hlsl_is_floating(base))
-            return hlsl_literal(c, base, -operand->literal);
+        {
+            struct hlsl_expression *negated = hlsl_literal(c, base, -operand->literal);
+
+            negated->has_suffix = operand->has_suffix;
+            return negated;
+        }
         if (base == HLSL_INT)
             return hlsl_literal(c, HLSL_INT, (int32_t)(0 - hlsl_constant_lane(operand->values[0], 0)));
     }
@@ -194,6 +199,7 @@ struct hlsl_expression *hlsl_binary(
         struct hlsl_compiler *c, enum hlsl_operator operation, struct hlsl_expression *a, struct hlsl_expression *b)
 {
     const bool is_bitwise = operation >= HLSL_SHIFT_LEFT && operation <= HLSL_BIT_XOR;
+    struct hlsl_expression *folded;
     const struct hlsl_type *shape;
     enum hlsl_base base;
 
@@ -211,6 +217,8 @@ struct hlsl_expression *hlsl_binary(
         hlsl_error(c, HLSL_ERROR_TYPE, "The remainder of doubles is not defined; cast them to float.");
         return hlsl_error_expression(c);
     }
+    if ((folded = hlsl_fold_literals(c, operation, base, a, b)))
+        return folded;
     return hlsl_map(c, (struct hlsl_expression *[]){a, b}, 2, hlsl_with_base(c, shape, base),
             operation >= HLSL_LESS ? HLSL_BOOL : base, hlsl_apply_operator, operation);
 }

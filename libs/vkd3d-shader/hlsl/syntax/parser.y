@@ -80,11 +80,9 @@ static struct hlsl_expression *opaque(struct hlsl_compiler *c, const struct hlsl
     struct hlsl_attribute *attributes;
     struct hlsl_fields *fields;
     struct hlsl_cases cases;
-    struct
-    {
-        struct hlsl_specifier specifier;
-        struct hlsl_block *code;
-    } variables;
+    struct hlsl_initializer initializer;
+    struct hlsl_arms arms;
+    struct hlsl_declaration *declaration;
     struct
     {
         struct hlsl_specifier specifier;
@@ -93,14 +91,15 @@ static struct hlsl_expression *opaque(struct hlsl_compiler *c, const struct hlsl
 }
 
 %token END 0 "end of file"
-%token <name> IDENTIFIER "identifier" TYPE_NAME "type name" MODIFIER "modifier" UNSUPPORTED "reserved word"
+%token <name> IDENTIFIER "identifier" TYPE_NAME "type name" MODIFIER "modifier"
 %token <name> OBJECT "object type" TEMPLATE "template type"
 %token <expression> LITERAL "number"
 %token <text> STRING "string"
 %token <number> COMPOUND_ASSIGNMENT "assignment operator"
 %token BREAK "break" CASE "case" CBUFFER "cbuffer" COMPILE "compile" COMPILE_SHADER "CompileShader"
 %token CONTINUE "continue" DEFAULT "default" DISCARD "discard" DO "do" ELSE "else" FALSE "false" FOR "for"
-%token FXGROUP "fxgroup" IF "if" MATRIX "matrix" NULL "NULL" PACKOFFSET "packoffset" REGISTER "register"
+%token FXGROUP "fxgroup" IF "if" INTERFACE "interface" MATRIX "matrix" NULL "NULL"
+%token PACKOFFSET "packoffset" REGISTER "register"
 %token RETURN "return" SAMPLER_STATE "sampler_state" STRUCT "struct" SWITCH "switch" TBUFFER "tbuffer"
 %token TECHNIQUE_10 "technique10" TRUE "true" TYPEDEF "typedef" UNSIGNED "unsigned"
 %token NAMESPACE "namespace" VECTOR "vector" VOID "void" WHILE "while"
@@ -124,19 +123,21 @@ static struct hlsl_expression *opaque(struct hlsl_compiler *c, const struct hlsl
 %type <number> modifiers buffer_word state_blocks
 %type <string> strings
 %type <name> name
-%type <type> simple_type type base_type
+%type <type> simple_type type
 %type <specifier> specifier type_definitions
 %type <expression> primary postfix unary arithmetic binary conditional assignment expression optional_expression
 %type <expression> case_label sampler_state
 %type <expressions> arguments argument_list initializer_list initializer_items
-%type <block> declaration statement statements compound for_start
+%type <block> declaration statement statements compound for_start simple_statement plain_statement if_head
 %type <dimensions> dimensions
 %type <declarator> declarator plain_declarator initialised_declarator buffer_head function_head
+%type <initializer> initializer
 %type <reservation> register_word
 %type <attributes> attributes optional_attributes
-%type <fields> fields
+%type <fields> fields structure_head bases
+%type <arms> if_chain
 %type <cases> cases
-%type <variables> variables
+%type <declaration> variables variable_head
 %type <members> members
 
 %%
@@ -153,12 +154,6 @@ unit:
         }
       unit '}'                                      { c->namespace = $<namespace>5; }
     | unit "fxgroup" name annotations '{' modern_techniques '}'
-    | unit UNSUPPORTED
-        {
-            AT(@2);
-            hlsl_error(c, HLSL_ERROR_NOT_IMPLEMENTED, "\"%s\" is not supported.", $2->text);
-            YYABORT;
-        }
 
 global:
       ';'
@@ -225,22 +220,31 @@ type:
     | TEMPLATE '<' specifier '>'                    { $$ = hlsl_object_template(c, $1->keyword, &$3, NULL); }
     | TEMPLATE '<' specifier ',' arithmetic '>'     { $$ = hlsl_object_template(c, $1->keyword, &$3, $5); }
     | "struct" name                                 { $$ = hlsl_tagged_struct(c, $2); }
-    | "struct" name base_type '{' fields '}'        { $$ = hlsl_define_struct(c, $2, $3, $5); }
-    | "struct" '{' fields '}'                       { $$ = hlsl_define_struct(c, NULL, NULL, $3); }
+    | fields '}'                                    { $$ = hlsl_define_struct(c, $1); }
 
-base_type:
-      %empty                                        { $$ = NULL; }
-    | ':' TYPE_NAME                                 { $$ = named_type(c, $2); }
+structure_head:
+      "struct"                                      { $$ = hlsl_begin_struct(c, NULL, false); }
+    | "struct" name                                 { $$ = hlsl_begin_struct(c, $2, false); }
+    | "interface" name                              { $$ = hlsl_begin_struct(c, $2, true); }
+    | bases
+
+bases:
+      "struct" name ':' TYPE_NAME
+        {
+            $$ = hlsl_begin_struct(c, $2, false);
+            hlsl_add_base(c, $$, named_type(c, $4));
+        }
+    | bases ',' TYPE_NAME                           { hlsl_add_base(c, $$ = $1, named_type(c, $3)); }
 
 fields:
-      %empty                                        { $$ = HLSL_NEW(c, struct hlsl_fields, 1); }
+      structure_head '{'
     | fields ';'
     | fields specifier name '('                     { hlsl_skip_method(c, scanner, $$ = $1, @2, $3); }
     | members ';'                                   { $$ = $1.fields; }
 
 members:
-      fields specifier declarator                   { hlsl_add_field(c, $$.fields = $1, $$.specifier = $2, $3); }
-    | members ',' declarator                        { hlsl_add_field(c, $1.fields, $1.specifier, $3); $$ = $1; }
+      fields specifier initialised_declarator       { hlsl_add_field(c, $$.fields = $1, $$.specifier = $2, $3); }
+    | members ',' initialised_declarator            { hlsl_add_field(c, $1.fields, $1.specifier, $3); $$ = $1; }
 
 dimensions:
       %empty                                        { $$ = NULL; }
@@ -269,13 +273,16 @@ register_word:
 declarator:
       plain_declarator annotations
 
+initializer:
+      %empty                                        { $$ = (struct hlsl_initializer){0}; }
+    | '=' assignment                                { $$ = (struct hlsl_initializer){0}; HLSL_PUSH(c, &$$.items) = $2; }
+    | '=' sampler_state                             { $$ = (struct hlsl_initializer){0}; HLSL_PUSH(c, &$$.items) = $2; }
+    | '=' initializer_list                          { $$ = (struct hlsl_initializer){.items = $2, .has_braces = true}; }
+    | state_block                                   { $$ = (struct hlsl_initializer){0}; }
+    | '{' state_blocks '}'                          { $$ = (struct hlsl_initializer){.state_block_count = $2}; }
+
 initialised_declarator:
-      declarator
-    | declarator '=' assignment                     { HLSL_PUSH(c, &$1->initializer) = $3; $$ = $1; }
-    | declarator '=' sampler_state                  { HLSL_PUSH(c, &$1->initializer) = $3; $$ = $1; }
-    | declarator '=' initializer_list               { $1->initializer = $3; $1->has_braces = true; $$ = $1; }
-    | declarator state_block
-    | declarator '{' state_blocks '}'               { $1->state_block_count = $3; $$ = $1; }
+      declarator initializer                        { $1->initializer = $2; $$ = $1; }
 
 initializer_list:
       '{' initializer_items '}'                     { $$ = $2; }
@@ -295,30 +302,28 @@ initializer_items:
                 HLSL_PUSH(c, &$$) = $3.items[i];
         }
 
+variable_head:
+      specifier declarator
+        {
+            $$ = HLSL_NEW(c, struct hlsl_declaration, 1);
+            $$->specifier = $1;
+            hlsl_begin_variable(c, $$, $2);
+        }
+    | variables ',' declarator                      { hlsl_begin_variable(c, $$ = $1, $3); }
+
 variables:
-      specifier initialised_declarator
-        {
-            hlsl_declare(c, $$.specifier = $1, $2);
-            $$.code = HLSL_NEW(c, struct hlsl_block, 1);
-            hlsl_concatenate($$.code, &c->code);
-        }
-    | variables ',' initialised_declarator
-        {
-            $$ = $1;
-            hlsl_declare(c, $$.specifier, $3);
-            hlsl_concatenate($$.code, &c->code);
-        }
+      variable_head initializer                     { $1->declarator->initializer = $2; hlsl_end_variable(c, $$ = $1); }
 
 type_definitions:
       "typedef" specifier declarator                { hlsl_define_type(c, $$ = $2, $3); }
     | type_definitions ',' declarator               { hlsl_define_type(c, $$ = $1, $3); }
 
 declaration:
-      variables ';'                                 { $$ = *$1.code; }
+      variables ';'                                 { $$ = $1->code; }
     | type_definitions ';'                          { $$ = NO_CODE; }
     | specifier ';'
         {
-            if ($1.type->class != HLSL_ERROR && ($1.type->class != HLSL_STRUCT || !$1.type->name))
+            if ($1.type->class != HLSL_ERROR && !$1.type->tag && ($1.type->class != HLSL_STRUCT || !$1.type->name))
                 hlsl_error(c, HLSL_ERROR_SYNTAX, "The declaration declares nothing.");
             $$ = NO_CODE;
         }
@@ -373,26 +378,43 @@ compound:
 begin_loop:
       %empty                                        { hlsl_begin_breakable(c, HLSL_OP_LOOP); }
 
+/* What a "for" declares belongs to the block around it. */
+begin_for:
+      %empty                                        { c->is_in_for_start = true; }
+
 for_start:
       declaration
     | optional_expression ';'                       { $$ = $1 ? $1->code : NO_CODE; }
 
+/* A chain of "else if" is a list, so that its length takes no room on the stack. */
 statement:
-      for_start
-    | compound
-    | optional_attributes "if" '(' expression ')' statement %prec THEN
-                                                    { AT(@2); $$ = hlsl_if(c, $1, $4, $6, NO_CODE); }
-    | optional_attributes "if" '(' expression ')' statement "else" statement
-                                                    { AT(@2); $$ = hlsl_if(c, $1, $4, $6, $8); }
+      plain_statement
+    | if_chain %prec THEN                           { $$ = hlsl_if_chain(c, &$1, NO_CODE); }
+    | if_chain "else" plain_statement               { $$ = hlsl_if_chain(c, &$1, $3); }
+
+if_head:
+      optional_attributes "if" '(' expression ')'   { AT(@2); $$ = hlsl_begin_arm(c, $1, $4); }
+
+if_chain:
+      if_head statement                             { $$ = (struct hlsl_arms){0}; hlsl_end_arm(c, &$$, $1, $2); }
+    | if_chain "else" if_head statement             { $$ = $1; hlsl_end_arm(c, &$$, $3, $4); }
+
+plain_statement:
+      simple_statement
+    | attributes simple_statement                   { hlsl_check_attributes(c, $1, HLSL_ON_OTHER); $$ = $2; }
     | optional_attributes "while" begin_loop '(' expression ')' statement
                                                     { AT(@2); $$ = hlsl_end_loop(c, $1, NO_CODE, $5, $7, NULL, NULL); }
     | optional_attributes "do" begin_loop statement "while" '(' expression ')' ';'
                                                     { AT(@2); $$ = hlsl_end_loop(c, $1, NO_CODE, NULL, $4, NULL, $7); }
-    | optional_attributes "for" begin_loop '(' for_start optional_expression ';' optional_expression ')' statement
-                                                    { AT(@2); $$ = hlsl_end_loop(c, $1, $5, $6, $10, $8, NULL); }
+    | optional_attributes "for" begin_for '(' for_start begin_loop optional_expression ';' optional_expression ')'
+      statement                                     { AT(@2); $$ = hlsl_end_loop(c, $1, $5, $7, $11, $9, NULL); }
     | optional_attributes "switch" '(' expression ')' '{'
                                                     { hlsl_begin_breakable(c, HLSL_OP_SWITCH); }
-      cases '}'                                     { AT(@2); $$ = hlsl_end_switch(c, $4, &$8); }
+      cases '}'                                     { AT(@2); $$ = hlsl_end_switch(c, $1, $4, &$8); }
+
+simple_statement:
+      for_start
+    | compound
     | "break" ';'                                   { $$ = hlsl_jump(c, HLSL_OP_BREAK); }
     | "continue" ';'                                { $$ = hlsl_jump(c, HLSL_OP_CONTINUE); }
     | "return" optional_expression ';'              { $$ = hlsl_return(c, $2); }

@@ -6,6 +6,7 @@ struct hlsl_expression *hlsl_new_expression(
 {
     struct hlsl_expression *expression = HLSL_NEW(c, struct hlsl_expression, 1);
 
+    hlsl_spend(c, 1);
     expression->type = type;
     expression->values = values;
     return expression;
@@ -274,6 +275,8 @@ bool hlsl_check_assignable(struct hlsl_compiler *c, const struct hlsl_expression
     }
     if (place->address.variable)
         place->address.variable->is_written = true;
+    if (hlsl_is_in_this(c, place))
+        c->function->changes_object = true;
     return true;
 }
 
@@ -333,7 +336,10 @@ static void store_leaf(struct hlsl_compiler *c, const struct hlsl_place *place, 
             struct hlsl_value value = hlsl_gather(c, lanes, run.width);
 
             if (type->class != HLSL_OBJECT && ((type->modifiers | address.variable->type->modifiers) & HLSL_PRECISE))
+            {
                 value = OP1(PRECISE, value);
+                c->has_precise_code = true;
+            }
             hlsl_emit_store(c, &address, place->indices, value, mask)->flags =
                     type->class == HLSL_OBJECT ? HLSL_NODE_OBJECT : 0;
         }
@@ -364,8 +370,7 @@ void hlsl_store(struct hlsl_compiler *c, const struct hlsl_expression *target, c
     }
 }
 
-/* A COPY takes one node however large the value is, and often needs no code at all. */
-static bool can_copy(const struct hlsl_variable *variable, const struct hlsl_expression *initial)
+bool hlsl_can_copy(const struct hlsl_variable *variable, const struct hlsl_expression *initial)
 {
     return !initial->values && initial->place->kind == HLSL_PLACE_VARIABLE && variable->type->class > HLSL_OBJECT
             && !(variable->type->modifiers & HLSL_PRECISE) && hlsl_layouts_equal(variable->type, initial->type);
@@ -373,7 +378,7 @@ static bool can_copy(const struct hlsl_variable *variable, const struct hlsl_exp
 
 void hlsl_initialise(struct hlsl_compiler *c, struct hlsl_variable *variable, struct hlsl_expression *initial)
 {
-    const bool is_copy = initial && can_copy(variable, hlsl_evaluate(c, initial));
+    const bool is_copy = initial && hlsl_can_copy(variable, hlsl_evaluate(c, initial));
     const struct hlsl_value *values = initial && !is_copy ? hlsl_values(c, initial) : NULL;
 
     hlsl_emit(c, HLSL_OP_DECLARE, 0, NULL, 0)->address = (struct hlsl_address){.variable = variable};

@@ -1,4 +1,4 @@
-/* The types that declarations spell out: modifiers, templates, arrays, structures and typedefs. */
+/* The types that declarations spell out: modifiers, templates, arrays and typedefs. */
 #include "hlsl/syntax/syntax.h"
 
 uint32_t hlsl_add_modifiers(struct hlsl_compiler *c, uint32_t modifiers, uint32_t added)
@@ -73,6 +73,12 @@ const struct hlsl_type *hlsl_numeric_template(struct hlsl_compiler *c, const str
 const struct hlsl_type *hlsl_settle_majority(struct hlsl_compiler *c, const struct hlsl_type *type)
 {
     return hlsl_modified_type(c, type, c->default_majority);
+}
+
+/* A matrix of integers is not for mul(), but a short array of rows. */
+const struct hlsl_type *hlsl_settle_private_majority(struct hlsl_compiler *c, const struct hlsl_type *type)
+{
+    return hlsl_modified_type(c, type, hlsl_is_floating(type->base) ? c->default_majority : HLSL_ROW_MAJOR);
 }
 
 /* InputPatch<>, ConstantBuffer<> and the like, which behave as what they hold. */
@@ -161,75 +167,6 @@ const struct hlsl_type *hlsl_apply_dimensions(struct hlsl_compiler *c, const str
         type = hlsl_array_type(c, type, dimensions->length);
     }
     return type;
-}
-
-void hlsl_add_field(struct hlsl_compiler *c, struct hlsl_fields *fields, struct hlsl_specifier specifier,
-        const struct hlsl_declarator *declarator)
-{
-    struct hlsl_field field = {.name = declarator->name, .semantic = declarator->semantic};
-
-    field.location = c->location = declarator->location;
-    field.modifiers = specifier.modifiers;
-    field.type = hlsl_apply_dimensions(c, hlsl_settle_majority(c, specifier.type), declarator->dimensions, false);
-    if (specifier.modifiers & ~(HLSL_TYPE_MODIFIERS | HLSL_INTERPOLATION | HLSL_COHERENT))
-        hlsl_error(c, HLSL_ERROR_MODIFIER, "Field \"%s\" has a modifier that fields cannot have.", field.name->text);
-    if (field.type->class == HLSL_VOID)
-    {
-        hlsl_error(c, HLSL_ERROR_TYPE, "Field \"%s\" cannot be void.", field.name->text);
-        field.type = &hlsl_error_type;
-    }
-    hlsl_refuse_packoffset(c, declarator);
-    hlsl_spend(c, fields->count / 16);
-    for (uint32_t i = 0; i < fields->count; ++i)
-    {
-        if (fields->items[i].name == field.name)
-            hlsl_error(c, HLSL_ERROR_REDEFINED, "Field \"%s\" is already declared.", field.name->text);
-    }
-    HLSL_PUSH(c, fields) = field;
-}
-
-const struct hlsl_type *hlsl_define_struct(
-        struct hlsl_compiler *c, struct hlsl_name *name, const struct hlsl_type *base, const struct hlsl_fields *fields)
-{
-    struct hlsl_method *methods = fields->methods;
-    struct hlsl_fields all = {0};
-    struct hlsl_symbol *symbol;
-    struct hlsl_type *type;
-
-    if (base && base->class != HLSL_STRUCT)
-    {
-        hlsl_error(c, HLSL_ERROR_TYPE, "A base type must be a structure, not %s.", hlsl_type_name(c, base));
-        base = NULL;
-    }
-    else if (base)
-    {
-        hlsl_spend(c, base->count * 2);
-        for (uint32_t i = 0; i < base->count + fields->count; ++i)
-            HLSL_PUSH(c, &all) = i < base->count ? base->fields[i] : fields->items[i - base->count];
-        fields = &all;
-    }
-    type = hlsl_copy_type(c, hlsl_struct_type(c, name ? name->text : NULL, fields->items, fields->count));
-    if (name)
-    {
-        symbol = hlsl_add_symbol(c, name);
-        symbol->type = type;
-        symbol->is_struct_tag = true;
-        type->tag = symbol->name;
-    }
-    if (type->class == HLSL_STRUCT && (methods || (base && base->methods)))
-        hlsl_define_methods(c, type, methods, base);
-    return type;
-}
-
-const struct hlsl_type *hlsl_tagged_struct(struct hlsl_compiler *c, const struct hlsl_name *name)
-{
-    for (const struct hlsl_symbol *symbol = hlsl_resolve(c, name)->symbol; symbol; symbol = symbol->shadowed)
-    {
-        if (symbol->is_struct_tag)
-            return symbol->type;
-    }
-    hlsl_error(c, HLSL_ERROR_NOT_DEFINED, "Structure \"%s\" is not defined.", name->text);
-    return &hlsl_error_type;
 }
 
 void hlsl_define_type(

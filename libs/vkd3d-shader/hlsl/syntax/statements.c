@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#define MAX_NESTED_ARMS 8u
+
 static struct hlsl_value test_value(struct hlsl_compiler *c, struct hlsl_expression *condition)
 {
     hlsl_evaluate(c, condition);
@@ -29,19 +31,69 @@ static void check_exclusive(
         hlsl_error(c, HLSL_ERROR_ATTRIBUTE, "Attributes [%s] and [%s] contradict each other.", first, second);
 }
 
-struct hlsl_block hlsl_if(struct hlsl_compiler *c, const struct hlsl_attribute *attributes,
-        struct hlsl_expression *condition, struct hlsl_block then_code, struct hlsl_block else_code)
+struct hlsl_block hlsl_begin_arm(
+        struct hlsl_compiler *c, const struct hlsl_attribute *attributes, struct hlsl_expression *condition)
 {
     struct hlsl_node *node = emit_if(c, condition);
 
+    hlsl_check_attributes(c, attributes, HLSL_ON_IF);
     check_exclusive(c, attributes, "branch", "flatten");
     if (hlsl_find_attribute(attributes, "flatten"))
         node->flags |= HLSL_NODE_FLATTEN;
     if (hlsl_find_attribute(attributes, "branch"))
         node->flags |= HLSL_NODE_KEEP;
-    node->flow.blocks[0] = then_code;
-    node->flow.blocks[1] = else_code;
     return hlsl_take_code(c);
+}
+
+void hlsl_end_arm(struct hlsl_compiler *c, struct hlsl_arms *arms, struct hlsl_block head, struct hlsl_block code)
+{
+    head.last->flow.blocks[0] = code;
+    HLSL_PUSH(c, arms) = head;
+}
+
+static struct hlsl_block nest_arms(const struct hlsl_block *arms, uint32_t count, struct hlsl_block else_code)
+{
+    while (count--)
+    {
+        arms[count].last->flow.blocks[1] = else_code;
+        else_code = arms[count];
+    }
+    return else_code;
+}
+
+static struct hlsl_block set_flag(struct hlsl_compiler *c, struct hlsl_variable *flag, bool value)
+{
+    const struct hlsl_value truth = hlsl_uint(c, value ? ~0u : 0);
+
+    hlsl_store(c, hlsl_variable_expression(c, flag), &truth);
+    return hlsl_take_code(c);
+}
+
+/* A long chain is cut into groups that stand side by side. The last "else" of each lets the next one run. */
+struct hlsl_block hlsl_if_chain(struct hlsl_compiler *c, const struct hlsl_arms *arms, struct hlsl_block else_code)
+{
+    struct hlsl_variable *is_open;
+    struct hlsl_block code;
+
+    if (arms->count <= MAX_NESTED_ARMS)
+        return nest_arms(arms->items, arms->count, else_code);
+    is_open = hlsl_new_variable(c, "<else>", hlsl_scalar_type(c, HLSL_BOOL));
+    hlsl_initialise(c, is_open, hlsl_literal(c, HLSL_BOOL, true));
+    code = hlsl_take_code(c);
+    for (uint32_t first = 0; first < arms->count; first += MAX_NESTED_ARMS)
+    {
+        const uint32_t count = min_u32(arms->count - first, MAX_NESTED_ARMS);
+        const bool is_last = first + count == arms->count;
+        struct hlsl_block group =
+                nest_arms(arms->items + first, count, is_last ? else_code : set_flag(c, is_open, true));
+        struct hlsl_block guarded = set_flag(c, is_open, false);
+
+        hlsl_concatenate(&guarded, &group);
+        emit_if(c, hlsl_variable_expression(c, is_open))->flow.blocks[0] = guarded;
+        c->code.last->flags = arms->items[first].last->flags;
+        hlsl_concatenate(&code, &c->code);
+    }
+    return code;
 }
 
 void hlsl_begin_breakable(struct hlsl_compiler *c, enum hlsl_op op)
@@ -49,6 +101,7 @@ void hlsl_begin_breakable(struct hlsl_compiler *c, enum hlsl_op op)
     struct hlsl_node *node = hlsl_new_flow(c, op, op == HLSL_OP_LOOP ? 3 : 0);
 
     HLSL_PUSH(c, &c->breakables) = node;
+    c->is_in_for_start = false;
     hlsl_open_scope(c);
 }
 
@@ -76,6 +129,7 @@ static void apply_loop_attributes(
 {
     const struct hlsl_attribute *unroll = hlsl_find_attribute(attributes, "unroll");
 
+    hlsl_check_attributes(c, attributes, HLSL_ON_LOOP);
     check_exclusive(c, attributes, "unroll", "loop");
     check_exclusive(c, attributes, "unroll", "fastopt");
     if (hlsl_find_attribute(attributes, "loop") || hlsl_find_attribute(attributes, "fastopt"))
@@ -143,12 +197,13 @@ static void check_labels(struct hlsl_compiler *c, const struct hlsl_cases *cases
     }
 }
 
-struct hlsl_block hlsl_end_switch(
-        struct hlsl_compiler *c, struct hlsl_expression *selector, const struct hlsl_cases *cases)
+struct hlsl_block hlsl_end_switch(struct hlsl_compiler *c, const struct hlsl_attribute *attributes,
+        struct hlsl_expression *selector, const struct hlsl_cases *cases)
 {
     uint32_t *labels = HLSL_NEW(c, uint32_t, cases->count);
     struct hlsl_node *node = end_breakable(c);
 
+    hlsl_check_attributes(c, attributes, HLSL_ON_SWITCH);
     node->sources[0] = hlsl_vector(c, selector, HLSL_INT, 1);
     node->flow.blocks = HLSL_NEW(c, struct hlsl_block, cases->count);
     node->flow.labels = labels;

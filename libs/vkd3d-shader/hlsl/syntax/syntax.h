@@ -27,6 +27,10 @@ struct hlsl_symbol
     struct hlsl_variable *variable;
     const struct hlsl_type *type;
     bool is_struct_tag;
+    /* Such a variable may take the name of another in its scope, or lose its own to one. */
+    bool controls_loop;
+    /* A static member that has had no initializer, so that a definition outside its structure may follow. */
+    bool awaits_definition;
 };
 
 enum hlsl_place_kind
@@ -69,8 +73,8 @@ struct hlsl_expression
     /* What a cast was applied to, so that an output argument can reach through it. */
     struct hlsl_expression *uncast;
 
-    /* A literal keeps its full precision until it is given a type. */
-    bool is_literal;
+    /* A literal keeps its full precision until it is given a type, unless a suffix has made it a float or a half. */
+    bool is_literal, has_suffix;
     double literal;
     const char *string;
 
@@ -126,6 +130,13 @@ struct hlsl_dimension
     uint32_t length;
 };
 
+struct hlsl_initializer
+{
+    struct hlsl_expressions items;
+    bool has_braces;
+    uint32_t state_block_count;
+};
+
 struct hlsl_declarator
 {
     struct hlsl_name *name;
@@ -133,9 +144,20 @@ struct hlsl_declarator
     const struct hlsl_dimension *dimensions;
     struct hlsl_semantic semantic;
     struct hlsl_reservation *reservations;
-    struct hlsl_expressions initializer;
-    bool has_braces;
-    uint32_t state_block_count;
+    struct hlsl_initializer initializer;
+};
+
+/* A list of variables that share a specifier. */
+struct hlsl_declaration
+{
+    struct hlsl_specifier specifier;
+    struct hlsl_block code;
+    /* Of the last one so far. The symbol is NULL until the name is visible. */
+    struct hlsl_declarator *declarator;
+    struct hlsl_variable *variable;
+    struct hlsl_symbol *symbol;
+    /* What its initializer has named. */
+    bool names_itself, names_changing_variable;
 };
 
 /* A method may use what its structure declares after it, so it is only skipped at first. */
@@ -146,11 +168,41 @@ struct hlsl_method
     hlsl_location start, body, end;
 };
 
+/* A structure or an interface that is being defined. */
 struct hlsl_fields
 {
     struct hlsl_field *items;
     uint32_t count, capacity;
     struct hlsl_method *methods;
+    /* These may be NULL. */
+    struct hlsl_name *name;
+    const struct hlsl_type *base;
+    const struct hlsl_interfaces *interfaces;
+    struct hlsl_fields *outer;
+    bool is_interface, has_static_members;
+};
+
+struct hlsl_interfaces
+{
+    const struct hlsl_interfaces *next;
+    const struct hlsl_type *type;
+};
+
+/* A chain of "else if". Each block ends in an IF that has no "else" yet. */
+struct hlsl_arms
+{
+    struct hlsl_block *items;
+    uint32_t count, capacity;
+};
+
+/* What an attribute stands before. */
+enum hlsl_attributed
+{
+    HLSL_ON_FUNCTION,
+    HLSL_ON_LOOP,
+    HLSL_ON_IF,
+    HLSL_ON_SWITCH,
+    HLSL_ON_OTHER,
 };
 
 struct hlsl_case
@@ -213,6 +265,9 @@ struct hlsl_symbol *hlsl_add_symbol(struct hlsl_compiler *c, struct hlsl_name *n
 struct hlsl_expression *hlsl_literal(struct hlsl_compiler *c, enum hlsl_base base, double value);
 struct hlsl_expression *hlsl_scan_integer(struct hlsl_compiler *c, const char *text);
 struct hlsl_expression *hlsl_scan_real(struct hlsl_compiler *c, const char *text);
+/* Computes in double precision. Returns NULL if the operands, which must be evaluated, are not both literals. */
+struct hlsl_expression *hlsl_fold_literals(struct hlsl_compiler *c, enum hlsl_operator operation, enum hlsl_base base,
+        const struct hlsl_expression *a, const struct hlsl_expression *b);
 
 /* places.c */
 
@@ -231,6 +286,8 @@ bool hlsl_all_constant(const struct hlsl_value *values, uint32_t count);
 bool hlsl_check_assignable(struct hlsl_compiler *c, const struct hlsl_expression *target);
 /* The target must be evaluated and assignable. */
 void hlsl_store(struct hlsl_compiler *c, const struct hlsl_expression *target, const struct hlsl_value *values);
+/* Whether a COPY can initialise it. That takes one node however large the value is, and often needs no code at all. */
+bool hlsl_can_copy(const struct hlsl_variable *variable, const struct hlsl_expression *initial);
 /* Starts the life of a local variable. "initial" has its type, and may be NULL. */
 void hlsl_initialise(struct hlsl_compiler *c, struct hlsl_variable *variable, struct hlsl_expression *initial);
 struct hlsl_expression *hlsl_element_of(struct hlsl_compiler *c, const struct hlsl_type *resource,
@@ -304,6 +361,9 @@ bool hlsl_evaluate_arguments(struct hlsl_compiler *c, const struct hlsl_expressi
 void hlsl_write_back(struct hlsl_compiler *c, struct hlsl_expression *argument, struct hlsl_expression *value);
 struct hlsl_expression *hlsl_call(
         struct hlsl_compiler *c, const struct hlsl_name *name, const struct hlsl_expressions *arguments);
+/* The arguments must be evaluated, and fit. */
+struct hlsl_expression *hlsl_call_function(
+        struct hlsl_compiler *c, struct hlsl_function *function, const struct hlsl_expressions *arguments);
 /* The parameters must have been initialised. Gives the result. */
 struct hlsl_expression *hlsl_emit_call(struct hlsl_compiler *c, struct hlsl_function *function);
 
@@ -316,6 +376,8 @@ struct hlsl_expression *hlsl_call_intrinsic(
 struct hlsl_expression *hlsl_call_legacy_texture(
         struct hlsl_compiler *c, const char *name, const struct hlsl_expressions *arguments);
 struct hlsl_expression *hlsl_call_interlocked(
+        struct hlsl_compiler *c, const char *name, const struct hlsl_expressions *arguments);
+struct hlsl_expression *hlsl_call_tessellation(
         struct hlsl_compiler *c, const char *name, const struct hlsl_expressions *arguments);
 /* The type in which an intrinsic combines its operands. Reports an error and returns NULL if there is none. */
 const struct hlsl_type *hlsl_common_type(
@@ -363,14 +425,49 @@ const struct hlsl_type *hlsl_apply_dimensions(struct hlsl_compiler *c, const str
         const struct hlsl_dimension *dimensions, bool may_be_unsized);
 /* Gives matrices the majority that is in force, if they have none. */
 const struct hlsl_type *hlsl_settle_majority(struct hlsl_compiler *c, const struct hlsl_type *type);
-void hlsl_add_field(struct hlsl_compiler *c, struct hlsl_fields *fields, struct hlsl_specifier specifier,
-        const struct hlsl_declarator *declarator);
-/* "name" and "base" may be NULL. */
-const struct hlsl_type *hlsl_define_struct(struct hlsl_compiler *c, struct hlsl_name *name,
-        const struct hlsl_type *base, const struct hlsl_fields *fields);
-const struct hlsl_type *hlsl_tagged_struct(struct hlsl_compiler *c, const struct hlsl_name *name);
+/* Likewise for a variable whose layout nothing outside the shader can see. */
+const struct hlsl_type *hlsl_settle_private_majority(struct hlsl_compiler *c, const struct hlsl_type *type);
 void hlsl_define_type(
         struct hlsl_compiler *c, struct hlsl_specifier specifier, const struct hlsl_declarator *declarator);
+
+/* structures.c */
+
+/* "name" may be NULL. */
+struct hlsl_fields *hlsl_begin_struct(struct hlsl_compiler *c, struct hlsl_name *name, bool is_interface);
+void hlsl_add_base(struct hlsl_compiler *c, struct hlsl_fields *fields, const struct hlsl_type *base);
+void hlsl_add_field(struct hlsl_compiler *c, struct hlsl_fields *fields, struct hlsl_specifier specifier,
+        struct hlsl_declarator *declarator);
+const struct hlsl_type *hlsl_define_struct(struct hlsl_compiler *c, const struct hlsl_fields *fields);
+const struct hlsl_type *hlsl_tagged_struct(struct hlsl_compiler *c, const struct hlsl_name *name);
+/* Looks in the type and its bases. "type" may be NULL, and so may the result. */
+const struct hlsl_name *hlsl_find_static_member(
+        struct hlsl_compiler *c, const struct hlsl_type *type, const struct hlsl_name *name);
+
+/* interfaces.c */
+
+bool hlsl_implements(const struct hlsl_type *type, const struct hlsl_type *interface);
+/* Reports the methods of its interfaces that a class lacks. */
+void hlsl_check_implementation(struct hlsl_compiler *c, const struct hlsl_type *type);
+/* Makes an interface's value from a copy of an object. */
+struct hlsl_expression *hlsl_box(struct hlsl_compiler *c, struct hlsl_expression *object, const struct hlsl_type *to);
+/* Each call has a copy of the method, since a class's method may make the same call for another object. */
+struct hlsl_function *hlsl_new_dispatcher(struct hlsl_compiler *c, const struct hlsl_function *method);
+/* Gives bodies to those copies, once all classes are known. */
+void hlsl_define_dispatchers(struct hlsl_compiler *c);
+
+/* variables.c */
+
+/* The initializer is parsed between these two, and the code goes to the declaration. */
+void hlsl_begin_variable(
+        struct hlsl_compiler *c, struct hlsl_declaration *declaration, struct hlsl_declarator *declarator);
+void hlsl_end_variable(struct hlsl_compiler *c, struct hlsl_declaration *declaration);
+/* To be called for each variable that an expression names. */
+void hlsl_note_named_variable(struct hlsl_compiler *c, const struct hlsl_variable *variable);
+/* Returns NULL if there is no initializer. */
+struct hlsl_expression *hlsl_initial_value(
+        struct hlsl_compiler *c, const struct hlsl_declarator *declarator, const struct hlsl_type *type);
+/* Reports a value that is not constant. Its code is dropped. */
+const struct hlsl_value *hlsl_default_values(struct hlsl_compiler *c, struct hlsl_expression *initial);
 
 /* declarations.c */
 
@@ -385,17 +482,13 @@ void hlsl_add_register(struct hlsl_compiler *c, struct hlsl_declarator *declarat
 void hlsl_add_packoffset(struct hlsl_compiler *c, struct hlsl_declarator *declarator, const struct hlsl_name *row,
         const struct hlsl_name *component);
 void hlsl_refuse_packoffset(struct hlsl_compiler *c, const struct hlsl_declarator *declarator);
-/* Returns NULL if there is no initializer. */
-struct hlsl_expression *hlsl_initial_value(
-        struct hlsl_compiler *c, const struct hlsl_declarator *declarator, const struct hlsl_type *type);
-/* Reports a value that is not constant. Its code is dropped. */
-const struct hlsl_value *hlsl_default_values(struct hlsl_compiler *c, struct hlsl_expression *initial);
-void hlsl_declare(struct hlsl_compiler *c, struct hlsl_specifier specifier, struct hlsl_declarator *declarator);
 struct hlsl_buffer *hlsl_new_buffer(struct hlsl_compiler *c, const char *name, struct hlsl_reservation *reservations);
 void hlsl_add_uniform(struct hlsl_compiler *c, struct hlsl_variable *variable, struct hlsl_buffer *buffer);
 struct hlsl_attribute *hlsl_add_attribute(struct hlsl_compiler *c, struct hlsl_attribute *list,
         const struct hlsl_name *name, const struct hlsl_expressions *arguments);
 const struct hlsl_attribute *hlsl_find_attribute(const struct hlsl_attribute *list, const char *name);
+/* Warns of those that mean nothing where they stand. */
+void hlsl_check_attributes(struct hlsl_compiler *c, const struct hlsl_attribute *list, enum hlsl_attributed place);
 /* Checks a call such as SetBlendState() in a state block. */
 void hlsl_check_state_call(struct hlsl_compiler *c, const struct hlsl_name *name, uint32_t argument_count);
 
@@ -420,6 +513,7 @@ void hlsl_define_methods(
         struct hlsl_compiler *c, struct hlsl_type *type, struct hlsl_method *methods, const struct hlsl_type *base);
 /* The object of the method that is being parsed, or NULL. */
 struct hlsl_expression *hlsl_this(struct hlsl_compiler *c);
+bool hlsl_is_in_this(const struct hlsl_compiler *c, const struct hlsl_place *place);
 
 /* lexer.l */
 
@@ -428,8 +522,10 @@ void hlsl_parse_part(struct hlsl_compiler *c, hlsl_location start, hlsl_location
 
 /* statements.c */
 
-struct hlsl_block hlsl_if(struct hlsl_compiler *c, const struct hlsl_attribute *attributes,
-        struct hlsl_expression *condition, struct hlsl_block then_code, struct hlsl_block else_code);
+struct hlsl_block hlsl_begin_arm(
+        struct hlsl_compiler *c, const struct hlsl_attribute *attributes, struct hlsl_expression *condition);
+void hlsl_end_arm(struct hlsl_compiler *c, struct hlsl_arms *arms, struct hlsl_block head, struct hlsl_block code);
+struct hlsl_block hlsl_if_chain(struct hlsl_compiler *c, const struct hlsl_arms *arms, struct hlsl_block else_code);
 /* Opens a LOOP or a SWITCH, and a scope. */
 void hlsl_begin_breakable(struct hlsl_compiler *c, enum hlsl_op op);
 /* "head_test", "step" and "tail_test" may be NULL. */
@@ -438,8 +534,8 @@ struct hlsl_block hlsl_end_loop(struct hlsl_compiler *c, const struct hlsl_attri
         struct hlsl_expression *step, struct hlsl_expression *tail_test);
 /* "label" is NULL for the default. */
 struct hlsl_case hlsl_case(struct hlsl_compiler *c, struct hlsl_expression *label, struct hlsl_block code);
-struct hlsl_block hlsl_end_switch(
-        struct hlsl_compiler *c, struct hlsl_expression *selector, const struct hlsl_cases *cases);
+struct hlsl_block hlsl_end_switch(struct hlsl_compiler *c, const struct hlsl_attribute *attributes,
+        struct hlsl_expression *selector, const struct hlsl_cases *cases);
 struct hlsl_block hlsl_jump(struct hlsl_compiler *c, enum hlsl_op op);
 /* "value" may be NULL. */
 struct hlsl_block hlsl_return(struct hlsl_compiler *c, struct hlsl_expression *value);
