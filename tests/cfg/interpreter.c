@@ -7,6 +7,11 @@ struct runner
     const struct vsir_program *program;
     const struct vsir_function *function;
     struct lanes *values, *temps;
+    /* In a structure, by node: for a jump, its place among the ways to its target. For a construct, the same for the
+     * ends of its lists. */
+    uint32_t (*ways)[2];
+    /* The way that each lane took last. */
+    struct lanes came_by;
 };
 
 /* Returns the lanes that go on. */
@@ -15,7 +20,7 @@ static uint32_t run_instruction(struct runner *w, vsir_id id, uint32_t lanes)
     const struct vsir_instruction *instruction = vsir_get(w->program, id);
     const struct lanes *operands[3];
 
-    if (instruction->op == VSIR_OP_PHI)
+    if (instruction->op == VSIR_OP_PHI || instruction->op == VSIR_OP_JOIN)
         return lanes;
     for (uint32_t i = 0; i < 3; ++i)
         operands[i] = &w->values[vsir_operand(instruction, i)];
@@ -42,6 +47,57 @@ struct construct_lanes
     uint32_t left, continuing;
 };
 
+/* "continues" and "breaks" are by construct. Returns whether control can come to the list's end. */
+static bool number_ways(struct runner *w, uint32_t *continues, uint32_t *breaks, uint32_t index)
+{
+    for (; index; index = w->function->structure->nodes.items[index].next)
+    {
+        const struct vsir_node *node = &w->function->structure->nodes.items[index];
+        uint32_t *onwards = node->kind == VSIR_NODE_LOOP ? &continues[index] : &breaks[index];
+
+        if (node->kind == VSIR_NODE_BREAK || node->kind == VSIR_NODE_CONTINUE)
+            w->ways[index][0] = (node->kind == VSIR_NODE_BREAK ? breaks : continues)[node->value]++;
+        if (vsir_node_is_jump(node))
+            return false;
+        if (node->kind == VSIR_NODE_BLOCK)
+            continue;
+        /* Way 0 to the head of a loop is its entry. */
+        continues[index] = 1;
+        if (number_ways(w, continues, breaks, node->body))
+            w->ways[index][0] = (*onwards)++;
+        if (node->kind == VSIR_NODE_IF && number_ways(w, continues, breaks, node->otherwise))
+            w->ways[index][1] = (*onwards)++;
+        if (!breaks[index])
+            return false;
+    }
+    return true;
+}
+
+static uint32_t take_way(struct runner *w, uint32_t way, uint32_t lanes)
+{
+    FOR_EACH_LANE(lane, lanes)
+    {
+        w->came_by.of[lane] = way;
+    }
+    return lanes;
+}
+
+/* All read before any is written. */
+static void run_joins(struct runner *w, vsir_id id, uint32_t lanes)
+{
+    const struct vsir_instruction *join = vsir_get(w->program, id);
+    struct lanes values = w->values[id];
+
+    if (join->op != VSIR_OP_JOIN)
+        return;
+    FOR_EACH_LANE(lane, lanes)
+    {
+        values.of[lane] = w->values[join->operands[w->came_by.of[lane]]].of[lane];
+    }
+    run_joins(w, join->next, lanes);
+    w->values[id] = values;
+}
+
 /* Returns the lanes that come to the list's end. */
 static uint32_t run_list(struct runner *w, struct construct_lanes *waiting, uint32_t index, uint32_t lanes)
 {
@@ -53,32 +109,34 @@ static uint32_t run_list(struct runner *w, struct construct_lanes *waiting, uint
         switch (node->kind)
         {
             case VSIR_NODE_BLOCK:
+                run_joins(w, w->function->blocks.items[node->value].first, lanes);
                 lanes = run_block(w, node->value, lanes);
                 break;
             case VSIR_NODE_IF:
                 taken = lanes_where(&w->values[node->value], lanes);
-                lanes = run_list(w, waiting, node->otherwise, lanes & ~taken);
-                lanes |= run_list(w, waiting, node->body, taken);
+                lanes = take_way(w, w->ways[index][1], run_list(w, waiting, node->otherwise, lanes & ~taken));
+                lanes |= take_way(w, w->ways[index][0], run_list(w, waiting, node->body, taken));
                 break;
             case VSIR_NODE_LOOP:
+                take_way(w, 0, lanes);
                 for (waiting[index].left = 0; lanes;
                         lanes = wave_start_iteration(&w->wave, lanes | waiting[index].continuing))
                 {
                     waiting[index].continuing = 0;
-                    lanes = run_list(w, waiting, node->body, lanes);
+                    lanes = take_way(w, w->ways[index][0], run_list(w, waiting, node->body, lanes));
                 }
                 lanes = waiting[index].left;
                 break;
             case VSIR_NODE_SCOPE:
                 waiting[index].left = 0;
-                lanes = run_list(w, waiting, node->body, lanes);
+                lanes = take_way(w, w->ways[index][0], run_list(w, waiting, node->body, lanes));
                 lanes |= waiting[index].left;
                 break;
             case VSIR_NODE_BREAK:
-                waiting[node->value].left |= lanes;
+                waiting[node->value].left |= take_way(w, w->ways[index][0], lanes);
                 return 0;
             case VSIR_NODE_CONTINUE:
-                waiting[node->value].continuing |= lanes;
+                waiting[node->value].continuing |= take_way(w, w->ways[index][0], lanes);
                 return 0;
             default:
                 return 0;
@@ -279,6 +337,18 @@ static void run_graph(struct runner *w, uint32_t lanes)
     run_components(&g, components);
 }
 
+static void run_structure(struct runner *w)
+{
+    const struct vsir_structure *structure = w->function->structure;
+    struct arena *arena = w->program->arena;
+    uint32_t *continues = ARENA_NEW(arena, uint32_t, structure->nodes.count);
+    uint32_t *breaks = ARENA_NEW(arena, uint32_t, structure->nodes.count);
+
+    w->ways = arena_calloc(arena, structure->nodes.count, sizeof(*w->ways));
+    number_ways(w, continues, breaks, structure->root);
+    run_list(w, ARENA_NEW(arena, struct construct_lanes, structure->nodes.count), structure->root, ALL_LANES);
+}
+
 struct wave_history interpret(const struct vsir_program *program, uint32_t fuel)
 {
     const struct vsir_function *function = &program->functions[0];
@@ -290,12 +360,11 @@ struct wave_history interpret(const struct vsir_program *program, uint32_t fuel)
 
     for (vsir_id id = 1; id < program->instructions.count; ++id)
     {
-        for (uint32_t lane = 0; vsir_is_constant(program, id) && lane < WAVE_SIZE; ++lane)
-            w.values[id].of[lane] = (uint32_t)vsir_get(program, id)->bits;
+        for (uint32_t lane = 0; vsir_is_global(program, id) && lane < WAVE_SIZE; ++lane)
+            w.values[id].of[lane] = vsir_is_constant(program, id) ? (uint32_t)vsir_get(program, id)->bits : 0xbad;
     }
     if (function->structure)
-        run_list(&w, ARENA_NEW(program->arena, struct construct_lanes, function->structure->nodes.count),
-                function->structure->root, ALL_LANES);
+        run_structure(&w);
     else
         run_graph(&w, ALL_LANES);
     return w.wave.history;

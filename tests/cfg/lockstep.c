@@ -12,6 +12,7 @@
 
 #include "vsir/pipeline.h"
 #include "cfg/thresholds.h"
+#include "passes/passes.h"
 #include "vsir/print.h"
 #include "vsir/structure.h"
 
@@ -50,6 +51,19 @@ struct trial
 static void structurize(struct vsir_program *program)
 {
     vsir_run_pipeline(program, NULL, true);
+}
+
+/* For those who change the tree afterwards, which joins would not survive. */
+static void structurize_with_temps(struct vsir_program *program)
+{
+    struct pipeline pipeline;
+
+    pipeline_init(&pipeline, program, NULL, false);
+    for (const struct pipeline_row *row = pipeline_rows; row->pass != &vsir_temps_to_joins_pass; ++row)
+    {
+        if (row->phase != PIPELINE_LOWER)
+            pipeline_run_pass(&pipeline, row->pass);
+    }
 }
 
 static void print_program(const struct vsir_program *program)
@@ -229,7 +243,7 @@ static void copy_joins(struct vsir_program *program)
 {
     struct vsir_structure *structure;
 
-    structurize(program);
+    structurize_with_temps(program);
     structure = program->functions[0].structure;
     VECTOR_RESERVE(program->arena, &structure->nodes, (size_t)structure->nodes.count * 3);
     for (uint32_t i = 1, count = structure->nodes.count; i < count; ++i)
@@ -254,7 +268,7 @@ static void copy_joins(struct vsir_program *program)
 /* Sends the last store of a constant to a temp that nothing reads. Most such stores are a selector's. */
 static void leave_selector_stale(struct vsir_program *program)
 {
-    structurize(program);
+    structurize_with_temps(program);
     for (vsir_id id = program->instructions.count - 1; id; --id)
     {
         struct vsir_instruction *store = vsir_get(program, id);
@@ -271,13 +285,25 @@ static void break_scopes_too_far(struct vsir_program *program)
 {
     struct vsir_structure *structure;
 
-    structurize(program);
+    structurize_with_temps(program);
     structure = program->functions[0].structure;
     for (struct vsir_node *node = structure->nodes.items; node < structure->nodes.items + structure->nodes.count;
             ++node)
     {
         if (node->kind == VSIR_NODE_BREAK && structure->nodes.items[node->value].kind == VSIR_NODE_SCOPE)
             node->kind = VSIR_NODE_RETURN;
+    }
+}
+
+static void swap_joined_values(struct vsir_program *program)
+{
+    structurize(program);
+    for (vsir_id id = 1; id < program->instructions.count; ++id)
+    {
+        const struct vsir_instruction *join = vsir_get(program, id);
+
+        if (join->op == VSIR_OP_JOIN)
+            memcpy(join->operands, (vsir_id[]){join->operands[1], join->operands[0]}, 2 * sizeof(vsir_id));
     }
 }
 
@@ -316,6 +342,7 @@ static void check_broken_structurizers(void)
             {"copies joins", copy_joins, WRONG_LANES},
             {"leaves a selector stale", leave_selector_stale, WRONG_VALUES},
             {"breaks out of scopes too far", break_scopes_too_far, WRONG_VALUES},
+            {"swaps the values of joins", swap_joined_values, WRONG_VALUES},
             {"moves break blocks by their size", move_break_blocks_by_size, SIZE_MATTERS},
     };
 

@@ -9,6 +9,7 @@ pass_tests = \
 	%D%/repair_values.vsir \
 	%D%/ssa_to_temps.vsir \
 	%D%/structurize.vsir \
+	%D%/temps_to_joins.vsir \
 	%D%/tidy.vsir \
 	%D%/tie_break_blocks.vsir
 TESTS += $(pass_tests)

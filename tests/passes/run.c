@@ -52,7 +52,7 @@ static void run_case(struct shader_context *context, void *data)
     body = strstr(text.text, "\nfunction");
     CHECK_MSG(matches(body, test->expected), "%s gives%s", test->title, body);
     vsir_validate(program, "the pass");
-    if (!strcmp(pass->name, "repair-values"))
+    if (!strcmp(pass->name, "repair-values") || !strcmp(pass->name, "temps-to-joins"))
         vsir_validate_dominance(program, "the pass");
 }
 

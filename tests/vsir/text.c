@@ -146,6 +146,13 @@ static void check_refusals(void)
             {TREE "loop {\n}\nb0:", "cannot reach"},
             {TREE "scope {\nloop {\nbreak scope\n}\n}", "neither the innermost loop"},
             {TREE "if bool:1 {\nb0:\n%1 = is_helper bool\n}\nb1:\ndiscard %1", "%1 does not dominate"},
+            {TREE "b0:\n%1 = join u32 u32:0, u32:1", "where ways meet"},
+            {TREE "if bool:1 {\n}\nb0:\n%1 = join u32 u32:0, u32:1", "where ways meet"},
+            {TREE "loop {\nb0:\n%1 = is_helper bool\n%2 = join bool %1, %1\n}", "where ways meet"},
+            {TREE "loop {\nb0:\n%1 = join u32 u32:0, %1, %1\n}", "3 values for 2 ways"},
+            {TREE "loop {\nb0:\n%1 = join u32 u32:0, bool:1\n}", "each operand"},
+            {TREE "loop {\nb0:\n%1 = join u32 %1, u32:0\n}", "%1 does not dominate"},
+            {TREE "if bool:1 {\nb0:\n%1 = is_helper bool\n}\nb1:\n%2 = join bool bool:0, %1", "%1 does not dominate"},
     };
 
     for (size_t i = 0; i < ARRAY_SIZE(cases); ++i)

@@ -12,10 +12,7 @@ enum access_flag
     OF_VARIABLE = 0x4,
 };
 
-static const struct access
-{
-    uint8_t flags, address_operand;
-} accesses[VSIR_OP_COUNT] = {
+const struct vsir_access vsir_accesses[VSIR_OP_COUNT] = {
         [VSIR_OP_LOAD] = {READS | OF_VARIABLE, 0},
         [VSIR_OP_STORE] = {WRITES | OF_VARIABLE, 0},
         [VSIR_OP_ATOMIC] = {READS | WRITES | OF_VARIABLE, 0},
@@ -54,7 +51,7 @@ static uint64_t find_object(
     const struct vsir_resource *resource;
     uint32_t index;
 
-    if (accesses[instruction->op].flags & OF_VARIABLE)
+    if (vsir_accesses[instruction->op].flags & OF_VARIABLE)
     {
         index = instruction->op == VSIR_OP_ATOMIC ? vsir_atomic_variable(instruction->literal) : instruction->literal;
         *is_coherent = true;
@@ -69,10 +66,10 @@ static uint64_t find_object(
     return 1ull << (BITS_FOR_EACH_KIND + index % BITS_FOR_EACH_KIND);
 }
 
-struct vsir_sharing vsir_sharing_of(const struct vsir_program *program, vsir_id id)
+struct vsir_sharing vsir_look_up_sharing(const struct vsir_program *program, vsir_id id)
 {
     const struct vsir_instruction *instruction = vsir_get(program, id);
-    const uint32_t flags = accesses[instruction->op].flags;
+    const uint32_t flags = vsir_accesses[instruction->op].flags;
     bool is_coherent = false;
     uint64_t object;
 
@@ -88,14 +85,9 @@ static void add_block(struct vsir_sharing *sum, const struct vsir_program *progr
 {
     VSIR_FOR_EACH_IN_BLOCK (id, program, block)
     {
-        const uint32_t op = vsir_get(program, id)->op;
+        const struct vsir_sharing sharing = vsir_sharing_of(program, id);
 
-        if (accesses[op].flags || (vsir_traits[op] & VSIR_TRAIT_CONVERGENT))
-        {
-            const struct vsir_sharing sharing = vsir_sharing_of(program, id);
-
-            vsir_add_sharing(sum, &sharing);
-        }
+        vsir_add_sharing(sum, &sharing);
     }
 }
 
@@ -129,7 +121,7 @@ static uint64_t value_key(const struct vsir_program *program, vsir_id id, uint32
     const struct vsir_instruction *value = vsir_get(program, id);
     uint64_t key = mix(mix(1, value->op), value->literal);
 
-    if (!depth || !value->operand_count || accesses[value->op].flags)
+    if (!depth || !value->operand_count || vsir_accesses[value->op].flags)
         return id;
     if (value->op == VSIR_OP_COPY)
         return value_key(program, value->operands[0], depth - 1);
@@ -141,7 +133,7 @@ static uint64_t value_key(const struct vsir_program *program, vsir_id id, uint32
 uint64_t vsir_address_key(const struct vsir_program *program, vsir_id id)
 {
     const struct vsir_instruction *instruction = vsir_get(program, id);
-    const vsir_id address = vsir_operand(instruction, accesses[instruction->op].address_operand);
+    const vsir_id address = vsir_operand(instruction, vsir_accesses[instruction->op].address_operand);
     bool is_coherent;
 
     return mix(mix(1, find_object(program, instruction, &is_coherent)), value_key(program, address, ADDRESS_DEPTH));

@@ -14,13 +14,31 @@ struct vsir_sharing
     bool is_convergent;
 };
 
+/* How an operation accesses memory; all 0 if it does not. */
+struct vsir_access
+{
+    uint8_t flags, address_operand;
+};
+
+extern const struct vsir_access vsir_accesses[VSIR_OP_COUNT];
+
 bool vsir_has_shared_memory(const struct vsir_program *program);
-struct vsir_sharing vsir_sharing_of(const struct vsir_program *program, vsir_id id);
+struct vsir_sharing vsir_look_up_sharing(const struct vsir_program *program, vsir_id id);
 /* By loop, with the loops inside it. The entry for loop 0 is empty. */
 struct vsir_sharing *vsir_sharing_of_loops(
         const struct vsir_program *program, const struct vsir_function *function, const struct vsir_analyses *analyses);
 /* A number that is the same for two accesses to shared memory whose addresses are computed alike. */
 uint64_t vsir_address_key(const struct vsir_program *program, vsir_id id);
+
+/* Most instructions are arithmetic, and cost no call. */
+static ALWAYS_INLINE struct vsir_sharing vsir_sharing_of(const struct vsir_program *program, vsir_id id)
+{
+    const uint32_t op = vsir_get(program, id)->op;
+
+    if (LIKELY(!vsir_accesses[op].flags && !(vsir_traits[op] & VSIR_TRAIT_CONVERGENT)))
+        return (struct vsir_sharing){0};
+    return vsir_look_up_sharing(program, id);
+}
 
 static inline void vsir_add_sharing(struct vsir_sharing *sum, const struct vsir_sharing *more)
 {

@@ -3,4 +3,7 @@ library_sources += \
 	%D%/lower_switches.c \
 	%D%/passes.h \
 	%D%/repair_values.c \
-	%D%/ssa_to_temps.c
+	%D%/ssa_to_temps.c \
+	%D%/stretches.c \
+	%D%/stretches.h \
+	%D%/temps_to_joins.c

@@ -16,4 +16,7 @@ void vsir_ssa_to_temps(struct vsir_program *program, struct vsir_function *funct
 /* In a structured function, carries a value in a temp to each use that its definition does not dominate. */
 void vsir_repair_values(struct vsir_program *program, struct vsir_function *function);
 
+/* In a structured function, replaces each temp with joins, unless those would be larger. */
+extern const struct vsir_pass vsir_temps_to_joins_pass;
+
 #endif

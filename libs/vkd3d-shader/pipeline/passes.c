@@ -13,6 +13,7 @@ const struct pipeline_row pipeline_rows[] = {
         {&pipeline_structurize, PIPELINE_STRUCTURE, false},
         {&pipeline_tidy, PIPELINE_STRUCTURE, false},
         {&pipeline_repair_values, PIPELINE_STRUCTURE, false},
+        {&vsir_temps_to_joins_pass, PIPELINE_STRUCTURE, false},
 };
 
 const uint32_t pipeline_row_count = ARRAY_SIZE(pipeline_rows);

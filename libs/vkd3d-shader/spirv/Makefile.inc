@@ -17,7 +17,6 @@ library_sources += \
 	%D%/module.h \
 	%D%/outputs.c \
 	%D%/parameters.c \
-	%D%/phis.c \
 	%D%/rays.c \
 	%D%/signatures.c \
 	%D%/spirv.c \

@@ -4,10 +4,15 @@
 #include "spirv/io.h"
 #include "vsir/structure.h"
 
+/* The header's phi has the entry's value and label, and then the continue target's. */
+#define HEADER_PHI_WORDS 7u
+#define HEADER_PHI_BACK_VALUE 5u
+
+/* A merge block or continue target. Branches to it are written in program order, as a join has its values. */
 struct exit
 {
     uint32_t label;
-    bool taken;
+    uint32_t last_edge, edge_count;
 };
 
 /* Where the jumps in a list may go. */
@@ -19,16 +24,8 @@ struct surroundings
     struct exit *loop_merge, *loop_continue, *scope_merge;
 };
 
-static void open_block(struct spirv_writer *w, uint32_t label)
-{
-    spirv_add_landmark(w);
-    spirv_label(&w->m, label);
-    *VECTOR_PUSH(w->m.arena, &w->flow.labels) = label;
-}
-
 static void close_block(struct spirv_writer *w, SpvOp op, const uint32_t *operands, uint32_t count)
 {
-    spirv_add_landmark(w);
     spirv_statement(&w->m, op, operands, count);
     w->m.label = 0;
 }
@@ -43,17 +40,64 @@ static void begin_construct(struct spirv_writer *w, SpvOp op, const uint32_t *op
     spirv_statement(&w->m, op, operands, count);
 }
 
-static uint32_t take(struct exit *exit)
+/* Notes a branch from the block "from", and gives its target. */
+static uint32_t take(struct spirv_writer *w, struct exit *exit, uint32_t from)
 {
-    exit->taken = true;
+    *VECTOR_PUSH(w->m.arena, &w->flow.edges) = (struct spirv_edge){from, exit->last_edge};
+    exit->last_edge = w->flow.edges.count - 1;
+    ++exit->edge_count;
     return exit->label;
 }
 
-static void open_merge(struct spirv_writer *w, const struct exit *merge)
+static void branch_to(struct spirv_writer *w, struct exit *exit)
+{
+    close_block(w, SpvOpBranch, WORDS(take(w, exit, w->m.label)));
+}
+
+/* The first instruction of a node, if it is a block; otherwise a NOP. */
+static const struct vsir_instruction *first_instruction(const struct spirv_writer *w, uint32_t index)
+{
+    const struct vsir_node *node = &w->function->structure->nodes.items[index];
+    const bool is_block = index && node->kind == VSIR_NODE_BLOCK;
+
+    return vsir_get(w->program, is_block ? w->function->blocks.items[node->value].first : 0);
+}
+
+#define FOR_EACH_JOIN(join, w, node) \
+    for (const struct vsir_instruction *join = first_instruction(w, node); (join)->op == VSIR_OP_JOIN; \
+            (join) = vsir_get((w)->program, (join)->next))
+
+/* It has been written with its label. */
+uint32_t spirv_emit_join(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    return w->ids[spirv_vsir_id(w, instruction)];
+}
+
+static uint32_t write_phi(struct spirv_writer *w, vsir_type type, const vsir_id *values, const struct exit *exit)
+{
+    uint32_t *words = spirv_reserve(&w->m, &w->m.code, SpvOpPhi, 3 + 2 * exit->edge_count);
+    uint32_t edge = exit->last_edge;
+
+    words[1] = spirv_type(&w->m, type);
+    words[2] = spirv_new_id(&w->m);
+    for (uint32_t i = exit->edge_count; i--; edge = w->flow.edges.items[edge].previous)
+    {
+        words[3 + 2 * i] = spirv_value(w, values[i]);
+        words[4 + 2 * i] = w->flow.edges.items[edge].label;
+    }
+    return words[2];
+}
+
+static void open_merge(struct spirv_writer *w, const struct vsir_node *construct, const struct exit *merge)
 {
     --w->flow.depth;
-    open_block(w, merge->label);
-    if (!merge->taken)
+    spirv_label(&w->m, merge->label);
+    FOR_EACH_JOIN (join, w, construct->next)
+    {
+        ASSERT(join->operand_count == merge->edge_count);
+        w->ids[spirv_vsir_id(w, join)] = write_phi(w, join->type, join->operands, merge);
+    }
+    if (!merge->edge_count)
         close_block(w, SpvOpUnreachable, NULL, 0);
 }
 
@@ -62,9 +106,8 @@ void spirv_begin_function(struct spirv_writer *w, uint32_t id)
     const uint32_t result = spirv_type(&w->m, VSIR_VOID);
     const uint32_t type = spirv_shared_type(&w->m, SpvOpTypeFunction, WORDS(result));
 
-    w->flow.landmarks.count = w->flow.labels.count = 0;
     spirv_statement(&w->m, SpvOpFunction, WORDS(result, id, SpvFunctionControlMaskNone, type));
-    open_block(w, spirv_new_id(&w->m));
+    spirv_label(&w->m, spirv_new_id(&w->m));
 }
 
 void spirv_end_function(struct spirv_writer *w)
@@ -80,7 +123,7 @@ uint32_t spirv_begin_if(struct spirv_writer *w, uint32_t condition)
 
     begin_construct(w, SpvOpSelectionMerge, WORDS(merge, SpvSelectionControlMaskNone));
     close_block(w, SpvOpBranchConditional, WORDS(condition, arm, merge));
-    open_block(w, arm);
+    spirv_label(&w->m, arm);
     return merge;
 }
 
@@ -89,7 +132,7 @@ void spirv_end_if(struct spirv_writer *w, uint32_t merge)
     if (w->m.label)
         close_block(w, SpvOpBranch, WORDS(merge));
     --w->flow.depth;
-    open_block(w, merge);
+    spirv_label(&w->m, merge);
 }
 
 void spirv_terminate(struct spirv_writer *w, const struct vsir_instruction *instruction, SpvOp op,
@@ -127,40 +170,50 @@ static void write_list(struct spirv_writer *w, const struct surroundings *around
 static void write_arm(
         struct spirv_writer *w, const struct surroundings *around, uint32_t label, uint32_t list, struct exit *follow)
 {
-    open_block(w, label);
+    spirv_label(&w->m, label);
     write_list(w, around, list, follow);
     if (w->m.label)
-        close_block(w, SpvOpBranch, WORDS(take(follow)));
+        branch_to(w, follow);
 }
 
-/* A branch that has a break or continue on one side needs no merge block. "follow" is where the other side ends. */
+/* One arm is a break or continue, and the other is empty or leads elsewhere. That needs no merge block. */
+static bool is_conditional_jump(const struct surroundings *around, const struct vsir_node *node)
+{
+    const struct exit *if_true = jump_target(around, node->body), *if_false = jump_target(around, node->otherwise);
+
+    return if_true != if_false && (if_true || !node->body) && (if_false || !node->otherwise);
+}
+
+/* "follow" is where the empty arm leads, or NULL if that has no label yet. */
 static void write_conditional_jump(
         struct spirv_writer *w, const struct surroundings *around, const struct vsir_node *node, struct exit *follow)
 {
+    struct exit *exits[2] = {jump_target(around, node->body), jump_target(around, node->otherwise)};
     const uint32_t condition = spirv_value(w, node->value);
-    const bool jumps_if_true = jump_target(around, node->body);
-    const uint32_t rest = jumps_if_true ? node->otherwise : node->body;
-    const uint32_t jump = take(jump_target(around, jumps_if_true ? node->body : node->otherwise));
-    struct exit *other_exit = rest ? jump_target(around, rest) : follow;
-    const uint32_t other = other_exit ? take(other_exit) : spirv_new_id(&w->m);
+    uint32_t labels[2], rest = 0;
 
-    if (other == jump)
-        close_block(w, SpvOpBranch, WORDS(jump));
-    else
-        close_block(w, SpvOpBranchConditional,
-                WORDS(condition, jumps_if_true ? jump : other, jumps_if_true ? other : jump));
-    if (other_exit)
-        return;
-    open_block(w, other);
-    write_list(w, around, rest, follow);
+    if (follow == exits[0] || follow == exits[1])
+        follow = NULL;
+    for (uint32_t i = 0; i < 2; ++i)
+    {
+        struct exit *exit = exits[i] ? exits[i] : follow;
+
+        if (!exit)
+            rest = spirv_new_id(&w->m);
+        labels[i] = exit ? take(w, exit, w->m.label) : rest;
+    }
+    close_block(w, SpvOpBranchConditional, WORDS(condition, labels[0], labels[1]));
+    if (rest)
+        spirv_label(&w->m, rest);
 }
 
 static void write_selection(struct spirv_writer *w, const struct surroundings *around, const struct vsir_node *node)
 {
     const uint32_t condition = spirv_value(w, node->value);
-    struct exit merge = {spirv_new_id(&w->m), false};
-    const uint32_t if_true = node->body ? spirv_new_id(&w->m) : take(&merge);
-    const uint32_t if_false = node->otherwise ? spirv_new_id(&w->m) : take(&merge);
+    const uint32_t header = w->m.label;
+    struct exit merge = {.label = spirv_new_id(&w->m)};
+    const uint32_t if_true = node->body ? spirv_new_id(&w->m) : merge.label;
+    const uint32_t if_false = node->otherwise ? spirv_new_id(&w->m) : merge.label;
     uint32_t control = SpvSelectionControlMaskNone;
 
     if (node->hints & VSIR_HINT_BRANCH)
@@ -172,18 +225,50 @@ static void write_selection(struct spirv_writer *w, const struct surroundings *a
     close_block(w, SpvOpBranchConditional, WORDS(condition, if_true, if_false));
     if (node->body)
         write_arm(w, around, if_true, node->body, &merge);
+    else
+        take(w, &merge, header);
     if (node->otherwise)
         write_arm(w, around, if_false, node->otherwise, &merge);
-    open_merge(w, &merge);
+    else
+        take(w, &merge, header);
+    open_merge(w, node, &merge);
+}
+
+/* Leaves each one's value from the back edge for write_continue_target(). */
+static void write_header_phis(struct spirv_writer *w, const struct vsir_node *loop, uint32_t entry, uint32_t next)
+{
+    FOR_EACH_JOIN (join, w, loop->body)
+    {
+        const uint32_t value = spirv_value(w, join->operands[0]);
+
+        w->ids[spirv_vsir_id(w, join)] = spirv_op(&w->m, SpvOpPhi, join->type, WORDS(value, entry, 0, next));
+    }
+}
+
+/* A loop has one back edge, so its continues meet here first. "phi_offset" is where the header's phis are. */
+static void write_continue_target(
+        struct spirv_writer *w, const struct vsir_node *loop, const struct exit *next, uint32_t phi_offset)
+{
+    spirv_label(&w->m, next->label);
+    FOR_EACH_JOIN (join, w, loop->body)
+    {
+        const vsir_id *values = join->operands + 1;
+        const uint32_t value = vsir_are_all_equal(values, next->edge_count) ? spirv_value(w, values[0])
+                                                                            : write_phi(w, join->type, values, next);
+
+        ASSERT(join->operand_count == 1 + next->edge_count);
+        w->m.code.items[phi_offset + HEADER_PHI_BACK_VALUE] = value;
+        phi_offset += HEADER_PHI_WORDS;
+    }
 }
 
 static void write_loop(struct spirv_writer *w, const struct surroundings *around, uint32_t index)
 {
     const struct vsir_node *node = &around->nodes[index];
-    const uint32_t header = spirv_new_id(&w->m), body = spirv_new_id(&w->m);
-    struct exit next = {spirv_new_id(&w->m), false}, merge = {spirv_new_id(&w->m), false};
+    const uint32_t entry = w->m.label, header = spirv_new_id(&w->m), body = spirv_new_id(&w->m);
+    struct exit next = {.label = spirv_new_id(&w->m)}, merge = {.label = spirv_new_id(&w->m)};
     const struct surroundings inside = {around->nodes, index, around->last, &merge, &next, NULL};
-    uint32_t control = SpvLoopControlMaskNone;
+    uint32_t control = SpvLoopControlMaskNone, phi_offset;
 
     if (node->hints & VSIR_HINT_LOOP)
         control = SpvLoopControlDontUnrollMask;
@@ -191,13 +276,15 @@ static void write_loop(struct spirv_writer *w, const struct surroundings *around
         control = SpvLoopControlUnrollMask;
 
     close_block(w, SpvOpBranch, WORDS(header));
-    open_block(w, header);
+    spirv_label(&w->m, header);
+    phi_offset = w->m.code.count;
+    write_header_phis(w, node, entry, next.label);
     begin_construct(w, SpvOpLoopMerge, WORDS(merge.label, next.label, control));
     close_block(w, SpvOpBranch, WORDS(body));
     write_arm(w, &inside, body, node->body, &next);
-    open_block(w, next.label);
+    write_continue_target(w, node, &next, phi_offset);
     close_block(w, SpvOpBranch, WORDS(header));
-    open_merge(w, &merge);
+    open_merge(w, node, &merge);
 }
 
 /* A switch with one target, because a loop's break and continue may pass through it. It has a case beside the
@@ -205,14 +292,14 @@ static void write_loop(struct spirv_writer *w, const struct surroundings *around
 static void write_scope(struct spirv_writer *w, const struct surroundings *around, uint32_t index)
 {
     const uint32_t body = spirv_new_id(&w->m);
-    struct exit merge = {spirv_new_id(&w->m), false};
+    struct exit merge = {.label = spirv_new_id(&w->m)};
     struct surroundings inside = *around;
 
     inside.scope_merge = &merge;
     begin_construct(w, SpvOpSelectionMerge, WORDS(merge.label, SpvSelectionControlMaskNone));
     close_block(w, SpvOpSwitch, WORDS(spirv_u32(&w->m, 0), body, 0, body));
     write_arm(w, &inside, body, around->nodes[index].body, &merge);
-    open_merge(w, &merge);
+    open_merge(w, &around->nodes[index], &merge);
 }
 
 /* "follow" is where the list's end leads, or NULL if that has no label yet. */
@@ -231,7 +318,7 @@ static void write_list(struct spirv_writer *w, const struct surroundings *around
                 spirv_write_block(w, &w->function->blocks.items[node->value]);
                 break;
             case VSIR_NODE_IF:
-                if (jump_target(around, node->body) || jump_target(around, node->otherwise))
+                if (is_conditional_jump(around, node))
                     write_conditional_jump(w, around, node, !node->next && follow_is_jump ? follow : NULL);
                 else if (node->body || node->otherwise)
                     write_selection(w, around, node);
@@ -244,7 +331,7 @@ static void write_list(struct spirv_writer *w, const struct surroundings *around
                 break;
             case VSIR_NODE_BREAK:
             case VSIR_NODE_CONTINUE:
-                close_block(w, SpvOpBranch, WORDS(take(jump_target(around, index))));
+                branch_to(w, jump_target(around, index));
                 break;
             default:
                 close_block(w, node->kind == VSIR_NODE_RETURN ? SpvOpReturn : SpvOpUnreachable, NULL, 0);
@@ -260,16 +347,14 @@ void spirv_write_body(struct spirv_writer *w, const struct vsir_function *functi
 
     while (around.last && around.nodes[around.last].next)
         around.last = around.nodes[around.last].next;
-    VECTOR_RESERVE(m->arena, &w->flow.labels, (size_t)function->blocks.count * 2);
-    VECTOR_RESERVE(
-            m->arena, &w->flow.landmarks, (size_t)function->blocks.count * 3 + (size_t)function->temps.count * 5);
+    VECTOR_RESERVE(m->arena, &w->flow.edges, (size_t)function->blocks.count * 2);
+    w->flow.edges.count = 1;
     w->function = function;
     w->temp_ids = ARENA_NEW_UNCLEARED(m->arena, uint32_t, function->temps.count);
     for (uint32_t i = 0; i < function->temps.count; ++i)
     {
         const uint32_t type = spirv_pointer_type(m, SpvStorageClassFunction, spirv_type(m, function->temps.items[i]));
 
-        spirv_add_landmark(w);
         w->temp_ids[i] = spirv_typed_op(m, SpvOpVariable, type, WORDS(SpvStorageClassFunction));
     }
     if (function == &w->program->functions[VSIR_FUNCTION_MAIN])
@@ -277,6 +362,4 @@ void spirv_write_body(struct spirv_writer *w, const struct vsir_function *functi
     write_list(w, &around, function->structure->root, NULL);
     if (w->m.label)
         close_block(w, SpvOpReturn, NULL, 0);
-    if (function->temps.count)
-        spirv_rebuild_phis(m, &w->flow, function->temps.count);
 }

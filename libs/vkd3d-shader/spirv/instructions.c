@@ -65,7 +65,6 @@ static uint32_t spirv_emit_multiply_high(struct spirv_writer *w, const struct vs
 
 static uint32_t spirv_emit_load_temp(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
-    spirv_add_landmark(w);
     return spirv_op(&w->m, SpvOpLoad, instruction->type, WORDS(w->temp_ids[instruction->literal]));
 }
 
@@ -73,7 +72,6 @@ static uint32_t spirv_emit_store_temp(struct spirv_writer *w, const struct vsir_
 {
     const uint32_t value = spirv_value(w, instruction->operands[0]);
 
-    spirv_add_landmark(w);
     spirv_statement(&w->m, SpvOpStore, WORDS(w->temp_ids[instruction->literal], value));
     return 0;
 }

@@ -261,7 +261,6 @@ void spirv_discard_if(struct spirv_writer *w, uint32_t condition)
     }
     else
     {
-        spirv_add_landmark(w);
         spirv_statement(&w->m, SpvOpKill, NULL, 0);
         w->m.label = 0;
     }

@@ -10,12 +10,16 @@
 #define HIT_STAGES (STAGE_BIT(INTERSECTION) | STAGE_BIT(ANY_HIT) | STAGE_BIT(CLOSEST_HIT))
 #define RAY_STAGES (HIT_STAGES | STAGE_BIT(MISS) | STAGE_BIT(RAY_GENERATION) | STAGE_BIT(CALLABLE))
 
+/* A branch from the block "label", and the one before it to the same place, or 0. */
+struct spirv_edge
+{
+    uint32_t label, previous;
+};
+
 /* What is noted about a function as it is written. */
 struct spirv_flow
 {
-    spirv_words labels;
-    /* Where in the code its labels, terminators, temps, and loads and stores of temps are. */
-    spirv_words landmarks;
+    VECTOR(struct spirv_edge) edges;
     /* The constructs that are open. */
     uint32_t depth;
 };
@@ -63,15 +67,6 @@ static inline bool spirv_stage_is(const struct spirv_writer *w, uint32_t stages)
     return stages >> w->program->stage & 1;
 }
 
-/* Call it just before the instruction is written. */
-static inline void spirv_add_landmark(struct spirv_writer *w)
-{
-    *VECTOR_PUSH(w->m.arena, &w->flow.landmarks) = w->m.code.count;
-}
-
-/* phis.c */
-void spirv_rebuild_phis(struct spirv_module *m, const struct spirv_flow *flow, uint32_t temp_count);
-
 /* stage.c */
 void spirv_need_stage(struct spirv_writer *w, uint32_t stages, const char *purpose);
 void spirv_need_derivatives(struct spirv_writer *w);
@@ -83,6 +78,7 @@ void spirv_discard_if(struct spirv_writer *w, uint32_t condition);
 /* flow.c */
 void spirv_begin_function(struct spirv_writer *w, uint32_t id);
 void spirv_end_function(struct spirv_writer *w);
+spirv_emitter spirv_emit_join;
 void spirv_write_body(struct spirv_writer *w, const struct vsir_function *function);
 /* Opens a selection with one arm, and returns what spirv_end_if() needs. */
 uint32_t spirv_begin_if(struct spirv_writer *w, uint32_t condition);

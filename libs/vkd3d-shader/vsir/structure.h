@@ -3,7 +3,11 @@
  * Nodes are named by index, and 0 is none. A list is a chain through "next"; a jump, return or unreachable node ends
  * its list. Falling off the end of an arm or a scope goes to what follows it, falling off a loop's body starts the
  * next iteration, and falling off the root returns. Every node can be reached by such flow, whatever the conditions.
- * Each block appears at most once and has no phis, and a value's definition dominates its uses in the tree. */
+ * Each block appears at most once and has no phis, and a value's definition dominates its uses in the tree.
+ *
+ * A join takes the place of a phi. Joins come first in a block that follows a construct or starts a loop's body, and
+ * have a value for each of the two or more ways there, in program order. A way is a jump, the end of a list that
+ * control comes to, or the entry to the loop. None follows a selection whose arms are both empty. */
 #ifndef VKD3D_VSIR_STRUCTURE_H
 #define VKD3D_VSIR_STRUCTURE_H
 
@@ -14,6 +18,8 @@
 /* This bounds every recursion over a structure. It is higher, since tidying removes levels, and since a conditional
  * jump is no construct in SPIR-V. */
 #define VSIR_MAX_TREE_DEPTH (VSIR_MAX_NESTING + 64u)
+/* As many as fit in an OpPhi. */
+#define VSIR_MAX_JOIN_VALUES 32766u
 
 enum vsir_node_kind
 {
@@ -83,6 +89,16 @@ static inline bool vsir_node_is_jump(const struct vsir_node *node)
 static inline bool vsir_node_ends_function(const struct vsir_node *node)
 {
     return node->kind >= VSIR_NODE_RETURN;
+}
+
+static inline bool vsir_are_all_equal(const vsir_id *values, uint32_t count)
+{
+    for (uint32_t i = 1; i < count; ++i)
+    {
+        if (values[i] != values[0])
+            return false;
+    }
+    return true;
 }
 
 #endif

@@ -112,6 +112,12 @@ static void validate_meaning(const struct vsir_validator *v, const struct vsir_i
         case VSIR_OP_CONSTRUCT:
             validate_components(v, instruction);
             break;
+        case VSIR_OP_JOIN:
+            if (!v->function->structure)
+                vsir_invalid(v, "A graph has phis, not joins.");
+            for (uint32_t i = 0; i < instruction->operand_count; ++i)
+                validate_type(v, "each operand", type, vsir_type_of(program, instruction->operands[i]));
+            break;
         case VSIR_OP_COPY:
             validate_type(v, "its operand", type, first_type);
             break;

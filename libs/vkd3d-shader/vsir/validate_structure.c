@@ -6,8 +6,9 @@ struct shape_checker
 {
     struct vsir_validator *v;
     const struct vsir_structure *structure;
-    /* By node; "left" says that a break leaves it. */
-    bool *seen, *left;
+    /* By node. */
+    bool *seen;
+    uint32_t *breaks, *continues;
     bool *block_in_tree;
 };
 
@@ -16,17 +17,71 @@ struct surroundings
     uint32_t loop, scope, depth;
 };
 
-static bool check_list(const struct shape_checker *c, uint32_t index, struct surroundings around);
-
-/* Returns whether control can come to the node's end. */
-static bool check_node(const struct shape_checker *c, uint32_t index, struct surroundings around)
+/* "ways" lead to the node from the construct before it, or round the loop that it starts. */
+static void check_joins(const struct shape_checker *c, uint32_t index, uint32_t ways)
 {
     const struct vsir_node *node = &c->structure->nodes.items[index];
-    bool falls;
 
-    ++around.depth;
-    if (vsir_node_is_construct(node) && around.depth > VSIR_MAX_TREE_DEPTH)
+    if (!index || node->kind != VSIR_NODE_BLOCK)
+        return;
+    c->v->block = node->value;
+    VSIR_FOR_EACH_IN_BLOCK (id, c->v->program, &c->v->function->blocks.items[node->value])
+    {
+        const struct vsir_instruction *instruction = vsir_get(c->v->program, id);
+
+        c->v->id = id;
+        if (instruction->op != VSIR_OP_JOIN)
+            ways = 0;
+        else if (ways < 2)
+            vsir_invalid(c->v, "A join belongs at the start of a block where ways meet.");
+        else if (instruction->operand_count != ways || ways > VSIR_MAX_JOIN_VALUES)
+            vsir_invalid(c->v, "It has %" PRIu32 " values for %" PRIu32 " ways.", instruction->operand_count, ways);
+    }
+    c->v->id = 0;
+}
+
+/* Returns whether control can come to the list's end. The joins of its first node are left to the caller. */
+static bool check_list(const struct shape_checker *c, uint32_t list, struct surroundings around);
+
+static bool check_arm(const struct shape_checker *c, uint32_t list, struct surroundings around)
+{
+    const bool falls = check_list(c, list, around);
+
+    check_joins(c, list, 0);
+    return falls;
+}
+
+static uint32_t check_construct(const struct shape_checker *c, uint32_t index, struct surroundings around)
+{
+    const struct vsir_node *node = &c->structure->nodes.items[index];
+    uint32_t falls;
+
+    if (++around.depth > VSIR_MAX_TREE_DEPTH)
         vsir_invalid(c->v, "Constructs nest more than %u deep.", VSIR_MAX_TREE_DEPTH);
+    if (node->kind == VSIR_NODE_LOOP)
+    {
+        falls = check_list(c, node->body, (struct surroundings){index, 0, around.depth});
+        check_joins(c, node->body, 1 + c->continues[index] + falls);
+        return c->breaks[index];
+    }
+    if (node->kind == VSIR_NODE_SCOPE)
+    {
+        falls = check_arm(c, node->body, (struct surroundings){around.loop, index, around.depth});
+        return c->breaks[index] + falls;
+    }
+    if (vsir_validate_use(c->v, node->value) != VSIR_BOOL)
+        vsir_invalid(c->v, "The condition is no bool.");
+    if (!node->body && !node->otherwise)
+        return 1;
+    falls = check_arm(c, node->body, around);
+    return falls + check_arm(c, node->otherwise, around);
+}
+
+/* Returns the count of ways to the node's end. */
+static uint32_t check_node(const struct shape_checker *c, uint32_t index, struct surroundings around)
+{
+    const struct vsir_node *node = &c->structure->nodes.items[index];
+
     switch (node->kind)
     {
         case VSIR_NODE_BLOCK:
@@ -34,59 +89,62 @@ static bool check_node(const struct shape_checker *c, uint32_t index, struct sur
                 vsir_invalid(c->v, "b%" PRIu32 " is in the tree twice, or does not exist.", node->value);
             c->v->block = node->value;
             c->block_in_tree[node->value] = true;
-            return true;
+            return 1;
         case VSIR_NODE_IF:
-            if (vsir_validate_use(c->v, node->value) != VSIR_BOOL)
-                vsir_invalid(c->v, "The condition is no bool.");
-            falls = check_list(c, node->body, around);
-            return check_list(c, node->otherwise, around) || falls;
         case VSIR_NODE_LOOP:
-            check_list(c, node->body, (struct surroundings){index, 0, around.depth});
-            return c->left[index];
         case VSIR_NODE_SCOPE:
-            return check_list(c, node->body, (struct surroundings){around.loop, index, around.depth}) || c->left[index];
+            return check_construct(c, index, around);
         case VSIR_NODE_BREAK:
             if (!node->value || (node->value != around.loop && node->value != around.scope))
                 vsir_invalid(c->v, "A break leaves neither the innermost loop nor the innermost scope within it.");
-            c->left[node->value] = true;
-            return false;
+            ++c->breaks[node->value];
+            return 0;
         case VSIR_NODE_CONTINUE:
             if (!node->value || node->value != around.loop)
                 vsir_invalid(c->v, "A continue does not name the innermost loop.");
-            return false;
+            ++c->continues[node->value];
+            return 0;
         case VSIR_NODE_RETURN:
         case VSIR_NODE_UNREACHABLE:
-            return false;
+            return 0;
         default:
             vsir_invalid(c->v, "Node kind %u is unknown.", node->kind);
     }
 }
 
-static bool check_list(const struct shape_checker *c, uint32_t index, struct surroundings around)
+static bool check_list(const struct shape_checker *c, uint32_t list, struct surroundings around)
 {
-    bool falls = true;
+    uint32_t ways = 1;
 
-    for (; index; index = c->structure->nodes.items[index].next)
+    for (uint32_t index = list; index; index = c->structure->nodes.items[index].next)
     {
+        const uint32_t ways_in = ways;
+
         if (index >= c->structure->nodes.count || c->seen[index])
             vsir_invalid(c->v, "Node %" PRIu32 " is in the tree twice, or does not exist.", index);
-        if (!falls)
+        if (!ways_in)
             vsir_invalid(c->v, "Control cannot reach the node after this block.");
         c->seen[index] = true;
-        falls = check_node(c, index, around);
+        ways = check_node(c, index, around);
+        if (index != list)
+            check_joins(c, index, ways_in);
     }
-    return falls;
+    return ways;
 }
 
 const bool *vsir_validate_structure(struct vsir_validator *v)
 {
     const struct vsir_structure *structure = v->function->structure;
     struct arena *arena = v->program->arena;
-    const struct shape_checker c = {v, structure, ARENA_NEW(arena, bool, structure->nodes.count),
-            ARENA_NEW(arena, bool, structure->nodes.count), ARENA_NEW(arena, bool, v->function->blocks.count)};
+    const struct shape_checker c = {.v = v,
+            .structure = structure,
+            .seen = ARENA_NEW(arena, bool, structure->nodes.count),
+            .breaks = ARENA_NEW(arena, uint32_t, structure->nodes.count),
+            .continues = ARENA_NEW(arena, uint32_t, structure->nodes.count),
+            .block_in_tree = ARENA_NEW(arena, bool, v->function->blocks.count)};
 
     v->block = 0;
-    check_list(&c, structure->root, (struct surroundings){0});
+    check_arm(&c, structure->root, (struct surroundings){0});
     return c.block_in_tree;
 }
 
@@ -98,46 +156,86 @@ struct point
     uint32_t position, size, children_placed;
 };
 
+/* A way from a point to a node. */
+struct way
+{
+    uint32_t point, previous;
+};
+
 struct dominance_checker
 {
     struct vsir_validator v;
     const struct vsir_node *nodes;
     struct point *points;
     uint32_t point_count;
-    /* By node: the point that dominates all the breaks that leave it. */
-    uint32_t *broken_from;
+    VECTOR(struct way) ways;
+    /* By node: the last of the ways that join there, and of those to the end of a construct. 0 is none. */
+    uint32_t *ways_in, *ways_out;
     /* By instruction. */
     uint32_t *defined_at;
 };
 
-static uint32_t join(const struct point *points, uint32_t a, uint32_t b)
+static void add_way(struct dominance_checker *c, uint32_t *last, uint32_t point)
 {
-    while (a && b && a != b)
-    {
-        if (a > b)
-            a = points[a].dominator;
-        else
-            b = points[b].dominator;
-    }
-    return a ? a : b;
+    if (!point)
+        return;
+    *VECTOR_PUSH(c->v.program->arena, &c->ways) = (struct way){point, *last};
+    *last = c->ways.count - 1;
 }
 
-/* Returns the nearest point that dominates the list's end. Back edges change no dominator in a reducible graph. */
+/* The nearest point that dominates all of some ways, or 0 if there are none. */
+static uint32_t common_dominator(const struct dominance_checker *c, uint32_t way)
+{
+    uint32_t common = c->ways.items[way].point;
+
+    for (; way; way = c->ways.items[way].previous)
+    {
+        for (uint32_t point = c->ways.items[way].point; point != common;)
+        {
+            if (point > common)
+                point = c->points[point].dominator;
+            else
+                common = c->points[common].dominator;
+        }
+    }
+    return common;
+}
+
+static uint32_t find_points(struct dominance_checker *c, uint32_t index, uint32_t point);
+
+/* Back edges change no dominator in a reducible graph. */
+static uint32_t find_points_in_construct(struct dominance_checker *c, uint32_t index, uint32_t point)
+{
+    const struct vsir_node *node = &c->nodes[index];
+    const bool is_loop = node->kind == VSIR_NODE_LOOP;
+    uint32_t *onwards = is_loop ? &c->ways_in[node->body] : &c->ways_out[index];
+
+    if (is_loop)
+        add_way(c, onwards, point);
+    add_way(c, onwards, find_points(c, node->body, point));
+    if (node->kind == VSIR_NODE_IF)
+        add_way(c, onwards, find_points(c, node->otherwise, point));
+    c->ways_in[node->next] = c->ways_out[index];
+    return common_dominator(c, c->ways_out[index]);
+}
+
+/* Returns the nearest point that dominates the list's end. */
 static uint32_t find_points(struct dominance_checker *c, uint32_t index, uint32_t point)
 {
     for (; index; index = c->nodes[index].next)
     {
         const struct vsir_node *node = &c->nodes[index];
-        const uint32_t here = c->point_count++;
 
-        c->points[here] = (struct point){.node = index, .dominator = point};
-        point = vsir_node_is_jump(node) ? 0 : find_points(c, node->body, here);
-        if (node->kind == VSIR_NODE_IF)
-            point = join(c->points, point, find_points(c, node->otherwise, here));
-        else if (node->kind == VSIR_NODE_LOOP || node->kind == VSIR_NODE_SCOPE)
-            point = join(c->points, node->kind == VSIR_NODE_SCOPE ? point : 0, c->broken_from[index]);
+        c->points[c->point_count] = (struct point){.node = index, .dominator = point};
+        point = c->point_count++;
+        if (vsir_node_is_construct(node))
+            point = find_points_in_construct(c, index, point);
         else if (node->kind == VSIR_NODE_BREAK)
-            c->broken_from[node->value] = join(c->points, c->broken_from[node->value], here);
+            add_way(c, &c->ways_out[node->value], point);
+        else if (node->kind == VSIR_NODE_CONTINUE)
+            add_way(c, &c->ways_in[c->nodes[node->value].body], point);
+        if (vsir_node_is_jump(node))
+            return 0;
     }
     return point;
 }
@@ -183,9 +281,29 @@ static void check_uses(struct dominance_checker *c, uint32_t point)
         const struct vsir_instruction *instruction = vsir_get(c->v.program, id);
 
         c->v.id = id;
-        for (uint32_t i = 0; i < instruction->operand_count; ++i)
+        for (uint32_t i = 0; instruction->op != VSIR_OP_JOIN && i < instruction->operand_count; ++i)
             check_use(c, instruction->operands[i], point);
         c->defined_at[id] = point;
+    }
+    c->v.id = 0;
+}
+
+/* A join uses each value at the start of its way. */
+static void check_uses_by_joins(struct dominance_checker *c, uint32_t index)
+{
+    const struct vsir_program *program = c->v.program;
+
+    if (c->nodes[index].kind != VSIR_NODE_BLOCK)
+        return;
+    c->v.block = c->nodes[index].value;
+    for (c->v.id = c->v.function->blocks.items[c->v.block].first; vsir_get(program, c->v.id)->op == VSIR_OP_JOIN;
+            c->v.id = vsir_get(program, c->v.id)->next)
+    {
+        const struct vsir_instruction *join = vsir_get(program, c->v.id);
+        uint32_t place = join->operand_count;
+
+        for (uint32_t way = c->ways_in[index]; way; way = c->ways.items[way].previous)
+            check_use(c, join->operands[--place], c->ways.items[way].point);
     }
     c->v.id = 0;
 }
@@ -202,11 +320,15 @@ void vsir_validate_dominance(const struct vsir_program *program, const char *ste
             continue;
         c.nodes = structure->nodes.items;
         c.points = ARENA_NEW(program->arena, struct point, (size_t)structure->nodes.count + 2);
-        c.broken_from = ARENA_NEW(program->arena, uint32_t, structure->nodes.count);
+        c.ways_in = ARENA_NEW(program->arena, uint32_t, structure->nodes.count);
+        c.ways_out = ARENA_NEW(program->arena, uint32_t, structure->nodes.count);
+        *VECTOR_PUSH(program->arena, &c.ways) = (struct way){0};
         c.defined_at = ARENA_NEW(program->arena, uint32_t, program->instructions.count);
         find_points(&c, structure->root, 1);
         number_points(&c);
         for (uint32_t point = 2; point < c.point_count; ++point)
             check_uses(&c, point);
+        for (uint32_t point = 2; point < c.point_count; ++point)
+            check_uses_by_joins(&c, c.points[point].node);
     }
 }
