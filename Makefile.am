@@ -28,6 +28,7 @@ include libs/vkd3d-shader/hlsl/Makefile.inc
 include libs/vkd3d-shader/hlsl/preprocessor/Makefile.inc
 include libs/vkd3d-shader/d3d-asm/Makefile.inc
 include libs/vkd3d-shader/ssa/Makefile.inc
+include libs/vkd3d-shader/d3dbc/Makefile.inc
 include libs/vkd3d-shader/tpf/Makefile.inc
 include libs/vkd3d-shader/dxbc/Makefile.inc
 include libs/vkd3d-shader/dxil/Makefile.inc
@@ -38,6 +39,7 @@ include tests/api/Makefile.inc
 include tests/cfg/Makefile.inc
 include tests/hlsl-compiler/Makefile.inc
 include tests/passes/Makefile.inc
+include tests/d3dbc/Makefile.inc
 include tests/tpf/Makefile.inc
 include tests/vsir/Makefile.inc
 include tests/vulkan/Makefile.inc

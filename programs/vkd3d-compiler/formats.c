@@ -101,6 +101,13 @@ static bool is_padded_text(const struct vkd3d_shader_code *code)
     return end == code->size || text[end] == '\x1a';
 }
 
+bool is_d3dbc_version(uint32_t token)
+{
+    const uint32_t type = token >> 16, major = token >> 8 & 0xff;
+
+    return (type == 0xfffe || type == 0xffff) && major >= 1 && major <= 3;
+}
+
 const struct source_format *detect_source_format(const struct vkd3d_shader_code *code, const char **problem)
 {
     const uint32_t first = code->size >= 4 ? read_u32(code->code) : 0, kind = first >> 16;

@@ -32,9 +32,11 @@ static bool looks_like_shader(const struct options *options, const char *path)
     if (!is_regular_file(path))
         return false;
     if (!strcasecmp(extension, ".dxil") || !strcasecmp(extension, ".dxbc") || !strcasecmp(extension, ".cso")
+            || !strcasecmp(extension, ".d3dbc") || !strcasecmp(extension, ".vso") || !strcasecmp(extension, ".pso")
             || !(stream = fopen(path, "rb")))
         return true;
-    found = fread(magic, 1, sizeof(magic), stream) == sizeof(magic) && !memcmp(magic, "DXBC", sizeof(magic));
+    found = fread(magic, 1, sizeof(magic), stream) == sizeof(magic)
+            && (!memcmp(magic, "DXBC", sizeof(magic)) || is_d3dbc_version(read_u32(magic)));
     (void)fclose(stream);
     return found;
 }

@@ -29,14 +29,26 @@ static bool is_listed(unsigned int source, unsigned int target)
     return has_target;
 }
 
-static void check_output(unsigned int target, struct vkd3d_shader_code out)
+static void check_output(unsigned int source, unsigned int target, struct vkd3d_shader_code out)
 {
     if (target == VKD3D_SHADER_TARGET_SPIRV_BINARY)
         CHECK(out.size > 20 && *(const uint32_t *)out.code == SPIRV_MAGIC);
     else if (target == VKD3D_SHADER_TARGET_DXBC_TPF)
         CHECK(out.size > 32 && !memcmp(out.code, "DXBC", 4));
-    else if (CHECK_EQ(strlen(out.code), out.size))
-        CHECK_CONTAINS(out.code, target == VKD3D_SHADER_TARGET_SPIRV_TEXT ? "OpEntryPoint Fragment" : "sample");
+    else if (CHECK_EQ(strlen(out.code), out.size) && target == VKD3D_SHADER_TARGET_SPIRV_TEXT)
+        CHECK_CONTAINS(out.code, "OpEntryPoint Fragment");
+    else
+        CHECK_CONTAINS(out.code, source == VKD3D_SHADER_SOURCE_D3D_BYTECODE ? "tex t0" : "sample");
+}
+
+static struct vkd3d_shader_code example_of(unsigned int source)
+{
+    /* ps_1_1; tex t0; mov r0, t0 */
+    static const uint32_t d3dbc[] = {0xffff0101, 0x42, 0xb00f0000, 0x1, 0x800f0000, 0xb0e40000, 0xffff};
+
+    if (source == VKD3D_SHADER_SOURCE_D3D_BYTECODE)
+        return copy_of(d3dbc, sizeof(d3dbc));
+    return source == VKD3D_SHADER_SOURCE_HLSL ? read_fixture("simple-ps", "hlsl") : load_shader("simple-ps", source);
 }
 
 /* Every listed pair of types works, and every other pair is refused. */
@@ -48,8 +60,7 @@ static void test_types(void)
 
     for (unsigned int source = 0; source <= VKD3D_SHADER_SOURCE_TX + 1; ++source)
     {
-        const struct vkd3d_shader_code code = source == VKD3D_SHADER_SOURCE_HLSL ? read_fixture("simple-ps", "hlsl")
-                                                                                 : load_shader("simple-ps", source);
+        const struct vkd3d_shader_code code = example_of(source);
         struct vkd3d_shader_compile_info info = compile_info(code, source, &hlsl);
 
         for (unsigned int target = 0; target <= VKD3D_SHADER_TARGET_MSL + 1; ++target)
@@ -67,14 +78,14 @@ static void test_types(void)
             }
             ++listed;
             if (CHECK_MSG(result == VKD3D_OK, "source %u, target %u: %s", source, target, messages ? messages : ""))
-                check_output(target, out);
+                check_output(source, target, out);
             vkd3d_shader_free_shader_code(&out);
             vkd3d_shader_free_messages(messages);
         }
         free_copy(code);
     }
-    /* TPF, DXIL and HLSL to binary, text and d3d-asm, and HLSL to TPF. */
-    CHECK_EQ(listed, 10);
+    /* TPF, DXIL, d3dbc and HLSL to binary, text and d3d-asm, and HLSL to TPF. */
+    CHECK_EQ(listed, 13);
 }
 
 static struct vkd3d_shader_code must_compile(const struct vkd3d_shader_compile_info *info)

@@ -23,7 +23,7 @@ def check_refused(arguments, *causes, stdin=b""):
 def test_information():
     check(output_of(COMPILER, "-V").startswith(b"vkd3d shader compiler version 2.2 using vkd3d-shader 2.2"))
     listed = lambda *flags: re.findall(r"^  (\S+)", output_of(COMPILER, *flags).decode(), re.M)
-    check_equal(sorted(listed("--print-source-types")), ["dxbc-dxil", "dxbc-tpf", "hlsl"])
+    check_equal(sorted(listed("--print-source-types")), ["d3dbc", "dxbc-dxil", "dxbc-tpf", "hlsl"])
     check_equal(listed("-x", "dxbc-dxil", "--print-target-types"), ["spirv-binary", "spirv-text", "d3d-asm"])
     check("dxbc-tpf" in listed("--print-target-types", "-x", "hlsl"))
 
@@ -58,7 +58,7 @@ def test_detection():
     damaged = bytearray(GAME.read_bytes())
     damaged[-9] ^= 1
     for data, cause in ((b"", "empty"), (module, "already SPIR-V"), (b"BC\xc0\xde\0\0\0\0", "bitcode"),
-                        (b"\0\3\xfe\xff\xff\xff\0\0", "d3dbc"), ("float4".encode("utf-16"), "UTF-16"),
+                        (b"\0\3\xfe\xff\0\0\0\0", "end token"), ("float4".encode("utf-16"), "UTF-16"),
                         (b"\x89PNG\0\0\0\0", "neither"), (b"float4 main();", "-p ps_5_0"),
                         (GAME.read_bytes()[:1000], "size"), (bytes(damaged), "checksum")):
         check_refused([], "<stdin>", cause, stdin=data)

@@ -13,10 +13,10 @@ TESTS += %D%/behaviour.py
 	%D%/bind.c \
 	%D%/compile.c \
 	%D%/condition.c \
+	%D%/direct3d9.c \
 	%D%/dxil_store.c \
 	%D%/files.c \
 	%D%/files.h \
-	%D%/fog.c \
 	%D%/launch.c \
 	%D%/main.c \
 	%D%/parse_command.c \

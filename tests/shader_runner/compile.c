@@ -38,11 +38,20 @@ bool call_library(struct runner *r,
     return result >= 0;
 }
 
+/* The nearest model that the stage has a profile for. */
+static uint32_t profile_model(enum stage stage, uint32_t model)
+{
+    if (stage == STAGE_EFFECT)
+        return model < MODEL_TPF ? 20 : min_u32(model, 50);
+    return stage == STAGE_HULL || stage == STAGE_DOMAIN ? max_u32(model, 50) : model;
+}
+
 static bool compile_with_library(struct runner *r, const struct shader_source *source, struct shader *shader)
 {
-    const bool tessellates = source->stage == STAGE_HULL || source->stage == STAGE_DOMAIN;
-    const uint32_t model = max_u32(r->environment.model, tessellates ? 50 : 0), options = r->requirements->options;
-    const bool is_effect = source->stage == STAGE_EFFECT;
+    const uint32_t model = profile_model(source->stage, r->environment.model), options = r->requirements->options;
+    const bool is_effect = source->stage == STAGE_EFFECT, is_old = model < MODEL_TPF;
+    const enum vkd3d_shader_target_type bytecode =
+            is_old ? VKD3D_SHADER_TARGET_D3D_BYTECODE : VKD3D_SHADER_TARGET_DXBC_TPF;
     const struct vkd3d_shader_compile_option compile_options[] = {
             {VKD3D_SHADER_COMPILE_OPTION_API_VERSION, VKD3D_SHADER_API_VERSION_1_17},
             {VKD3D_SHADER_COMPILE_OPTION_PACK_MATRIX_ORDER,
@@ -62,14 +71,14 @@ static bool compile_with_library(struct runner *r, const struct shader_source *s
             .next = &hlsl,
             .source = source->code,
             .source_type = VKD3D_SHADER_SOURCE_HLSL,
-            .target_type = is_effect ? VKD3D_SHADER_TARGET_FX : VKD3D_SHADER_TARGET_DXBC_TPF,
+            .target_type = is_effect ? VKD3D_SHADER_TARGET_FX : bytecode,
             .options = compile_options,
             .option_count = ARRAY_SIZE(compile_options),
             .log_level = VKD3D_SHADER_LOG_WARNING,
             .source_name = stage_infos[source->stage].section,
     };
 
-    shader->type = VKD3D_SHADER_SOURCE_DXBC_TPF;
+    shader->type = is_old ? VKD3D_SHADER_SOURCE_D3D_BYTECODE : VKD3D_SHADER_SOURCE_DXBC_TPF;
     return call_library(r, vkd3d_shader_compile, &info, &shader->code);
 }
 

@@ -12,9 +12,15 @@ void compile_default_vertex_shader(struct runner *r)
     const struct requirements *requirements = r->requirements;
     const uint32_t model = r->environment.model;
 
+    if (model < MODEL_TPF)
+    {
+        r->shaders[STAGE_VERTEX] = (struct shader){
+                SHADER_READY, STAGE_VERTEX, r->line, VKD3D_SHADER_SOURCE_D3D_BYTECODE, default_d3dbc_vertex_shader()};
+        return;
+    }
     /* With the same arguments each time, all files share one stored container. */
     r->requirements = &plain;
-    r->environment.model = model < MODEL_DXIL ? 40 : MODEL_DXIL;
+    r->environment.model = model < MODEL_DXIL ? MODEL_TPF : MODEL_DXIL;
     compile_shader(r, &source, &r->shaders[STAGE_VERTEX]);
     r->environment.model = model;
     r->requirements = requirements;
@@ -194,7 +200,7 @@ static bool launch_draw(struct runner *r, const struct command *command, uint32_
     for (uint32_t i = 0; i < VULKAN_MAX_TARGETS; ++i)
         draw.targets[i] = r->resources[RESOURCE_RTV][i].vulkan;
     draw.depth_target = r->resources[RESOURCE_DSV][0].vulkan;
-    draw.whole_pixel_centres = r->fixed_function.fog_mode;
+    draw.whole_pixel_centres = r->fixed_function.fog_mode || r->environment.model < MODEL_TPF;
     assembly.samples = vulkan_draw_samples(&draw);
 
     if (command->kind == COMMAND_DISPATCH_MESH)

@@ -10,7 +10,7 @@
 #define EXIT_SKIPPED 77
 
 static const char usage[] = "Usage: shader_runner [options] FILE.shader_test...\n"
-                            "  --sm-min N, --sm-max N  Run only these shader models (default: 4.0 to 6.9).\n"
+                            "  --sm-min N, --sm-max N  Run only these shader models, of 2.0 to 6.9.\n"
                             "  --reference             Compile with glslang in place of the library.\n"
                             "  --translate-all         Also translate the shaders that no command uses.\n"
                             "  --strict-todo           Fail a line that is marked todo but passes.\n"
@@ -132,7 +132,7 @@ static void out_of_memory(struct arena *arena)
 
 static void run_passes(const struct runner *blank)
 {
-    static const uint32_t families[][2] = {{40, 51}, {MODEL_DXIL, MODEL_LAST}};
+    static const uint32_t families[][2] = {{20, 30}, {MODEL_TPF, 51}, {MODEL_DXIL, MODEL_LAST}};
     const struct settings *settings = blank->settings;
 
     for (size_t i = 0; i < ARRAY_SIZE(families); ++i)
@@ -142,7 +142,7 @@ static void run_passes(const struct runner *blank)
         runner.min_model = max_u32(families[i][0], settings->min_model);
         /* glslang has no shader models, so one pass takes every section at the lowest that it allows. */
         runner.max_model = min_u32(settings->reference ? MODEL_LAST : families[i][1], settings->max_model);
-        if (runner.min_model <= runner.max_model && !(settings->reference && i))
+        if (runner.min_model <= runner.max_model && (!settings->reference || families[i][0] == MODEL_TPF))
             run_pass(&runner);
     }
 }

@@ -202,6 +202,14 @@ static void parse_arguments(struct parser *p, struct command *command)
             if ((command->integers[1] = !take(p, "disable")))
                 parse_floats(p, command, 4);
             break;
+        case COMMAND_BUMP_MATRIX:
+        case COMMAND_BUMP_LUMINANCE:
+            command->integers[0] = expect_uint(p, 0, MAX_TEXTURE_STAGES - 1);
+            parse_floats(p, command, command->kind == COMMAND_BUMP_MATRIX ? 4 : 2);
+            break;
+        case COMMAND_PROJECTED_TEXTURES:
+            command->integers[0] = expect_uint(p, 0, (1u << MAX_TEXTURE_STAGES) - 1);
+            break;
         case COMMAND_POINT_SIZE:
             parse_floats(p, command, 3);
             break;
@@ -244,6 +252,9 @@ void parse_command(struct parser *p, struct command *command)
             {"shade mode", COMMAND_SHADE_MODE},
             {"fog", COMMAND_FOG},
             {"fog-colour", COMMAND_FOG_COLOUR},
+            {"bump-matrix", COMMAND_BUMP_MATRIX},
+            {"bump-luminance", COMMAND_BUMP_LUMINANCE},
+            {"projected-textures", COMMAND_PROJECTED_TEXTURES},
             {0},
     };
     struct marks *marks = &command->marks;

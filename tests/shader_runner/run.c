@@ -103,9 +103,16 @@ static const char *find_shortfall(const struct runner *r, const struct requireme
 /* Whether the sections up to the next [require] run in this pass. */
 static bool enter_requirements(struct runner *r, const struct requirements *requirements)
 {
+    const bool names_old_model =
+            (requirements->min_model && requirements->min_model < MODEL_TPF) || requirements->max_model < MODEL_TPF;
+
     r->requirements = requirements;
     r->environment.model = max_u32(r->min_model, requirements->min_model);
     if (r->environment.model > min_u32(r->max_model, requirements->max_model))
+        return false;
+    /* Models 2 and 3 differ too much for a file to run there unless it, or the user, asks. */
+    if (r->environment.model < MODEL_TPF && !names_old_model && !r->settings->min_model
+            && r->settings->max_model >= MODEL_TPF)
         return false;
 
     const char *shortfall = r->device ? find_shortfall(r, requirements) : NULL;
@@ -145,6 +152,17 @@ static bool check_refusal(struct runner *r, const struct shader_source *source, 
             || holds(r, source->marks.not_implemented);
 }
 
+/* Models 2 and 3 have only two stages. */
+static bool takes_old_shader(struct runner *r, const struct shader_source *source)
+{
+    if (source->stage != STAGE_VERTEX && source->stage != STAGE_PIXEL)
+        return source->stage == STAGE_EFFECT;
+    if (source->type != VKD3D_SHADER_SOURCE_HLSL || library_converts(source->type, VKD3D_SHADER_TARGET_D3D_BYTECODE))
+        return true;
+    skip(r, "The library does not compile HLSL for this model.");
+    return false;
+}
+
 static void run_shader(struct runner *r, const struct shader_source *source)
 {
     /* The marks "todo" and "notimpl" are about compilers other than DXC. */
@@ -163,6 +181,12 @@ static void run_shader(struct runner *r, const struct shader_source *source)
     {
         if (!uses_dxc)
             skip(r, "The library does not compile effects.");
+        return;
+    }
+
+    if (r->environment.model < MODEL_TPF && !takes_old_shader(r, source))
+    {
+        shader->state = SHADER_SKIPPED;
         return;
     }
 
@@ -239,6 +263,15 @@ static bool set_state(struct runner *r, const struct command *command)
             return true;
         case COMMAND_SHADE_MODE:
             fixed->flat_shading = integer;
+            return true;
+        case COMMAND_BUMP_MATRIX:
+            memcpy(fixed->bump_matrices[integer], floats, sizeof(fixed->bump_matrices[integer]));
+            return true;
+        case COMMAND_BUMP_LUMINANCE:
+            memcpy(fixed->bump_luminances[integer], floats, sizeof(fixed->bump_luminances[integer]));
+            return true;
+        case COMMAND_PROJECTED_TEXTURES:
+            fixed->projected_textures = integer;
             return true;
         case COMMAND_FOG_COLOUR:
             memcpy(fixed->fog_colour, floats, sizeof(fixed->fog_colour));

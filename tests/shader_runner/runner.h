@@ -59,6 +59,10 @@ struct fixed_function
     bool point_sprite, flat_shading;
     uint32_t fog_mode, fog_source;
     float fog_colour[4], fog_end, fog_scale;
+    float bump_matrices[MAX_TEXTURE_STAGES][4];
+    /* The scale, then the offset. */
+    float bump_luminances[MAX_TEXTURE_STAGES][2];
+    uint32_t projected_textures;
 };
 
 /* The part of a pipeline's bindings that stands for a range of registers. */
@@ -143,11 +147,14 @@ bool scan_shader(struct runner *r, const struct shader *shader, const void *chai
 bool check_translation(struct runner *r, const struct shader *shader);
 /* The location of a vertex shader's input, or false if it has no such input. */
 bool find_vertex_input(
-        const struct runner *r, const struct shader *shader, const struct input_element *element, uint32_t *location);
+        struct runner *r, const struct shader *shader, const struct input_element *element, uint32_t *location);
 
-/* fog.c */
+/* direct3d9.c */
 void set_fog(struct fixed_function *state, const struct command *command);
-bool map_fog_varyings(struct runner *r, struct vkd3d_shader_varying_map_info *map);
+bool map_varyings(struct runner *r, const struct vkd3d_shader_parameter_info *parameters,
+        struct vkd3d_shader_varying_map_info *map);
+struct vkd3d_shader_d3dbc_source_info describe_textures(const struct runner *r, const void *next);
+struct vkd3d_shader_code default_d3dbc_vertex_shader(void);
 
 /* resources.c */
 bool create_resource(struct runner *r, const struct resource_desc *desc);

@@ -8,12 +8,14 @@
 #include "vulkan/pipeline.h"
 
 /* A shader model is ten times its number: 51 is 5.1. */
+#define MODEL_TPF 40u
 #define MODEL_DXIL 60u
 #define MODEL_LAST 69u
 
 #define MAX_SLOTS 64u
 #define MAX_UNIFORM_WORDS 4096u
 #define MAX_CLIP_PLANES 8u
+#define MAX_TEXTURE_STAGES 6u
 
 typedef VECTOR(uint32_t) word_vector;
 typedef VECTOR(const char *) string_vector;
@@ -211,6 +213,9 @@ enum command_kind
     COMMAND_SHADE_MODE,
     COMMAND_FOG,
     COMMAND_FOG_COLOUR,
+    COMMAND_BUMP_MATRIX,
+    COMMAND_BUMP_LUMINANCE,
+    COMMAND_PROJECTED_TEXTURES,
 };
 
 /* Beside the values of enum vkd3d_shader_fog_fragment_mode: the vertex shader gives the factor. */

@@ -149,6 +149,14 @@ static struct vkd3d_shader_parameter_info make_parameters(struct runner *r, cons
         ADD(POINT_SIZE_MIN, FLOAT32, &state->point_size[1]);
         ADD(POINT_SIZE_MAX, FLOAT32, &state->point_size[2]);
     }
+    if (r->environment.model < MODEL_TPF)
+        ADD(PROJECTED_TEXTURE_MASK, UINT32, &state->projected_textures);
+    for (uint32_t i = 0; r->environment.model < MODEL_TPF && i < MAX_TEXTURE_STAGES; ++i)
+    {
+        ADD(BUMP_MATRIX_0 + i, FLOAT32_VEC4, state->bump_matrices[i]);
+        ADD(BUMP_LUMINANCE_SCALE_0 + i, FLOAT32, &state->bump_luminances[i][0]);
+        ADD(BUMP_LUMINANCE_OFFSET_0 + i, FLOAT32, &state->bump_luminances[i][1]);
+    }
 #undef ADD
     return (struct vkd3d_shader_parameter_info){
             .type = VKD3D_SHADER_STRUCTURE_TYPE_PARAMETER_INFO,
@@ -219,6 +227,7 @@ static bool translate_bytecode(
     };
     const struct vkd3d_shader_ext_entry_point_info entry_point = {
             .type = VKD3D_SHADER_STRUCTURE_TYPE_EXT_ENTRY_POINT_INFO, .name = assembly->entry_point};
+    const struct vkd3d_shader_d3dbc_source_info textures = describe_textures(r, &entry_point);
     struct vkd3d_shader_parameter_info parameters = make_parameters(r, assembly);
     const struct vkd3d_shader_spirv_target_info target = make_target(r, &parameters);
     const struct vkd3d_shader_ext_target_info ext_target = make_ext_target(r->device, &target);
@@ -227,7 +236,7 @@ static bool translate_bytecode(
     struct vkd3d_shader_ext_mesh_info mesh;
     struct vkd3d_shader_interface_info interface;
 
-    if (!make_interface(r, assembly, shader, &entry_point, &interface))
+    if (!make_interface(r, assembly, shader, &textures, &interface))
         return false;
     parameters.next = &interface;
     if (assembly->feedback && assembly->feeds_rasteriser)
@@ -241,9 +250,10 @@ static bool translate_bytecode(
                 assembly->mesh_signatures->output, assembly->mesh_signatures->patch_constant};
         info.next = &mesh;
     }
-    if (r->fixed_function.fog_mode && shader->stage == STAGE_VERTEX)
+    if (shader->stage == STAGE_VERTEX && r->shaders[STAGE_PIXEL].state == SHADER_READY
+            && (r->fixed_function.fog_mode || shader->type == VKD3D_SHADER_SOURCE_D3D_BYTECODE))
     {
-        if (!map_fog_varyings(r, &varyings))
+        if (!map_varyings(r, &parameters, &varyings))
             return false;
         varyings.next = info.next;
         info.next = &varyings;
@@ -302,20 +312,20 @@ static bool find_glslang_input(const struct shader *shader, const struct input_e
 }
 
 bool find_vertex_input(
-        const struct runner *r, const struct shader *shader, const struct input_element *element, uint32_t *location)
+        struct runner *r, const struct shader *shader, const struct input_element *element, uint32_t *location)
 {
-    struct vkd3d_shader_signature signature;
+    struct vkd3d_shader_scan_signature_info signatures = {.type = VKD3D_SHADER_STRUCTURE_TYPE_SCAN_SIGNATURE_INFO};
 
     if (r->environment.glslang)
         return find_glslang_input(shader, element, location);
-    if (vkd3d_shader_parse_input_signature(&shader->code, &signature, NULL) < 0)
+    if (!scan_shader(r, shader, &signatures))
         return false;
 
     const struct vkd3d_shader_signature_element *input =
-            vkd3d_shader_find_signature_element(&signature, element->semantic, element->semantic_index, 0);
+            vkd3d_shader_find_signature_element(&signatures.input, element->semantic, element->semantic_index, 0);
     const bool found = input;
     if (found)
         *location = input->register_index;
-    vkd3d_shader_free_shader_signature(&signature);
+    vkd3d_shader_free_scan_signature_info(&signatures);
     return found;
 }

@@ -1,6 +1,7 @@
 library_sources += \
 	%D%/d3d_asm.c \
 	%D%/d3d_asm.h \
+	%D%/d3dbc.c \
 	%D%/declarations.c \
 	%D%/operands.c \
 	%D%/printer.h \

@@ -1,5 +1,6 @@
 /* Lays out the listing, and prints the instructions that are not declarations. */
 #include "d3d-asm/printer.h"
+#include "dxbc/signature.h"
 
 /* Direct3D's limit on nesting; deeper code is not indented further. */
 #define MAX_INDENT 64
@@ -79,12 +80,12 @@ static void print_instruction(const struct asm_printer *p, const struct tpf_inst
         string_buffer_printf(p->text, "[%" PRIu32 "]", tpf_word(instruction, 0));
 }
 
-static void print_margin(const struct asm_printer *p, const struct tpf_instruction *instruction, uint32_t depth)
+void asm_print_margin(const struct asm_printer *p, uint32_t position, uint32_t depth)
 {
     if (p->formatting & VKD3D_SHADER_COMPILE_OPTION_FORMATTING_OFFSETS)
     {
         asm_colour(p, ASM_COMMENT);
-        string_buffer_printf(p->text, "/* 0x%04" PRIx32 " */ ", instruction->position * 4);
+        string_buffer_printf(p->text, "/* 0x%04" PRIx32 " */ ", position * 4);
         asm_colour(p, ASM_PLAIN);
     }
     if (p->formatting & VKD3D_SHADER_COMPILE_OPTION_FORMATTING_INDENT)
@@ -103,7 +104,7 @@ static void print_code(const struct asm_printer *p)
         depth -= depth
                 && (opcode == TPF_OP_ELSE || opcode == TPF_OP_ENDIF || opcode == TPF_OP_ENDLOOP
                         || opcode == TPF_OP_ENDSWITCH);
-        print_margin(p, instruction, depth);
+        asm_print_margin(p, instruction->position, depth);
         if (tpf_opcodes[opcode].group == TPF_GROUP_DECLARATION)
             asm_print_declaration(p, instruction);
         else
@@ -111,6 +112,15 @@ static void print_code(const struct asm_printer *p)
         asm_put(p, "\n");
         depth += opcode == TPF_OP_IF || opcode == TPF_OP_ELSE || opcode == TPF_OP_LOOP || opcode == TPF_OP_SWITCH;
     }
+}
+
+static void print_signatures(const struct asm_printer *p, const struct dxbc_container *container)
+{
+    struct vkd3d_shader_signature signatures[VSIR_SIGNATURE_COUNT];
+
+    for (uint32_t kind = 0; kind < VSIR_SIGNATURE_COUNT; ++kind)
+        signatures[kind] = dxbc_read_signature(p->context, container, kind);
+    asm_print_signatures(p, signatures);
 }
 
 void d3d_asm_write(struct shader_context *context, const struct dxbc_container *container, uint32_t formatting,
@@ -123,6 +133,6 @@ void d3d_asm_write(struct shader_context *context, const struct dxbc_container *
     asm_colour(&p, ASM_PLAIN);
     asm_put(&p, "\n");
     if (formatting & VKD3D_SHADER_COMPILE_OPTION_FORMATTING_IO_SIGNATURES)
-        asm_print_signatures(&p, container);
+        print_signatures(&p, container);
     print_code(&p);
 }

@@ -1,13 +1,16 @@
-/* Direct3D assembly for shader models 4.0 to 5.1, in fxc's spelling. */
+/* Direct3D assembly for shader models 1 to 5.1, in fxc's spelling. */
 #ifndef VKD3D_D3D_ASM_H
 #define VKD3D_D3D_ASM_H
 
 #include "dxbc/container.h"
+#include "dxbc/d3dbc_decode.h"
 #include "vkd3d-common/string_buffer.h"
 
 /* The container must have a SHEX or SHDR section. It need only decode, so a shader that cannot be translated can
  * still be read. "formatting" is enum vkd3d_shader_compile_option_formatting_flags. */
 void d3d_asm_write(struct shader_context *context, const struct dxbc_container *container, uint32_t formatting,
+        struct string_buffer *text);
+void d3d_asm_write_d3dbc(struct shader_context *context, const struct d3dbc_shader *shader, uint32_t formatting,
         struct string_buffer *text);
 
 #endif

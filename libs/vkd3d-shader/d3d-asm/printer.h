@@ -20,6 +20,7 @@ struct asm_printer
     struct shader_context *context;
     struct string_buffer *text;
     uint32_t formatting;
+    /* Empty unless the source is TPF. */
     struct tpf_shader shader;
 };
 
@@ -27,6 +28,9 @@ static inline void asm_put(const struct asm_printer *p, const char *text)
 {
     string_buffer_puts(p->text, text);
 }
+
+/* d3d_asm.c. "position" is in words. */
+void asm_print_margin(const struct asm_printer *p, uint32_t position, uint32_t depth);
 
 /* operands.c */
 void asm_colour(const struct asm_printer *p, enum asm_colour colour);
@@ -44,6 +48,6 @@ void asm_print_return_types(const struct asm_printer *p, uint32_t types);
 void asm_print_declaration(const struct asm_printer *p, const struct tpf_instruction *instruction);
 
 /* signatures.c */
-void asm_print_signatures(const struct asm_printer *p, const struct dxbc_container *container);
+void asm_print_signatures(const struct asm_printer *p, const struct vkd3d_shader_signature signatures[VSIR_SIGNATURE_COUNT]);
 
 #endif

@@ -1,7 +1,6 @@
 /* Prints signatures in the form that vkd3d gives them, which programs parse:
  *   .param name.mask, register.used, type[, system value[, precision[, stream]]] */
 #include "d3d-asm/printer.h"
-#include "dxbc/signature.h"
 
 /* Elements may share a name, so longer ones could make the text far larger than the shader. */
 #define MAX_NAME_LENGTH 1024
@@ -78,7 +77,7 @@ static void print_heading(const struct asm_printer *p, const char *heading)
     asm_put(p, "\n");
 }
 
-void asm_print_signatures(const struct asm_printer *p, const struct dxbc_container *container)
+void asm_print_signatures(const struct asm_printer *p, const struct vkd3d_shader_signature signatures[VSIR_SIGNATURE_COUNT])
 {
     static const char *const headings[] = {".input", ".output", ".patch_constant"};
     const bool is_domain = p->shader.stage == VSIR_STAGE_DOMAIN;
@@ -87,7 +86,7 @@ void asm_print_signatures(const struct asm_printer *p, const struct dxbc_contain
 
     for (uint32_t kind = 0; kind < ARRAY_SIZE(headings); ++kind)
     {
-        const struct vkd3d_shader_signature signature = dxbc_read_signature(p->context, container, kind);
+        const struct vkd3d_shader_signature signature = signatures[kind];
 
         if (signature.element_count)
             print_heading(p, headings[kind]);

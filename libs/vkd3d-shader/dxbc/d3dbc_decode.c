@@ -113,12 +113,22 @@ static ALWAYS_INLINE uint32_t read_register(
     return token;
 }
 
+/* The components that an opcode has a result for. A mask that has more leaves those alone. */
+static uint32_t result_mask(enum d3dbc_opcode opcode)
+{
+    if (d3dbc_matrix_rows(opcode) > 1)
+        return (1u << d3dbc_matrix_rows(opcode)) - 1;
+    if (opcode == D3DBC_OP_SINCOS || opcode == D3DBC_OP_BEM)
+        return 0x3;
+    return opcode == D3DBC_OP_CRS ? 0x7 : 0xf;
+}
+
 static void read_destination(struct decoder *d, struct d3dbc_instruction *instruction)
 {
     struct d3dbc_operand *operand = &instruction->destination;
     const uint32_t token = read_register(d, instruction, operand);
 
-    operand->mask = (uint8_t)d3dbc_get(token, D3DBC_DESTINATION_MASK);
+    operand->mask = (uint8_t)(d3dbc_get(token, D3DBC_DESTINATION_MASK) & result_mask(instruction->opcode));
     operand->modifier = (uint8_t)d3dbc_get(token, D3DBC_DESTINATION_MODIFIERS);
     operand->shift = (int8_t)((int)(d3dbc_get(token, D3DBC_DESTINATION_SHIFT) ^ 8) - 8);
 }

@@ -2,6 +2,8 @@ library_sources += \
 	%D%/call.h \
 	%D%/compile.c \
 	%D%/container.c \
+	%D%/d3dbc_source.c \
+	%D%/d3dbc_source.h \
 	%D%/debug.c \
 	%D%/debug.h \
 	%D%/float_rules.c \

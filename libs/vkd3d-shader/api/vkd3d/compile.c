@@ -1,5 +1,6 @@
-/* The entry points that take a shader. Every source becomes a container, and every target is made from one. */
+/* The entry points that take a shader. Every source becomes bytecode, and every target is made from that. */
 #include "api/vkd3d/call.h"
+#include "api/vkd3d/d3dbc_source.h"
 #include "api/vkd3d/debug.h"
 #include "api/vkd3d/float_rules.h"
 #include "base/float_state.h"
@@ -22,13 +23,24 @@
 #define ARENA_BASE_SIZE ((size_t)64 << 10)
 #define ARENA_BYTES_PER_SOURCE_BYTE 32
 
+enum bytecode_form
+{
+    FORM_CONTAINER,
+    FORM_D3DBC,
+};
+
 struct job
 {
     const struct vkd3d_shader_compile_info *info;
     struct scan_outputs scan;
     /* The source itself, or what HLSL compiles to. */
     struct vkd3d_shader_code bytecode;
+    enum bytecode_form form;
+    /* The one that the form names. */
     struct dxbc_container container;
+    struct d3dbc_shader d3dbc;
+    /* These come with the program. */
+    struct d3dbc_signatures d3dbc_signatures;
     /* NULL until get_program() is called. */
     struct vsir_program *program;
     /* From malloc(). Freed if the job fails. */
@@ -36,7 +48,7 @@ struct job
 };
 
 /* The section decides, not the caller's source type: libvkd3d 1.2 calls every container TPF. */
-static struct vsir_program *read_program(struct shader_context *context, const struct job *job)
+static struct vsir_program *read_container(struct shader_context *context, const struct job *job)
 {
     const struct vkd3d_shader_code *dxil = dxbc_find_section(&job->container, DXBC_TAG_DXIL);
 
@@ -51,8 +63,12 @@ static struct vsir_program *read_program(struct shader_context *context, const s
 
 static struct vsir_program *get_program(struct shader_context *context, struct job *job)
 {
-    if (!job->program)
-        job->program = read_program(context, job);
+    if (job->program)
+        return job->program;
+    if (job->form == FORM_D3DBC)
+        job->program = read_d3dbc_program(context, job->info, &job->d3dbc, &job->d3dbc_signatures);
+    else
+        job->program = read_container(context, job);
     return job->program;
 }
 
@@ -92,7 +108,9 @@ static void write_d3d_asm(struct shader_context *context, struct job *job)
 {
     struct string_buffer text = {.arena = &context->arena};
 
-    if (dxbc_find_tpf(&job->container) && !dxbc_find_section(&job->container, DXBC_TAG_DXIL))
+    if (job->form == FORM_D3DBC)
+        d3d_asm_write_d3dbc(context, &job->d3dbc, formatting(job), &text);
+    else if (dxbc_find_tpf(&job->container) && !dxbc_find_section(&job->container, DXBC_TAG_DXIL))
         d3d_asm_write(context, &job->container, formatting(job), &text);
     else
         vsir_print(get_program(context, job), &text);
@@ -122,27 +140,35 @@ static const struct target
 static const enum vkd3d_shader_source_type source_types[] = {
         VKD3D_SHADER_SOURCE_DXBC_TPF,
         VKD3D_SHADER_SOURCE_HLSL,
+        VKD3D_SHADER_SOURCE_D3D_BYTECODE,
         VKD3D_SHADER_SOURCE_DXBC_DXIL,
 };
 
-/* The last is only for HLSL. */
-static const enum vkd3d_shader_target_type target_types[] = {
+static const enum vkd3d_shader_target_type bytecode_targets[] = {
+        VKD3D_SHADER_TARGET_SPIRV_BINARY,
+        VKD3D_SHADER_TARGET_SPIRV_TEXT,
+        VKD3D_SHADER_TARGET_D3D_ASM,
+};
+
+static const enum vkd3d_shader_target_type hlsl_targets[] = {
         VKD3D_SHADER_TARGET_SPIRV_BINARY,
         VKD3D_SHADER_TARGET_SPIRV_TEXT,
         VKD3D_SHADER_TARGET_D3D_ASM,
         VKD3D_SHADER_TARGET_DXBC_TPF,
 };
 
+#define TARGETS(list) list, ARRAY_SIZE(list)
+
 static const struct source
 {
     const char *name, *extension;
-    /* How many of target_types it has. */
+    const enum vkd3d_shader_target_type *targets;
     unsigned int target_count;
 } sources[] = {
-        [VKD3D_SHADER_SOURCE_DXBC_TPF] = {"dxbc-tpf", "dxbc", ARRAY_SIZE(target_types) - 1},
-        [VKD3D_SHADER_SOURCE_HLSL] = {"hlsl", "hlsl", ARRAY_SIZE(target_types)},
-        [VKD3D_SHADER_SOURCE_D3D_BYTECODE] = {.name = "d3dbc (shader models 1 to 3)"},
-        [VKD3D_SHADER_SOURCE_DXBC_DXIL] = {"dxbc-dxil", "dxil", ARRAY_SIZE(target_types) - 1},
+        [VKD3D_SHADER_SOURCE_DXBC_TPF] = {"dxbc-tpf", "dxbc", TARGETS(bytecode_targets)},
+        [VKD3D_SHADER_SOURCE_HLSL] = {"hlsl", "hlsl", TARGETS(hlsl_targets)},
+        [VKD3D_SHADER_SOURCE_D3D_BYTECODE] = {"d3dbc", "d3dbc", TARGETS(bytecode_targets)},
+        [VKD3D_SHADER_SOURCE_DXBC_DXIL] = {"dxbc-dxil", "dxil", TARGETS(bytecode_targets)},
         [VKD3D_SHADER_SOURCE_FX] = {.name = "fx (effects)"},
         [VKD3D_SHADER_SOURCE_TX] = {.name = "tx (texture shaders)"},
 };
@@ -156,8 +182,10 @@ const enum vkd3d_shader_source_type *vkd3d_shader_get_supported_source_types(uns
 const enum vkd3d_shader_target_type *vkd3d_shader_get_supported_target_types(
         enum vkd3d_shader_source_type source_type, unsigned int *count)
 {
-    *count = (unsigned int)source_type < ARRAY_SIZE(sources) ? sources[source_type].target_count : 0;
-    return *count ? target_types : NULL;
+    const bool is_known = (unsigned int)source_type < ARRAY_SIZE(sources);
+
+    *count = is_known ? sources[source_type].target_count : 0;
+    return is_known ? sources[source_type].targets : NULL;
 }
 
 #define fail_argument(context, ...) context_fail(context, VKD3D_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
@@ -177,7 +205,7 @@ static const struct target *find_target(struct shader_context *context, const st
         fail_argument(context, API_ERROR_UNSUPPORTED_TARGET, "Target type %#x is unknown.", type);
     for (unsigned int i = source->target_count; i--;)
     {
-        if (target_types[i] == type)
+        if (source->targets[i] == type)
             return &targets[type];
     }
     fail_argument(context, API_ERROR_UNSUPPORTED_TARGET, "Target type %s is not supported for source type %s.",
@@ -192,23 +220,54 @@ static struct preprocessed_text preprocess_source(struct shader_context *context
     return preprocessed;
 }
 
+static void compile_hlsl(struct shader_context *context, struct job *job)
+{
+    if (hlsl_wants_root_signature(job->info))
+        job->bytecode = hlsl_compile_root_signature(context, job->info);
+    else
+        job->bytecode = hlsl_compile(context, job->info, preprocess_source(context, job));
+    dxbc_parse(context, &job->bytecode, VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM, &job->container);
+}
+
+static void decode_d3dbc(struct shader_context *context, struct job *job)
+{
+    job->form = FORM_D3DBC;
+    job->d3dbc = d3dbc_decode(context, &job->bytecode);
+    job->bytecode.size = job->d3dbc.size;
+}
+
+/* Direct3D 9's callers are not told how long a shader is, and pass that on. */
+static void measure_source(struct shader_context *context, struct job *job)
+{
+    struct vkd3d_shader_compile_info *info = ARENA_NEW(&context->arena, struct vkd3d_shader_compile_info, 1);
+
+    *info = *job->info;
+    info->source.size = d3dbc_decode(context, &info->source).size;
+    job->info = info;
+}
+
 static void read_source(struct shader_context *context, struct job *job, const struct source *source)
 {
-    uint32_t flags = 0;
+    const enum vkd3d_shader_source_type type = job->info->source_type;
 
+    if (type == VKD3D_SHADER_SOURCE_D3D_BYTECODE && job->info->source.size == SIZE_MAX)
+        measure_source(context, job);
     debug_dump(job->info, "source", source->extension, job->info->source);
     job->bytecode = job->info->source;
-    if (job->info->source_type == VKD3D_SHADER_SOURCE_HLSL)
-    {
-        if (hlsl_wants_root_signature(job->info))
-            job->bytecode = hlsl_compile_root_signature(context, job->info);
-        else
-            job->bytecode = hlsl_compile(context, job->info, preprocess_source(context, job));
-        flags = VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM;
-    }
-    dxbc_parse(context, &job->bytecode, flags, &job->container);
-    if (scan_is_wanted(&job->scan))
-        scan_program(&job->scan, job->info, &job->container, get_program(context, job));
+    if (type == VKD3D_SHADER_SOURCE_HLSL)
+        compile_hlsl(context, job);
+    else if (type == VKD3D_SHADER_SOURCE_D3D_BYTECODE)
+        decode_d3dbc(context, job);
+    else
+        dxbc_parse(context, &job->bytecode, 0, &job->container);
+
+    if (!scan_is_wanted(&job->scan))
+        return;
+    scan_program(&job->scan, job->info, get_program(context, job));
+    if (job->form == FORM_D3DBC)
+        scan_d3dbc_signatures(context, &job->scan, &job->d3dbc_signatures);
+    else
+        scan_stored_signatures(&job->scan, &job->container, job->program);
 }
 
 static void check_info(struct shader_context *context, const struct vkd3d_shader_compile_info *info)
@@ -250,7 +309,7 @@ static void scan(struct shader_context *context, void *data)
 static int run_job(void (*work)(struct shader_context *context, void *data),
         const struct vkd3d_shader_compile_info *info, struct vkd3d_shader_code *out, char **messages)
 {
-    const size_t source_size = info->source.size < UINT32_MAX / 64 ? info->source.size : UINT32_MAX / 64;
+    const size_t source_size = info->source.size < UINT32_MAX / 64 ? info->source.size : 0;
     struct job job = {.info = info};
     struct shader_context context;
     enum vkd3d_result result;

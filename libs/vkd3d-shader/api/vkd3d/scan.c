@@ -227,8 +227,27 @@ static struct vkd3d_shader_signature scan_signature(
     return export_signature(program->context, &signature);
 }
 
+void scan_stored_signatures(
+        const struct scan_outputs *outputs, const struct dxbc_container *container, const struct vsir_program *program)
+{
+    if (!outputs->signatures)
+        return;
+    outputs->signatures->input = scan_signature(container, program, DXBC_SIGNATURE_INPUT);
+    outputs->signatures->output = scan_signature(container, program, DXBC_SIGNATURE_OUTPUT);
+    outputs->signatures->patch_constant = scan_signature(container, program, DXBC_SIGNATURE_PATCH_CONSTANT);
+}
+
+void scan_d3dbc_signatures(
+        struct shader_context *context, const struct scan_outputs *outputs, const struct d3dbc_signatures *signatures)
+{
+    if (!outputs->signatures)
+        return;
+    outputs->signatures->input = export_signature(context, &signatures->input);
+    outputs->signatures->output = export_signature(context, &signatures->output);
+}
+
 void scan_program(const struct scan_outputs *outputs, const struct vkd3d_shader_compile_info *info,
-        const struct dxbc_container *container, const struct vsir_program *program)
+        const struct vsir_program *program)
 {
     if (outputs->descriptors)
         scan_descriptors(program,
@@ -236,12 +255,6 @@ void scan_program(const struct scan_outputs *outputs, const struct vkd3d_shader_
                 outputs->descriptors);
     if (outputs->combined_samplers)
         scan_combined_samplers(program, outputs->combined_samplers);
-    if (outputs->signatures)
-    {
-        outputs->signatures->input = scan_signature(container, program, DXBC_SIGNATURE_INPUT);
-        outputs->signatures->output = scan_signature(container, program, DXBC_SIGNATURE_OUTPUT);
-        outputs->signatures->patch_constant = scan_signature(container, program, DXBC_SIGNATURE_PATCH_CONSTANT);
-    }
     if (outputs->tessellation)
     {
         outputs->tessellation->output_primitive = program->properties.tessellator_output;

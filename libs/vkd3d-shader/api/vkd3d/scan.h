@@ -3,6 +3,7 @@
 #define VKD3D_API_SCAN_H
 
 #include "dxbc/container.h"
+#include "dxbc/d3dbc_signature.h"
 #include "vsir/program.h"
 
 /* Each is NULL unless the caller chained it. */
@@ -20,7 +21,11 @@ struct scan_outputs
 /* Finds the structures and empties them. */
 struct scan_outputs scan_begin(const struct vkd3d_shader_compile_info *info);
 void scan_program(const struct scan_outputs *outputs, const struct vkd3d_shader_compile_info *info,
-        const struct dxbc_container *container, const struct vsir_program *program);
+        const struct vsir_program *program);
+void scan_stored_signatures(
+        const struct scan_outputs *outputs, const struct dxbc_container *container, const struct vsir_program *program);
+void scan_d3dbc_signatures(
+        struct shader_context *context, const struct scan_outputs *outputs, const struct d3dbc_signatures *signatures);
 /* Frees what was filled in, for a call that fails afterwards. */
 void scan_discard(const struct scan_outputs *outputs);
 

@@ -1,4 +1,4 @@
-/* Direct3D 9's fog. The library adds a FOG varying to shaders that lack one, so the two stages need a varying map. */
+/* What Direct3D 9 does round a shader: fog, linking by semantic, and textures that the shader does not describe. */
 #include "shader_runner/runner.h"
 
 #define LOG2_E 1.44269504f
@@ -29,16 +29,17 @@ void set_fog(struct fixed_function *state, const struct command *command)
     }
 }
 
-static struct vkd3d_shader_signature with_fog(struct arena *arena, const struct vkd3d_shader_signature *signature)
+/* The library adds a FOG varying to shaders that lack one. */
+static struct vkd3d_shader_signature with_fog(const struct runner *r, const struct vkd3d_shader_signature *signature)
 {
     struct vkd3d_shader_signature_element fog = {.semantic_name = "FOG", .mask = 1, .used_mask = 1};
     const unsigned int count = signature->element_count;
 
-    if (vkd3d_shader_find_signature_element(signature, "FOG", 0, 0))
+    if (!r->fixed_function.fog_mode || vkd3d_shader_find_signature_element(signature, "FOG", 0, 0))
         return *signature;
 
     struct vkd3d_shader_signature_element *elements =
-            ARENA_NEW(arena, struct vkd3d_shader_signature_element, count + 1);
+            ARENA_NEW(r->arena, struct vkd3d_shader_signature_element, count + 1);
     for (unsigned int i = 0; i < count; ++i)
     {
         elements[i] = signature->elements[i];
@@ -49,10 +50,11 @@ static struct vkd3d_shader_signature with_fog(struct arena *arena, const struct 
     return (struct vkd3d_shader_signature){elements, count + 1};
 }
 
-bool map_fog_varyings(struct runner *r, struct vkd3d_shader_varying_map_info *map)
+bool map_varyings(struct runner *r, const struct vkd3d_shader_parameter_info *parameters,
+        struct vkd3d_shader_varying_map_info *map)
 {
     struct vkd3d_shader_scan_signature_info vertex = {.type = VKD3D_SHADER_STRUCTURE_TYPE_SCAN_SIGNATURE_INFO};
-    struct vkd3d_shader_scan_signature_info pixel = vertex;
+    struct vkd3d_shader_scan_signature_info pixel = {.type = vertex.type, .next = parameters};
 
     if (!scan_shader(r, &r->shaders[STAGE_VERTEX], &vertex))
         return false;
@@ -60,8 +62,8 @@ bool map_fog_varyings(struct runner *r, struct vkd3d_shader_varying_map_info *ma
     const bool scanned = scan_shader(r, &r->shaders[STAGE_PIXEL], &pixel);
     if (scanned)
     {
-        const struct vkd3d_shader_signature outputs = with_fog(r->arena, &vertex.output);
-        const struct vkd3d_shader_signature inputs = with_fog(r->arena, &pixel.input);
+        const struct vkd3d_shader_signature outputs = with_fog(r, &vertex.output);
+        const struct vkd3d_shader_signature inputs = with_fog(r, &pixel.input);
         struct vkd3d_shader_varying_map *varyings =
                 ARENA_NEW(r->arena, struct vkd3d_shader_varying_map, inputs.element_count);
 
@@ -72,4 +74,37 @@ bool map_fog_varyings(struct runner *r, struct vkd3d_shader_varying_map_info *ma
     }
     vkd3d_shader_free_scan_signature_info(&vertex);
     return scanned;
+}
+
+struct vkd3d_shader_d3dbc_source_info describe_textures(const struct runner *r, const void *next)
+{
+    struct vkd3d_shader_d3dbc_source_info info = {.type = VKD3D_SHADER_STRUCTURE_TYPE_D3DBC_SOURCE_INFO, .next = next};
+
+    for (uint32_t i = 0; i < MAX_TEXTURE_STAGES; ++i)
+    {
+        const struct resource_desc *texture = r->resources[RESOURCE_SRV][i].desc;
+
+        info.texture_dimensions[i] = VKD3D_SHADER_RESOURCE_TEXTURE_2D;
+        if (texture && texture->image.view_type == VK_IMAGE_VIEW_TYPE_3D)
+            info.texture_dimensions[i] = VKD3D_SHADER_RESOURCE_TEXTURE_3D;
+        if (texture && texture->image.view_type == VK_IMAGE_VIEW_TYPE_CUBE)
+            info.texture_dimensions[i] = VKD3D_SHADER_RESOURCE_TEXTURE_CUBE;
+    }
+    for (uint32_t i = 0; i < 32; ++i)
+    {
+        const struct resource_desc *sampler = r->resources[RESOURCE_SAMPLER][i].desc;
+
+        if (sampler && sampler->sampler.compareEnable)
+            info.shadow_samplers |= 1u << i;
+    }
+    return info;
+}
+
+struct vkd3d_shader_code default_d3dbc_vertex_shader(void)
+{
+    /* vs_2_0; dcl_position v0; mov oPos, v0 */
+    static const uint32_t words[] = {
+            0xfffe0200, 0x0200001f, 0x80000000, 0x900f0000, 0x02000001, 0xc00f0000, 0x90e40000, 0x0000ffff};
+
+    return (struct vkd3d_shader_code){words, sizeof(words)};
 }
