@@ -96,6 +96,7 @@ shader_tests = \
 	%D%/local-aggregates.shader_test \
 	%D%/local-array-sort.shader_test \
 	%D%/lock-in-break-block.shader_test \
+	%D%/lock-shapes.shader_test \
 	%D%/mesh-amplification.shader_test \
 	%D%/mesh-lines.shader_test \
 	%D%/mesh-signature.shader_test \

@@ -17,6 +17,7 @@
 /* Code is walked once for each loop that it may join, and loops that join each other nest. So only a function that is
  * far beyond SPIR-V's limit on nesting, or made to be slow, costs this many steps. */
 #define WORK_LIMIT 0x4000000u
+#define STEPS_PER_TIE 256u
 
 /* What the paths from a loop to a block have passed. */
 enum path_flag
@@ -41,6 +42,8 @@ struct arrival
 {
     uint32_t edge_count;
     uint32_t walk, edges_seen, paths;
+    /* It has a tie, or leads to a block that has. */
+    bool is_tied;
 };
 
 /* Block "block" is cut after its first "length" instructions, and there gets an edge to "header". */
@@ -101,6 +104,11 @@ static void find_exits(struct tier *t)
     }
 }
 
+static bool has_several_exits(const struct tier *t, uint32_t loop)
+{
+    return t->exits.items[t->first_exit[loop]].next;
+}
+
 /* How like a loop's own test an exit looks. Each sign outweighs all those after it. */
 static uint32_t rate_as_end(const struct tier *t, const struct exit_edge *edge)
 {
@@ -152,6 +160,9 @@ static bool enter_loop(const struct tier *t, uint32_t header, uint32_t *paths)
     *paths |= t->waiting.waits[inner] ? PAST_LOOP | PAST_WAIT : PAST_LOOP;
     if (t->sharing[inner].is_convergent)
         return false;
+    /* Otherwise a row of loops with early returns could become a nest, though no lane waits in any. */
+    if (!t->sharing[t->loop].polls && has_several_exits(t, inner))
+        return false;
     if (!t->waiting.waits[inner])
         return true;
     /* It may wait for the lanes that are still in this loop, so it comes inside only while they wait for its lane. */
@@ -178,9 +189,9 @@ static void follow_edge(struct tier *t, uint32_t from, uint32_t to, uint32_t pat
         *VECTOR_PUSH(t->program->arena, &t->reached) = to;
 }
 
-static void spend_step(struct tier *t)
+static void spend(struct tier *t, uint32_t steps)
 {
-    if (!budget_spend(&t->budget, 1))
+    if (!budget_spend(&t->budget, steps))
         fail_unsupported(t->program->context, CFG_ERROR_NESTED_TOO_DEEPLY,
                 "Too many of the %" PRIu32 " loops lie in the break blocks of others.", t->analyses->forest.count - 1);
 }
@@ -190,12 +201,12 @@ static void walk_block(struct tier *t, uint32_t index)
     const struct vsir_block *block = &t->function->blocks.items[index];
     uint32_t paths = t->arrivals[index].paths;
 
-    spend_step(t);
+    spend(t, 1);
     VSIR_FOR_EACH_IN_BLOCK (id, t->program, block)
     {
         const struct vsir_sharing sharing = vsir_sharing_of(t->program, id);
 
-        spend_step(t);
+        spend(t, 1);
         if (sharing.is_convergent)
             return;
         if (may_be_break_block(t, paths))
@@ -234,8 +245,23 @@ static bool belongs_inside(const struct tier *t, uint32_t block, vsir_id id, con
     return seeks_release(t, paths) && is_release(t, block, id, sharing);
 }
 
-/* A break block comes inside whole. After the end, LLVM has merged what is needed with all that follows. */
-static void choose_tie(struct tier *t, uint32_t block)
+static bool leads_to_tie(const struct tier *t, uint32_t index)
+{
+    const struct vsir_block *block = &t->function->blocks.items[index];
+
+    for (uint32_t i = 0; i < block->successor_count; ++i)
+    {
+        const struct arrival *next = &t->arrivals[block->successors[i]];
+
+        if (next->walk == t->loop && next->is_tied)
+            return true;
+    }
+    return false;
+}
+
+/* Returns whether it needs one. A break block comes inside whole. After the end, LLVM has merged what is needed with
+ * all that follows. */
+static bool choose_tie(struct tier *t, uint32_t block)
 {
     struct tie tie = {.block = block, .header = t->analyses->forest.loops[t->loop].header};
     uint32_t length = 0;
@@ -252,8 +278,11 @@ static void choose_tie(struct tier *t, uint32_t block)
         else if ((sharing.reads | sharing.writes) && belongs_inside(t, block, id, &sharing))
             tie.length = length;
     }
-    if (tie.length)
-        *VECTOR_PUSH(t->program->arena, &t->ties) = tie;
+    if (!tie.length)
+        return false;
+    spend(t, STEPS_PER_TIE);
+    *VECTOR_PUSH(t->program->arena, &t->ties) = tie;
+    return true;
 }
 
 static void examine_loop(struct tier *t, uint32_t loop)
@@ -261,7 +290,7 @@ static void examine_loop(struct tier *t, uint32_t loop)
     uint32_t end;
 
     t->loop = loop;
-    t->has_breaks = t->exits.items[t->first_exit[loop]].next;
+    t->has_breaks = has_several_exits(t, loop);
     if (!t->first_exit[loop] || (!t->has_breaks && !t->waiting.waits[loop]))
         return;
     end = choose_end(t);
@@ -275,8 +304,12 @@ static void examine_loop(struct tier *t, uint32_t loop)
         walk_block(t, t->reached.items[i]);
     if (!t->waiting.waits[loop] && !(t->exit_sharing.reads | t->exit_sharing.writes))
         return;
-    for (uint32_t i = 0; i < t->reached.count; ++i)
-        choose_tie(t, t->reached.items[i]);
+    for (uint32_t i = t->reached.count; i--;)
+    {
+        const uint32_t block = t->reached.items[i];
+
+        t->arrivals[block].is_tied = leads_to_tie(t, block) || choose_tie(t, block);
+    }
 }
 
 /* A handle cannot leave its block, so each instruction that moves gets copies of its own. */
