@@ -23,7 +23,9 @@ include libs/vkd3d-shader/api/vkd3d/Makefile.inc
 include libs/vkd3d-shader/base/Makefile.inc
 include libs/vkd3d-shader/pipeline/Makefile.inc
 include libs/vkd3d-shader/cfg/Makefile.inc
+include libs/vkd3d-shader/lower/Makefile.inc
 include libs/vkd3d-shader/passes/Makefile.inc
+include libs/vkd3d-shader/target/Makefile.inc
 include libs/vkd3d-shader/hlsl/Makefile.inc
 include libs/vkd3d-shader/hlsl/preprocessor/Makefile.inc
 include libs/vkd3d-shader/d3d-asm/Makefile.inc

@@ -49,6 +49,17 @@ static inline uint32_t float_bits(float value)
     return read_u32(&value);
 }
 
+static inline uint32_t half_to_float_bits(uint16_t half)
+{
+    const uint32_t sign = (half & 0x8000u) << 16, magnitude = half & 0x7fff;
+
+    if (magnitude >= 0x7c00)
+        return sign | 0x7f800000 | magnitude << 13;
+    if (magnitude < 0x400)
+        return sign | float_bits((float)magnitude / (1 << 24));
+    return sign | ((magnitude << 13) + (112u << 23));
+}
+
 static inline uint64_t double_bits(double value)
 {
     uint64_t bits;

@@ -1,6 +1,6 @@
 /* Times the phases of our own library by calling them as vkd3d_shader_compile() does. */
 #include "bench.h"
-#include "vsir/pipeline.h"
+#include "api/vkd3d/translate.h"
 #include "dxbc/container.h"
 #include "dxil/bitstream.h"
 #include "dxil/dxil.h"
@@ -34,17 +34,16 @@ static void translate(struct shader_context *context, void *data)
     const struct vkd3d_shader_code *dxil;
     struct dxbc_container container;
     struct vsir_program *program;
-    struct vkd3d_shader_code out;
+    const struct target *target;
 
     dxbc_parse(context, &trial->request.info.source, 0, &container);
     end_phase(trial, PHASE_CONTAINER);
     dxil = dxbc_find_section(&container, DXBC_TAG_DXIL);
     program = dxil ? dxil_read(context, dxil->code, dxil->size, NULL) : tpf_read(context, &container, false);
     end_phase(trial, PHASE_FRONT_END);
-    vsir_run_pipeline(program, NULL, false);
+    target = run_passes(program, &trial->request.info);
     end_phase(trial, PHASE_PASSES);
-    spirv_write(program, &trial->request.info, &out);
-    vkd3d_shader_free_shader_code(&out);
+    free(spirv_write(program, target).words);
     end_phase(trial, PHASE_BACK_END);
 }
 

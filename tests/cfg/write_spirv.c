@@ -6,12 +6,14 @@
 
 struct spirv_words write_spirv(struct vsir_program *program)
 {
-    static const struct vkd3d_shader_compile_info info = {.type = VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO};
-    struct vkd3d_shader_code code;
-    uint32_t *words;
+    static const struct target target = {.entry_point = "main",
+            .lowest_version = SPIRV_VERSION(3),
+            .highest_version = SPIRV_VERSION(3),
+            .features = TARGET_FEATURE_WAVE_OPS};
+    const struct spirv_binary binary = spirv_write(program, &target);
+    uint32_t *words = ARENA_NEW_UNCLEARED(program->arena, uint32_t, binary.count);
 
-    spirv_write(program, &info, &code);
-    words = memcpy(arena_alloc(program->arena, code.size, 1), code.code, code.size);
-    free((void *)code.code);
-    return (struct spirv_words){words, (uint32_t)(code.size / sizeof(*words))};
+    memcpy(words, binary.words, binary.count * sizeof(*words));
+    free(binary.words);
+    return (struct spirv_words){words, (uint32_t)binary.count};
 }

@@ -130,7 +130,7 @@ static void check_refusals(void)
             {GRAPH "%1 = construct u32x3 u32:1, u32:2\nreturn", "one operand for each"},
             {GRAPH "%1 = bitcast u64 f32:1\nreturn", "differ in width"},
             {GRAPH "%1 = load.sparse[0] u32\nreturn", "residency does not follow"},
-            {GRAPH "%1 = handle[0] handle u32:0\njump b1\nb1:\n%2 = raw_size u32 %1\nreturn", "not made earlier"},
+            {GRAPH "%1 = handle[0] handle u32:0\njump b1\nb1:\n%2 = buffer_size u32 %1\nreturn", "not made earlier"},
             {GRAPH "jump b0", "b0 is the entry"},
             {GRAPH "jump b1", "does not exist"},
             {GRAPH "branch u32:1, b1, b1\nb1:\nreturn", "no bool"},

@@ -68,6 +68,7 @@ _Noreturn void context_unwind(struct shader_context *context, enum vkd3d_result 
 _Noreturn void context_fail(struct shader_context *context, enum vkd3d_result result, unsigned int number,
         const char *format, ...) PRINTF_LIKE(4, 5) __attribute__((cold));
 
+#define fail_argument(context, ...) context_fail(context, VKD3D_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
 #define fail_invalid(context, ...) context_fail(context, VKD3D_ERROR_INVALID_SHADER, __VA_ARGS__)
 #define fail_unsupported(context, ...) context_fail(context, VKD3D_ERROR_NOT_IMPLEMENTED, __VA_ARGS__)
 

@@ -8,17 +8,22 @@ enum access_flag
 {
     READS = 0x1,
     WRITES = 0x2,
-    /* The literal names a variable; otherwise operand 0 is a handle. */
+    /* The literal names a variable, or operand 0 is an address; otherwise that is a handle. */
     OF_VARIABLE = 0x4,
+    BY_ADDRESS = 0x8,
 };
 
 const struct vsir_access vsir_accesses[VSIR_OP_COUNT] = {
         [VSIR_OP_LOAD] = {READS | OF_VARIABLE, 0},
         [VSIR_OP_STORE] = {WRITES | OF_VARIABLE, 0},
         [VSIR_OP_ATOMIC] = {READS | WRITES | OF_VARIABLE, 0},
-        [VSIR_OP_RAW_LOAD] = {READS, 1},
-        [VSIR_OP_RAW_STORE] = {WRITES, 1},
-        [VSIR_OP_UAV_ATOMIC] = {READS | WRITES, 1},
+        [VSIR_OP_BLOCK_LOAD] = {READS, 1},
+        [VSIR_OP_BLOCK_STORE] = {WRITES, 1},
+        [VSIR_OP_BLOCK_ATOMIC] = {READS | WRITES, 1},
+        [VSIR_OP_ADDRESS_LOAD] = {READS | BY_ADDRESS, 1},
+        [VSIR_OP_ADDRESS_STORE] = {WRITES | BY_ADDRESS, 1},
+        [VSIR_OP_ADDRESS_ATOMIC] = {READS | WRITES | BY_ADDRESS, 1},
+        [VSIR_OP_IMAGE_ATOMIC] = {READS | WRITES, 1},
         [VSIR_OP_COUNTER_ADD] = {READS | WRITES, 0},
         [VSIR_OP_IMAGE_LOAD] = {READS, VSIR_IMAGE_COORDINATES},
         [VSIR_OP_IMAGE_STORE] = {WRITES, VSIR_IMAGE_COORDINATES},
@@ -57,11 +62,18 @@ static uint64_t find_object(
         *is_coherent = true;
         return is_shared_variable(&program->variables.items[index]) ? 1ull << index % BITS_FOR_EACH_KIND : 0;
     }
+    if (vsir_accesses[instruction->op].flags & BY_ADDRESS)
+    {
+        *is_coherent = instruction->literal & VSIR_ADDRESS_COHERENT;
+        return instruction->literal & VSIR_ADDRESS_READ_ONLY ? 0 : 1ull << (2 * BITS_FOR_EACH_KIND - 1);
+    }
     resource = vsir_resource_of(program, instruction->operands[0]);
     if (resource->descriptor_type != VKD3D_SHADER_DESCRIPTOR_TYPE_UAV)
         return 0;
-    /* Any two views of a heap may be of one buffer. */
-    index = resource->flags & VSIR_RESOURCE_HEAP ? UINT32_MAX : vsir_get(program, instruction->operands[0])->literal;
+    /* The views that lowering makes of a buffer share its record. Any two views of a heap may be of one buffer. */
+    index = resource->record ? resource->record : vsir_get(program, instruction->operands[0])->literal;
+    if (resource->flags & VSIR_RESOURCE_HEAP)
+        index = UINT32_MAX;
     *is_coherent = resource->flags & VSIR_RESOURCE_COHERENT;
     return 1ull << (BITS_FOR_EACH_KIND + index % BITS_FOR_EACH_KIND);
 }

@@ -250,9 +250,6 @@ static vsir_id to_bool(struct dxil_reader *r, vsir_id integer)
 
 static vsir_id reinterpret(struct dxil_reader *r, struct dxil_value *value, struct dxil_scalar to)
 {
-    /* A minimum-precision half is held as a float, so it has to be turned into a half's bits. */
-    if (value->scalar.narrow_bits && to.narrow_bits && value->scalar.type != to.type)
-        return to.type == VSIR_F32 ? vsir_d3d_f16_to_f32(&r->b, value->id) : vsir_d3d_f32_to_f16(&r->b, value->id);
     if (vsir_type_bits(value->scalar.type) != vsir_type_bits(to.type))
         fail_operator(r, "cast", CAST_BITCAST);
     return vsir_build_bitcast(&r->b, to.type, value->id);

@@ -1,41 +1,13 @@
 /* Constants blocks. Nothing goes into vsir here, since most constants serve only the metadata. */
 #include "dxil/module.h"
 
-static uint32_t half_to_single(uint32_t half)
-{
-    const uint32_t sign = (half & 0x8000) << 16, magnitude = half & 0x7fff;
-
-    if (magnitude >= 0x7c00)
-        return sign | 0x7f800000 | magnitude << 13;
-    if (magnitude < 0x400)
-        return sign | float_bits((float)magnitude / (1 << 24));
-    return sign | ((magnitude << 13) + (112u << 23));
-}
-
 struct dxil_value dxil_scalar_constant(struct dxil_scalar scalar, uint64_t bits)
 {
     const uint32_t width = vsir_type_bits(scalar.type);
 
-    if (scalar.narrow_bits == 16)
-        bits = scalar.type == VSIR_F32 ? half_to_single((uint32_t)bits) : (uint64_t)(int16_t)bits;
     if (width < 64)
         bits &= (1ull << width) - 1;
     return (struct dxil_value){.kind = DXIL_VALUE_SCALAR, .flags = DXIL_CONSTANT, .scalar = scalar, .bits = bits};
-}
-
-void dxil_widen_constants(struct dxil_module *module)
-{
-    for (uint32_t i = 0; i < module->values.count; ++i)
-    {
-        struct dxil_value *value = &module->values.items[i];
-        const uint8_t flags = value->flags;
-
-        if (value->kind != DXIL_VALUE_SCALAR || vsir_type_bits(value->scalar.type) != 16)
-            continue;
-        *value = dxil_scalar_constant(
-                (struct dxil_scalar){value->scalar.type == VSIR_F16 ? VSIR_F32 : VSIR_U32, 16}, value->bits);
-        value->flags = flags;
-    }
 }
 
 /* The sign is in the lowest bit; "minus zero" stands for the most negative number. */

@@ -11,7 +11,6 @@ static void start_function(struct dxil_reader *r, enum vsir_function_role role)
     r->program->function_count = role + 1;
     r->b = (struct vsir_builder){r->program, &r->program->functions[role], 0};
     vsir_add_block(r->program, r->b.function);
-    r->takes_part = 0;
     for (uint32_t i = 0; i < r->handles.count; ++i)
         r->handles.items[i].handle = 0;
 }

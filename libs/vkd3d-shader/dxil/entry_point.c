@@ -261,13 +261,10 @@ void dxil_read_entry_point(struct dxil_reader *r, const struct vkd3d_shader_ext_
 
     if (stage == STAGE_NODE)
         reader_refuse(r, "The shader is a node of a work graph; Vulkan cannot express work graphs.");
-    if (!(module_flags & FLAG_NATIVE_16_BIT))
-    {
-        dxil_widen_types(module);
-        dxil_widen_constants(module);
-    }
-
     r->program = vsir_program_create(module->context, stage);
+    if (dxil_has_16_bit_types(module))
+        r->program->properties.flags |=
+                module_flags & FLAG_NATIVE_16_BIT ? VSIR_PROGRAM_NATIVE_16_BIT : VSIR_PROGRAM_MINIMUM_PRECISION;
     if (!(r->entry = function_operand(r, entry, ENTRY_FUNCTION)) && stage != VSIR_STAGE_HULL)
         reader_fail(r, DXIL_ERROR_ENTRY_POINT, "The entry point has no function.");
     if (stage == VSIR_STAGE_PIXEL && (flags & FLAG_EARLY_DEPTH_STENCIL))

@@ -62,7 +62,9 @@ static uint32_t to_elements(struct dxil_reader *r, struct dxil_value *value, vsi
     }
     else if (vsir_type_bits(type) == 16 && vsir_type_bits(element) == 32)
     {
-        id = dxil_resize(r, vsir_build_bitcast(&r->b, VSIR_U16, id), VSIR_U32, false);
+        id = dxil_stored_type(r, type) != type
+                ? dxil_as_stored(r, id)
+                : dxil_resize(r, vsir_build_bitcast(&r->b, VSIR_U16, id), VSIR_U32, false);
     }
     if (vsir_type_bits(vsir_type_of(r->program, id)) != vsir_type_bits(element))
         reader_refuse(r, "Access to memory through a pointer to a type of another size is not supported.");
@@ -107,6 +109,8 @@ static vsir_id load_scalar(struct dxil_reader *r, struct dxil_value pointer, vsi
         ++pointer.offset;
         return vsir_build_bitcast(&r->b, type, vsir_build_vector(&r->b, WORDS(id, load_element(r, &pointer))));
     }
+    if (dxil_stored_type(r, type) != type)
+        return dxil_resize(r, vsir_build_bitcast(&r->b, dxil_stored_type(r, type), id), type, false);
     id = vsir_build_bitcast(&r->b, VSIR_U32, id);
     if (type == VSIR_BOOL)
         return vsir_build2(&r->b, VSIR_OP_INE, VSIR_BOOL, id, vsir_u32(r->program, 0));
@@ -181,8 +185,7 @@ static bool fill_from_table(
         return false;
     scalar = r->module.types.items[table->type].scalar;
     for (uint32_t i = 0; scalar.type == variable->type && i < table->count; ++i)
-        values[i] = vsir_constant(r->program, scalar.type,
-                scalar.narrow_bits ? dxil_scalar_constant(scalar, table->operands[i]).bits : table->operands[i]);
+        values[i] = vsir_constant(r->program, scalar.type, table->operands[i]);
     return scalar.type == variable->type;
 }
 

@@ -37,7 +37,7 @@ enum dxil_type_kind
     DXIL_TYPE_STRUCT,
 };
 
-/* How vsir holds an LLVM scalar. 8-bit integers, and minimum-precision ones, live in a u32 whose upper bits mean
+/* How vsir holds an LLVM scalar. An 8-bit integer lives in a u32 whose upper bits mean
  * nothing; "narrow_bits" is then the width that counts. */
 struct dxil_scalar
 {
@@ -241,8 +241,7 @@ static inline void dxil_need_operands(
 
 /* types.c */
 void dxil_read_types(struct dxil_module *module, struct bitstream_block *block);
-/* Switches to minimum precision, once the metadata has shown that 16-bit types are not native. */
-void dxil_widen_types(struct dxil_module *module);
+bool dxil_has_16_bit_types(const struct dxil_module *module);
 _Noreturn void dxil_fail_type(const struct dxil_module *module, uint64_t index);
 
 static inline const struct dxil_type *dxil_type_at(const struct dxil_module *module, uint64_t index)
@@ -264,9 +263,8 @@ const struct dxil_type *dxil_pointee(const struct dxil_module *module, const str
 
 /* constants.c */
 void dxil_read_constants(struct dxil_module *module, struct bitstream_block *block, dxil_values *values);
-/* "bits" is as the bitcode has it: a half's own bits, or an integer sign-extended. */
+/* "bits" is cut to the width of the type. */
 struct dxil_value dxil_scalar_constant(struct dxil_scalar scalar, uint64_t bits);
-void dxil_widen_constants(struct dxil_module *module);
 
 /* metadata.c. An absent operand is NULL, and an absent node has no operands. */
 void dxil_read_metadata(struct dxil_module *module, struct bitstream_block *block);

@@ -1,14 +1,6 @@
 /* dx.op functions on buffers, and those that any UAV has. */
 #include "dxil/operations.h"
 
-/* A place in a raw or structured buffer: "word" words and "bytes" bytes in. Where the alignment is not known,
- * "bytes" is 0 and "address" has the whole offset in bytes. */
-struct place
-{
-    vsir_id handle, word, address;
-    uint32_t bytes;
-};
-
 static vsir_id u32_op(const struct dxil_call *c, enum vsir_opcode op, vsir_id x, uint32_t y)
 {
     return vsir_build_u32_op_constant(c->b, op, x, y);
@@ -23,11 +15,11 @@ static void check_result_size(const struct dxil_call *c, vsir_type type)
 struct dxil_value dxil_op_cbuffer_load(const struct dxil_call *c)
 {
     const vsir_id handle = dxil_handle_argument(c, 0, KIND_BIT(CONSTANT_BUFFER));
-    const vsir_type type = VSIR_VECTOR(c->result.type == VSIR_F32 && !c->result.narrow_bits ? VSIR_F32 : VSIR_U32, 4);
+    const vsir_type type = VSIR_VECTOR(c->result.type == VSIR_F32 ? VSIR_F32 : VSIR_U32, 4);
 
     check_result_size(c, c->result.type);
     return (struct dxil_value){.kind = DXIL_VALUE_RESULT,
-            .flags = vsir_type_bits(c->result.type) == 32 ? 0 : DXIL_PACKED,
+            .flags = vsir_type_bits(dxil_stored_type(c->r, c->result.type)) == 32 ? 0 : DXIL_PACKED,
             .scalar = c->result,
             .id = vsir_build2(c->b, VSIR_OP_CBUFFER_LOAD, type, handle, dxil_argument(c, 1, VSIR_U32)),
             .index = c->b->block};
@@ -43,82 +35,29 @@ struct dxil_value dxil_op_cbuffer_load_bytes(const struct dxil_call *c)
 
     by_row.arguments[1] = &row_index;
     row = dxil_op_cbuffer_load(&by_row);
-    count = 128 / vsir_type_bits(c->result.type);
+    count = 128 / vsir_type_bits(dxil_stored_type(c->r, c->result.type));
     for (uint32_t i = 0; i < count; ++i)
         members[i] = dxil_part(c->r, row, i).id;
     index = u32_op(c, VSIR_OP_USHR, u32_op(c, VSIR_OP_AND, offset, 15), 4 - (uint32_t)__builtin_ctz(count));
     return dxil_scalar_value(c->result, dxil_choose(c, members, count, index));
 }
 
-/* Argument "first" is the element or the byte address, and the next is the offset within a structure. */
-static struct place find_place(const struct dxil_call *c, vsir_id handle, uint32_t first, bool may_be_unaligned)
+/* Sets the handle, the element and the offset. Argument "first" is the element or the byte address, and the next is
+ * the offset within a structure. */
+static void find_place(const struct dxil_call *c, vsir_id handle, uint32_t first, vsir_id place[3])
 {
-    const struct vsir_resource *resource = vsir_resource_of(c->program, handle);
-    const bool is_structured = resource->kind == VSIR_RESOURCE_STRUCTURED_BUFFER;
-    const uint32_t stride = is_structured ? resource->size : 0;
-    const vsir_id offset = dxil_index_argument(c, first + is_structured);
-    const vsir_id element = is_structured ? dxil_index_argument(c, first) : vsir_u32(c->program, 0);
-    struct place place = {.handle = handle};
+    const bool is_structured = vsir_resource_of(c->program, handle)->kind == VSIR_RESOURCE_STRUCTURED_BUFFER;
 
-    if (stride % 4 || (may_be_unaligned && !vsir_is_constant(c->program, offset)))
-    {
-        place.address = vsir_build_u32_op(c->b, VSIR_OP_IADD, u32_op(c, VSIR_OP_IMUL, element, stride), offset);
-        place.word = u32_op(c, VSIR_OP_USHR, place.address, 2);
-        return place;
-    }
-    place.word = u32_op(c, VSIR_OP_IMUL, element, stride / 4);
-    if (vsir_is_constant(c->program, offset))
-        place.bytes = (uint32_t)vsir_get(c->program, offset)->bits;
-    else
-        place.word = vsir_build_u32_op(c->b, VSIR_OP_IADD, place.word, u32_op(c, VSIR_OP_USHR, offset, 2));
-    return place;
-}
-
-static vsir_id word_at(const struct dxil_call *c, const struct place *place, uint32_t bytes)
-{
-    if (place->address && bytes % 4)
-        return u32_op(c, VSIR_OP_USHR, u32_op(c, VSIR_OP_IADD, place->address, bytes), 2);
-    return u32_op(c, VSIR_OP_IADD, place->word, (place->bytes + bytes) / 4);
-}
-
-/* 0 or 16: where a half lies in its word. */
-static vsir_id half_shift(const struct dxil_call *c, const struct place *place, uint32_t bytes)
-{
-    if (!place->address)
-        return vsir_u32(c->program, ((place->bytes + bytes) & 2) * 8);
-    return u32_op(c, VSIR_OP_SHL, u32_op(c, VSIR_OP_AND, u32_op(c, VSIR_OP_IADD, place->address, bytes), 2), 3);
-}
-
-/* "access" is set to the last load that was made. */
-static vsir_id load_scalar(const struct dxil_call *c, const struct place *place, uint32_t component, vsir_id *access)
-{
-    const vsir_type type = c->result.type;
-    const uint32_t bytes = component * vsir_type_bits(type) / 8;
-    const bool shares_word = !place->address && *access && (place->bytes + bytes) % 4 && vsir_type_bits(type) == 16;
-    vsir_id value;
-
-    if (!shares_word)
-        *access = vsir_build2(c->b, VSIR_OP_RAW_LOAD, VSIR_U32, place->handle, word_at(c, place, bytes));
-    value = *access;
-    if (vsir_type_bits(type) == 64)
-    {
-        *access = vsir_build2(c->b, VSIR_OP_RAW_LOAD, VSIR_U32, place->handle, word_at(c, place, bytes + 4));
-        value = vsir_build_vector(c->b, WORDS(value, *access));
-    }
-    else if (vsir_type_bits(type) == 16)
-    {
-        value = dxil_resize(
-                c->r, vsir_build_u32_op(c->b, VSIR_OP_USHR, value, half_shift(c, place, bytes)), VSIR_U16, false);
-    }
-    return vsir_build_bitcast(c->b, type, value);
+    place[0] = handle;
+    place[1] = is_structured ? dxil_index_argument(c, first) : 0;
+    place[2] = dxil_index_argument(c, first + is_structured);
 }
 
 struct dxil_value dxil_op_buffer_load(const struct dxil_call *c)
 {
     const vsir_id handle = dxil_handle_argument(c, 0, BUFFER_KINDS);
-    vsir_id access = 0, first_access = 0;
+    vsir_id place[3], components[4] = {0}, load;
     struct dxil_value result;
-    struct place place;
     uint32_t mask;
 
     if (!vsir_resource_is_raw(vsir_resource_of(c->program, handle)))
@@ -126,39 +65,21 @@ struct dxil_value dxil_op_buffer_load(const struct dxil_call *c)
 
     /* The older form has no mask; what it loads in vain is removed as dead code. */
     mask = c->count > 3 ? dxil_constant_argument(c, 3, 16) | 1 : 15;
+    mask = UINT32_MAX >> __builtin_clz(mask);
     check_result_size(c, c->result.type);
-    place = find_place(c, handle, 1, vsir_type_bits(c->result.type) == 16);
+    find_place(c, handle, 1, place);
+    load = vsir_build_buffer_load(c->b, dxil_stored_type(c->r, c->result.type), place, mask, components);
     result = dxil_new_aggregate(c->r, 5);
     for (uint32_t i = 0; i < 4; ++i)
     {
         struct dxil_value part = {.kind = DXIL_VALUE_SCALAR, .flags = DXIL_UNDEF, .scalar = c->result};
 
-        if (mask >> i)
-            part = dxil_scalar_value(c->result, load_scalar(c, &place, i, &access));
+        if (components[i])
+            part = dxil_scalar_value(c->result, dxil_resize(c->r, components[i], c->result.type, false));
         dxil_set_part(c->r, result, i, part);
-        first_access = i ? first_access : access;
     }
-    dxil_set_part(
-            c->r, result, 4, (struct dxil_value){.kind = DXIL_VALUE_STATUS, .id = first_access, .index = c->b->block});
+    dxil_set_part(c->r, result, 4, (struct dxil_value){.kind = DXIL_VALUE_STATUS, .id = load, .index = c->b->block});
     return result;
-}
-
-static void store_word(const struct dxil_call *c, const struct place *place, uint32_t bytes, vsir_id value)
-{
-    vsir_build(c->b, VSIR_OP_RAW_STORE, VSIR_VOID, 0, WORDS(place->handle, word_at(c, place, bytes), value));
-}
-
-/* Another lane may be writing the word's other half. */
-static void store_half(const struct dxil_call *c, const struct place *place, uint32_t bytes, vsir_id half)
-{
-    const vsir_id word = word_at(c, place, bytes), shift = half_shift(c, place, bytes);
-    const vsir_id kept = vsir_build_u32_op(c->b, VSIR_OP_SHL, vsir_u32(c->program, 0xffff), shift);
-
-    half = dxil_resize(c->r, vsir_build_bitcast(c->b, VSIR_U16, half), VSIR_U32, false);
-    vsir_build(c->b, VSIR_OP_UAV_ATOMIC, VSIR_U32, VSIR_ATOMIC_AND,
-            WORDS(place->handle, word, u32_op(c, VSIR_OP_XOR, kept, UINT32_MAX)));
-    vsir_build(c->b, VSIR_OP_UAV_ATOMIC, VSIR_U32, VSIR_ATOMIC_OR,
-            WORDS(place->handle, word, vsir_build_u32_op(c->b, VSIR_OP_SHL, half, shift)));
 }
 
 struct dxil_value dxil_op_buffer_store(const struct dxil_call *c)
@@ -166,8 +87,7 @@ struct dxil_value dxil_op_buffer_store(const struct dxil_call *c)
     const vsir_id handle = dxil_handle_argument(c, 0, BUFFER_KINDS | ONLY_UAV);
     const uint32_t mask = dxil_constant_argument(c, 7, 16);
     const vsir_type type = c->arguments[3]->scalar.type;
-    const uint32_t size = vsir_type_bits(type) / 8;
-    struct place place;
+    vsir_id place[3], components[4] = {0};
 
     if (!vsir_resource_is_raw(vsir_resource_of(c->program, handle)))
     {
@@ -176,30 +96,13 @@ struct dxil_value dxil_op_buffer_store(const struct dxil_call *c)
     }
 
     check_result_size(c, type);
-    place = find_place(c, handle, 1, size == 2);
+    find_place(c, handle, 1, place);
     for (uint32_t i = 0; i < 4; ++i)
     {
-        vsir_id value;
-
-        if (!(mask >> i & 1))
-            continue;
-        value = dxil_argument(c, 3 + i, type);
-        if (size == 2 && !place.address && (place.bytes + i * 2) % 4 == 0 && (mask >> i & 2))
-        {
-            store_word(c, &place, i * 2, vsir_build_bitcast(c->b, VSIR_U32, dxil_vector_argument(c, 3 + i, 2, type)));
-            ++i;
-        }
-        else if (size == 2)
-        {
-            store_half(c, &place, i * 2, value);
-        }
-        else
-        {
-            value = vsir_build_bitcast(c->b, VSIR_VECTOR(VSIR_U32, size / 4), value);
-            for (uint32_t j = 0; j < size / 4; ++j)
-                store_word(c, &place, i * size + j * 4, vsir_build_extract(c->b, value, j));
-        }
+        if (mask >> i & 1)
+            components[i] = dxil_as_stored(c->r, dxil_argument(c, 3 + i, type));
     }
+    vsir_build_buffer_store(c->b, place, components);
     return DXIL_NO_RESULT;
 }
 
@@ -232,7 +135,7 @@ struct dxil_value dxil_op_get_dimensions(const struct dxil_call *c)
         vsir_d3d_image_size(c->b, handle, dxil_index_argument(c, 1), sizes);
         return dxil_aggregate_of(c->r, sizes, 4);
     }
-    sizes[0] = u32_op(c, VSIR_OP_SHL, vsir_build1(c->b, VSIR_OP_RAW_SIZE, VSIR_U32, handle), 2);
+    sizes[0] = vsir_build1(c->b, VSIR_OP_BUFFER_SIZE, VSIR_U32, handle);
     if (resource->kind == VSIR_RESOURCE_STRUCTURED_BUFFER)
         sizes[0] = vsir_d3d_divide(c->b, VSIR_OP_UDIV, sizes[0], vsir_u32(c->program, resource->size));
     sizes[1] = sizes[2] = sizes[3] = vsir_u32(c->program, 0);
@@ -259,25 +162,26 @@ static vsir_id typed_atomic_handle(const struct dxil_call *c, vsir_id handle, vs
 /* The constant is 1 for a compare-exchange, which has no argument for the operation. */
 struct dxil_value dxil_op_uav_atomic(const struct dxil_call *c)
 {
-    vsir_id operands[4] = {dxil_handle_argument(c, 0, (TEXTURE_KINDS & ~MULTISAMPLED_KINDS) | BUFFER_KINDS | ONLY_UAV)};
+    vsir_id operands[5] = {dxil_handle_argument(c, 0, (TEXTURE_KINDS & ~MULTISAMPLED_KINDS) | BUFFER_KINDS | ONLY_UAV)};
     const uint32_t op = c->data ? VSIR_ATOMIC_COMPARE_EXCHANGE : dxil_constant_argument(c, 1, VSIR_ATOMIC_EXCHANGE + 1);
     const struct vsir_resource resource = *vsir_resource_of(c->program, operands[0]);
     const vsir_type type = c->arguments[5]->scalar.type == VSIR_U64 ? VSIR_U64 : VSIR_U32;
     const uint32_t first = c->data ? 1 : 2;
+    const bool is_raw = vsir_resource_is_raw(&resource);
+    uint32_t count = is_raw ? 3 : 2;
 
-    if (vsir_resource_is_raw(&resource))
+    if (is_raw)
     {
-        const struct place place = find_place(c, operands[0], first, false);
-
-        operands[1] = word_at(c, &place, 0);
+        find_place(c, operands[0], first, operands);
     }
     else
     {
         operands[0] = typed_atomic_handle(c, operands[0], type, op);
         operands[1] = dxil_vector_argument(c, first, vsir_resource_coordinates(&resource), VSIR_U32);
     }
-    operands[2] = dxil_argument(c, 5, type);
+    operands[count++] = dxil_argument(c, 5, type);
     if (c->data)
-        operands[3] = dxil_argument(c, 4, type);
-    return dxil_result(c, vsir_build(c->b, VSIR_OP_UAV_ATOMIC, type, op, operands, 3 + c->data));
+        operands[count++] = dxil_argument(c, 4, type);
+    return dxil_result(
+            c, vsir_build(c->b, is_raw ? VSIR_OP_BUFFER_ATOMIC : VSIR_OP_IMAGE_ATOMIC, type, op, operands, count));
 }

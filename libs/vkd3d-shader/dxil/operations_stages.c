@@ -99,7 +99,6 @@ struct dxil_value dxil_op_sysval(const struct dxil_call *c)
 struct dxil_value dxil_op_discard(const struct dxil_call *c)
 {
     vsir_build1(c->b, VSIR_OP_DISCARD, VSIR_VOID, dxil_argument(c, 0, VSIR_BOOL));
-    c->r->takes_part = 0;
     return DXIL_NO_RESULT;
 }
 

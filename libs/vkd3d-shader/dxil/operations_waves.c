@@ -1,8 +1,4 @@
-/* Wave and quad dx.op functions.
- *
- * Direct3D leaves a pixel shader's helper lanes out of wave operations, and Vulkan may let them in, so a helper
- * contributes a neutral value. When only helpers are active they take part after all: otherwise a loop that runs
- * until a lane's value is the wave's first or least would never end for them. */
+/* Wave and quad dx.op functions. */
 #include "dxil/operations.h"
 
 static vsir_id logical(const struct dxil_call *c, enum vsir_opcode op, vsir_id x, vsir_id y)
@@ -10,46 +6,17 @@ static vsir_id logical(const struct dxil_call *c, enum vsir_opcode op, vsir_id x
     return vsir_build2(c->b, op, VSIR_BOOL, x, y);
 }
 
-/* Whether this lane counts; 0 if all do. */
-static vsir_id takes_part(const struct dxil_call *c)
+/* Direct3D leaves a pixel shader's helper lanes out of wave operations, unless the shader asks otherwise. */
+static vsir_id without_helpers(const struct dxil_call *c, vsir_id operation)
 {
-    struct dxil_reader *r = c->r;
-
-    if (c->program->stage != VSIR_STAGE_PIXEL || r->waves_include_helpers)
-        return 0;
-    if (!r->takes_part || r->takes_part_block != c->b->block)
-    {
-        const vsir_id helper = vsir_build(c->b, VSIR_OP_IS_HELPER, VSIR_BOOL, 0, NULL, 0);
-        const vsir_id only_helpers = vsir_build1(c->b, VSIR_OP_WAVE_ALL, VSIR_BOOL, helper);
-
-        r->takes_part = logical(c, VSIR_OP_LOGICAL_EQ, helper, only_helpers);
-        r->takes_part_block = c->b->block;
-    }
-    return r->takes_part;
-}
-
-static vsir_id or_neutral(const struct dxil_call *c, vsir_id value, vsir_id neutral)
-{
-    const vsir_id counts = takes_part(c);
-
-    return counts ? vsir_build_select(c->b, counts, value, neutral) : value;
+    if (c->program->stage == VSIR_STAGE_PIXEL && !c->r->waves_include_helpers)
+        vsir_get(c->program, operation)->flags |= VSIR_FLAG_NO_HELPERS;
+    return operation;
 }
 
 static vsir_id ballot(const struct dxil_call *c, vsir_id condition)
 {
-    condition = or_neutral(c, condition, vsir_constant(c->program, VSIR_BOOL, false));
-    return vsir_build1(c->b, VSIR_OP_WAVE_BALLOT, DXIL_U32X4, condition);
-}
-
-static vsir_id lane_index(const struct dxil_call *c)
-{
-    return vsir_build(c->b, VSIR_OP_LOAD_SYSVAL, VSIR_U32, VSIR_SYSVAL_LANE_INDEX, NULL, 0);
-}
-
-static vsir_id first_lane(const struct dxil_call *c)
-{
-    return vsir_build1(
-            c->b, VSIR_OP_BALLOT_FIRST, VSIR_U32, vsir_build1(c->b, VSIR_OP_WAVE_BALLOT, DXIL_U32X4, takes_part(c)));
+    return without_helpers(c, vsir_build1(c->b, VSIR_OP_WAVE_BALLOT, DXIL_U32X4, condition));
 }
 
 static vsir_id read_first_active(const struct dxil_call *c, vsir_id value)
@@ -57,39 +24,21 @@ static vsir_id read_first_active(const struct dxil_call *c, vsir_id value)
     return vsir_build1(c->b, VSIR_OP_WAVE_READ_FIRST, vsir_type_of(c->program, value), value);
 }
 
-/* The broadcast after the shuffle tells the driver that the result is uniform. */
-static vsir_id read_first(const struct dxil_call *c, vsir_id value)
-{
-    if (takes_part(c))
-        value = vsir_build2(c->b, VSIR_OP_WAVE_SHUFFLE, vsir_type_of(c->program, value), value, first_lane(c));
-    return read_first_active(c, value);
-}
-
 struct dxil_value dxil_op_wave_is_first(const struct dxil_call *c)
 {
-    vsir_id first;
-
-    if (!takes_part(c))
-        return dxil_result(c, vsir_build(c->b, VSIR_OP_WAVE_ELECT, VSIR_BOOL, 0, NULL, 0));
-    first = first_lane(c);
-    return dxil_result(c, logical(c, VSIR_OP_IEQ, first, lane_index(c)));
+    return dxil_result(c, without_helpers(c, vsir_build(c->b, VSIR_OP_WAVE_ELECT, VSIR_BOOL, 0, NULL, 0)));
 }
 
 struct dxil_value dxil_op_wave_vote(const struct dxil_call *c)
 {
-    const vsir_id neutral = vsir_constant(c->program, VSIR_BOOL, c->data == VSIR_OP_WAVE_ALL);
-
-    return dxil_result(
-            c, vsir_build1(c->b, c->data, VSIR_BOOL, or_neutral(c, dxil_argument(c, 0, VSIR_BOOL), neutral)));
+    return dxil_result(c, without_helpers(c, vsir_build1(c->b, c->data, VSIR_BOOL, dxil_argument(c, 0, VSIR_BOOL))));
 }
 
 struct dxil_value dxil_op_wave_all_equal(const struct dxil_call *c)
 {
-    vsir_id value = dxil_extended_id(c->r, c->arguments[0], false);
+    const vsir_id value = dxil_extended_id(c->r, c->arguments[0], false);
 
-    if (takes_part(c))
-        value = or_neutral(c, value, read_first(c, value));
-    return dxil_result(c, vsir_build1(c->b, VSIR_OP_WAVE_ALL_EQUAL, VSIR_BOOL, value));
+    return dxil_result(c, without_helpers(c, vsir_build1(c->b, VSIR_OP_WAVE_ALL_EQUAL, VSIR_BOOL, value)));
 }
 
 static struct dxil_value mask_result(vsir_id mask)
@@ -121,29 +70,8 @@ struct dxil_value dxil_op_wave_read_lane(const struct dxil_call *c)
 
 struct dxil_value dxil_op_wave_read_first(const struct dxil_call *c)
 {
-    return dxil_result_like_argument(c, read_first(c, dxil_scalar_id(c->r, c->arguments[0])));
-}
-
-static vsir_id neutral_value(const struct dxil_call *c, enum vsir_wave_op op, vsir_type type)
-{
-    const uint64_t sign = 1ull << (vsir_type_bits(type) - 1);
-    const uint64_t infinity = type == VSIR_F16 ? 0x7c00 : type == VSIR_F32 ? 0x7f800000 : 0x7ffull << 52;
-    const bool is_float = vsir_type_is_float(type);
-
-    switch (op)
-    {
-        case VSIR_WAVE_MUL:
-            return is_float ? vsir_float_constant(c->program, type, 1.0) : vsir_constant(c->program, type, 1);
-        case VSIR_WAVE_SMIN:
-            return vsir_constant(c->program, type, is_float ? infinity : sign - 1);
-        case VSIR_WAVE_SMAX:
-            return vsir_constant(c->program, type, is_float ? infinity | sign : sign);
-        case VSIR_WAVE_UMIN:
-        case VSIR_WAVE_AND:
-            return vsir_constant(c->program, type, UINT64_MAX);
-        default:
-            return vsir_constant(c->program, type, 0);
-    }
+    return dxil_result_like_argument(
+            c, without_helpers(c, read_first_active(c, dxil_scalar_id(c->r, c->arguments[0]))));
 }
 
 static vsir_id wave_operand(const struct dxil_call *c, enum vsir_wave_op op)
@@ -153,13 +81,13 @@ static vsir_id wave_operand(const struct dxil_call *c, enum vsir_wave_op op)
 
     if (type == VSIR_BOOL || (vsir_type_is_float(type) && op >= VSIR_WAVE_AND))
         dxil_fail_argument(c, 0, "a number that suits the operation");
-    return or_neutral(c, value, neutral_value(c, op, type));
+    return value;
 }
 
 static struct dxil_value combine(const struct dxil_call *c, enum vsir_opcode form, enum vsir_wave_op op)
 {
-    return dxil_result_like_argument(
-            c, vsir_build(c->b, form, c->arguments[0]->scalar.type, op, WORDS(wave_operand(c, op))));
+    return dxil_result_like_argument(c,
+            without_helpers(c, vsir_build(c->b, form, c->arguments[0]->scalar.type, op, WORDS(wave_operand(c, op)))));
 }
 
 struct dxil_value dxil_op_wave_arithmetic(const struct dxil_call *c)
@@ -206,11 +134,10 @@ static void end_groups(const struct dxil_call *c, vsir_id in_group)
 
 struct dxil_value dxil_op_wave_match(const struct dxil_call *c)
 {
-    const vsir_id value = dxil_extended_id(c->r, c->arguments[0], false), counts = takes_part(c);
+    const vsir_id value = dxil_extended_id(c->r, c->arguments[0], false);
     const vsir_id key = vsir_build_bitcast(c->b, vsir_type_as_integer(vsir_type_of(c->program, value)), value);
     const vsir_id in_group = begin_groups(c, &key, 1);
-    const vsir_id mask = vsir_build1(c->b, VSIR_OP_WAVE_BALLOT, DXIL_U32X4,
-            counts ? logical(c, VSIR_OP_LOGICAL_AND, in_group, counts) : in_group);
+    const vsir_id mask = ballot(c, in_group);
 
     end_groups(c, in_group);
     return mask_result(mask);
@@ -236,8 +163,8 @@ struct dxil_value dxil_op_wave_multi_prefix(const struct dxil_call *c)
 
     mask_arguments(c, ballot(c, vsir_constant(c->program, VSIR_BOOL, true)), keys);
     in_group = begin_groups(c, keys, 4);
-    value = vsir_build_select(c->b, in_group, value, neutral_value(c, op, type));
-    value = vsir_build(c->b, VSIR_OP_WAVE_PREFIX, type, op, WORDS(value));
+    value = vsir_build_select(c->b, in_group, value, vsir_d3d_wave_identity(c->program, op, type));
+    value = without_helpers(c, vsir_build(c->b, VSIR_OP_WAVE_PREFIX, type, op, WORDS(value)));
     end_groups(c, in_group);
     return dxil_result_like_argument(c, value);
 }

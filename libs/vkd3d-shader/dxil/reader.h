@@ -48,9 +48,6 @@ struct dxil_reader
     struct hash_table resource_indices;
     VECTOR(struct dxil_handle_cache) handles;
 
-    /* Whether the lane counts in wave operations; good until the block ends or a lane is discarded. */
-    vsir_id takes_part;
-    uint32_t takes_part_block;
     /* Variables, each an index plus one. */
     uint32_t task_payload, mesh_group_count, hit_attributes;
 };
@@ -130,6 +127,15 @@ static inline struct dxil_value dxil_plain_value(const struct dxil_reader *r, vs
 vsir_id dxil_extended_id(struct dxil_reader *r, struct dxil_value *value, bool is_signed);
 /* Converts between integer types or between float types; does nothing if the type is the same. */
 vsir_id dxil_resize(struct dxil_reader *r, vsir_id id, vsir_type type, bool is_signed);
+/* In memory, a minimum-precision value takes 32 bits. */
+static inline vsir_type dxil_stored_type(const struct dxil_reader *r, vsir_type type)
+{
+    if (vsir_type_bits(type) != 16 || !(r->program->properties.flags & VSIR_PROGRAM_MINIMUM_PRECISION))
+        return type;
+    return type == VSIR_F16 ? VSIR_F32 : VSIR_U32;
+}
+
+vsir_id dxil_as_stored(struct dxil_reader *r, vsir_id id);
 /* Between a scalar of up to 32 bits and the u32 or f32 that an input, an output or a texel has. */
 struct dxil_value dxil_from_word(struct dxil_reader *r, vsir_id word, struct dxil_scalar scalar);
 vsir_id dxil_to_word(struct dxil_reader *r, struct dxil_value *value, enum vsir_data_type data_type);

@@ -144,15 +144,14 @@ void dxil_read_types(struct dxil_module *module, struct bitstream_block *block)
     }
 }
 
-void dxil_widen_types(struct dxil_module *module)
+bool dxil_has_16_bit_types(const struct dxil_module *module)
 {
     for (uint32_t i = 0; i < module->types.count; ++i)
     {
-        struct dxil_scalar *scalar = &module->types.items[i].scalar;
-
-        if (vsir_type_bits(scalar->type) == 16)
-            *scalar = (struct dxil_scalar){scalar->type == VSIR_F16 ? VSIR_F32 : VSIR_U32, 16};
+        if (vsir_type_bits(module->types.items[i].scalar.type) == 16)
+            return true;
     }
+    return false;
 }
 
 const struct dxil_type *dxil_part_type(

@@ -57,13 +57,28 @@ vsir_id dxil_resize(struct dxil_reader *r, vsir_id id, vsir_type type, bool is_s
 
     if (from == type)
         return id;
+    if (from == VSIR_F16 && type == VSIR_F32 && vsir_is_constant(r->program, id))
+        return vsir_constant(r->program, type, half_to_float_bits((uint16_t)vsir_get(r->program, id)->bits));
     if (vsir_type_is_float(from) && vsir_type_is_float(type))
         return vsir_build1(&r->b, VSIR_OP_FCONVERT, type, id);
     if (!vsir_type_is_integer(from) || !vsir_type_is_integer(type))
         dxil_fail_scalar_type(r, from, "of another kind");
-    if (!is_signed && vsir_is_constant(r->program, id))
-        return vsir_constant(r->program, type, vsir_get(r->program, id)->bits);
+    if (vsir_is_constant(r->program, id))
+    {
+        const uint64_t sign = is_signed ? 1ull << (vsir_type_bits(from) - 1) : 0;
+
+        return vsir_constant(r->program, type, (vsir_get(r->program, id)->bits ^ sign) - sign);
+    }
     return vsir_build1(&r->b, is_signed ? VSIR_OP_SCONVERT : VSIR_OP_UCONVERT, type, id);
+}
+
+vsir_id dxil_as_stored(struct dxil_reader *r, vsir_id id)
+{
+    const vsir_type type = vsir_type_of(r->program, id), stored = dxil_stored_type(r, type);
+
+    if (stored != type && stored == VSIR_U32 && !vsir_is_constant(r->program, id))
+        return vsir_build1(&r->b, VSIR_OP_ANY_CONVERT, stored, id);
+    return dxil_resize(r, id, stored, true);
 }
 
 static vsir_type word_type_for(struct dxil_reader *r, vsir_type type)
@@ -122,17 +137,10 @@ struct dxil_value dxil_aggregate_of(struct dxil_reader *r, const vsir_id *ids, u
 static struct dxil_value residency_status(struct dxil_reader *r, vsir_id access, uint32_t block)
 {
     struct vsir_program *program = r->program;
-    vsir_id code = vsir_get(program, access)->next, resident, one;
+    const vsir_id code = vsir_add_residency(program, &r->b.function->blocks.items[block], access);
+    const vsir_id resident = vsir_build1(&r->b, VSIR_OP_IS_RESIDENT, VSIR_BOOL, code);
+    const vsir_id one = vsir_u32(program, 1);
 
-    if (!(vsir_get(program, access)->flags & VSIR_FLAG_SPARSE))
-    {
-        vsir_get(program, access)->flags |= VSIR_FLAG_SPARSE;
-        code = vsir_create(program, VSIR_OP_RESIDENCY, VSIR_U32, 0, 1);
-        vsir_get(program, code)->operands[0] = access;
-        vsir_insert(program, &r->b.function->blocks.items[block], access, code);
-    }
-    resident = vsir_build1(&r->b, VSIR_OP_IS_RESIDENT, VSIR_BOOL, code);
-    one = vsir_u32(program, 1);
     return dxil_plain_value(r, vsir_build_select(&r->b, resident, one, vsir_u32(program, 0)));
 }
 
@@ -152,6 +160,14 @@ static vsir_id row_member(struct dxil_reader *r, struct dxil_value row, uint32_t
     vsir_get(program, id)->operands[0] = row.id;
     vsir_insert(program, &r->b.function->blocks.items[row.index], row.id, id);
     return id;
+}
+
+/* Windows' drivers read a minimum-precision float in a constant buffer as a half in a word of its own. */
+static vsir_id constant_from_word(struct dxil_reader *r, vsir_id word, vsir_type type)
+{
+    if (LIKELY(vsir_type_bits(type) == 32))
+        return word;
+    return vsir_build_bitcast(&r->b, type, dxil_resize(r, word, VSIR_U16, false));
 }
 
 static vsir_id packed_member(struct dxil_reader *r, struct dxil_value result, uint32_t index)
@@ -180,12 +196,9 @@ struct dxil_value dxil_part(struct dxil_reader *r, struct dxil_value aggregate, 
     {
         const uint32_t op = vsir_get(r->program, aggregate.id)->op;
 
-        /* Windows' drivers read a minimum-precision float in a constant buffer as a half in a word of its own. */
-        if (index < 4 && op == VSIR_OP_CBUFFER_LOAD && aggregate.scalar.type == VSIR_F32
-                && aggregate.scalar.narrow_bits)
-            return dxil_scalar_value(aggregate.scalar, vsir_d3d_f16_to_f32(&r->b, row_member(r, aggregate, index)));
         if (index < 4 && op == VSIR_OP_CBUFFER_LOAD)
-            return dxil_scalar_value(aggregate.scalar, row_member(r, aggregate, index));
+            return dxil_scalar_value(
+                    aggregate.scalar, constant_from_word(r, row_member(r, aggregate, index), aggregate.scalar.type));
         if (index < 4)
             return dxil_from_word(r, vsir_build_extract(&r->b, aggregate.id, index), aggregate.scalar);
         if (index == 4 && (op == VSIR_OP_IMAGE_LOAD || op == VSIR_OP_SAMPLE || op == VSIR_OP_GATHER))

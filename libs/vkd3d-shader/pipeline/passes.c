@@ -1,10 +1,34 @@
 /* Every pass, in order. A row is all that a pass needs to be run, dumped, validated and timed. */
 #include "pipeline/passes.h"
+#include "lower/lower.h"
 #include "passes/passes.h"
 #include "pipeline/structure.h"
 
 const struct pipeline_row pipeline_rows[] = {
         {&vsir_dead_code_pass, PIPELINE_PREPARE, false},
+
+        {&lower_check_signatures, PIPELINE_LOWER, false},
+        {&lower_helper_lanes, PIPELINE_LOWER, false},
+        {&lower_inputs, PIPELINE_LOWER, true},
+        {&lower_system_values, PIPELINE_LOWER, false},
+        {&lower_fog, PIPELINE_LOWER, false},
+        {&lower_clip_planes, PIPELINE_LOWER, false},
+        {&lower_point_size, PIPELINE_LOWER, false},
+        {&lower_alpha_test, PIPELINE_LOWER, false},
+        {&lower_place_varyings, PIPELINE_LOWER, false},
+        {&lower_copy_outputs, PIPELINE_LOWER, false},
+        {&lower_swizzle_targets, PIPELINE_LOWER, false},
+        {&lower_pack_built_ins, PIPELINE_LOWER, false},
+
+        {&lower_fence_uavs, PIPELINE_LOWER, false},
+        {&lower_image_formats, PIPELINE_LOWER, false},
+        {&lower_combine_samplers, PIPELINE_LOWER, true},
+        {&lower_counters, PIPELINE_LOWER, true},
+        {&lower_bind, PIPELINE_LOWER, false},
+        {&lower_constant_buffers, PIPELINE_LOWER, true},
+        {&lower_typed_buffers, PIPELINE_LOWER, true},
+        {&lower_raw_buffers, PIPELINE_LOWER, true},
+        {&lower_widen_16_bit, PIPELINE_LOWER, false},
 
         {&pipeline_lower_switches, PIPELINE_STRUCTURE, false},
         {&pipeline_ssa_to_temps, PIPELINE_STRUCTURE, false},

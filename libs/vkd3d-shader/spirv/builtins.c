@@ -6,7 +6,7 @@
 #define TRAVERSAL_STAGES (HIT_STAGES | STAGE_BIT(MISS))
 
 static void need_extension(
-        struct spirv_module *m, enum spirv_extension extension, SpvCapability capability, const char *purpose)
+        struct spirv_module *m, enum target_extension extension, SpvCapability capability, const char *purpose)
 {
     spirv_need_extension(m, extension, purpose);
     spirv_need_capability(m, capability);
@@ -15,7 +15,7 @@ static void need_extension(
 static void need_layer_or_viewport(struct spirv_writer *w, SpvBuiltIn builtin)
 {
     if (spirv_stage_is(w, STAGE_BIT(VERTEX) | STAGE_BIT(DOMAIN)))
-        need_extension(&w->m, SPIRV_VIEWPORT_INDEX_LAYER, SpvCapabilityShaderViewportIndexLayerEXT,
+        need_extension(&w->m, TARGET_VIEWPORT_INDEX_LAYER, SpvCapabilityShaderViewportIndexLayerEXT,
                 "a layer or viewport index before the geometry stage");
     else if (w->program->stage != VSIR_STAGE_MESH)
         spirv_need_capability(&w->m, builtin == SpvBuiltInLayer ? SpvCapabilityGeometry : SpvCapabilityMultiViewport);
@@ -41,6 +41,12 @@ static void need_builtin(struct spirv_writer *w, SpvBuiltIn builtin)
             if (w->program->stage == VSIR_STAGE_PIXEL)
                 spirv_need_capability(m, SpvCapabilityGeometry);
             break;
+        case SpvBuiltInPointSize:
+            if (w->program->stage == VSIR_STAGE_DOMAIN)
+                spirv_need_capability(m, SpvCapabilityTessellationPointSize);
+            if (w->program->stage == VSIR_STAGE_GEOMETRY)
+                spirv_need_capability(m, SpvCapabilityGeometryPointSize);
+            break;
         case SpvBuiltInSampleId:
             spirv_need_capability(m, SpvCapabilitySampleRateShading);
             break;
@@ -50,25 +56,25 @@ static void need_builtin(struct spirv_writer *w, SpvBuiltIn builtin)
             break;
         case SpvBuiltInBaseVertex:
         case SpvBuiltInBaseInstance:
-            need_extension(m, SPIRV_DRAW_PARAMETERS, SpvCapabilityDrawParameters, "vertex or instance IDs");
+            need_extension(m, TARGET_DRAW_PARAMETERS, SpvCapabilityDrawParameters, "vertex or instance IDs");
             break;
         case SpvBuiltInViewIndex:
-            need_extension(m, SPIRV_MULTIVIEW, SpvCapabilityMultiView, "SV_ViewID");
+            need_extension(m, TARGET_MULTIVIEW, SpvCapabilityMultiView, "SV_ViewID");
             break;
         case SpvBuiltInFragStencilRefEXT:
-            need_extension(m, SPIRV_STENCIL_EXPORT, SpvCapabilityStencilExportEXT, "SV_StencilRef");
+            need_extension(m, TARGET_STENCIL_EXPORT, SpvCapabilityStencilExportEXT, "SV_StencilRef");
             spirv_execution_mode(m, WORDS(SpvExecutionModeStencilRefReplacingEXT));
             break;
         case SpvBuiltInFullyCoveredEXT:
-            need_extension(m, SPIRV_FULLY_COVERED, SpvCapabilityFragmentFullyCoveredEXT, "SV_InnerCoverage");
+            need_extension(m, TARGET_FULLY_COVERED, SpvCapabilityFragmentFullyCoveredEXT, "SV_InnerCoverage");
             break;
         case SpvBuiltInBaryCoordKHR:
         case SpvBuiltInBaryCoordNoPerspKHR:
-            need_extension(m, SPIRV_BARYCENTRIC, SpvCapabilityFragmentBarycentricKHR, "SV_Barycentrics");
+            need_extension(m, TARGET_BARYCENTRIC, SpvCapabilityFragmentBarycentricKHR, "SV_Barycentrics");
             break;
         case SpvBuiltInShadingRateKHR:
         case SpvBuiltInPrimitiveShadingRateKHR:
-            need_extension(m, SPIRV_SHADING_RATE, SpvCapabilityFragmentShadingRateKHR, "SV_ShadingRate");
+            need_extension(m, TARGET_SHADING_RATE, SpvCapabilityFragmentShadingRateKHR, "SV_ShadingRate");
             break;
         default:
             break;
@@ -102,8 +108,6 @@ uint32_t spirv_builtin_variable(struct spirv_writer *w, SpvBuiltIn builtin, SpvS
         spirv_decorate(m, WORDS(variable, SpvDecorationFlat));
     if (is_volatile(w, builtin))
         spirv_decorate(m, WORDS(variable, SpvDecorationVolatile));
-    if (builtin == SpvBuiltInTessLevelOuter || builtin == SpvBuiltInTessLevelInner)
-        spirv_decorate(m, WORDS(variable, SpvDecorationPatch));
     *VECTOR_PUSH(m->arena, &w->io->builtins) = (struct spirv_builtin){builtin, storage, variable};
     return variable;
 }
@@ -132,8 +136,11 @@ uint32_t spirv_load_sysval(struct spirv_writer *w, enum vsir_sysval sysval, vsir
     {
         uint16_t builtin, stages;
     } sources[VSIR_SYSVAL_COUNT] = {
-            [VSIR_SYSVAL_VERTEX_ID] = {SpvBuiltInVertexIndex, STAGE_BIT(VERTEX)},
-            [VSIR_SYSVAL_INSTANCE_ID] = {SpvBuiltInInstanceIndex, STAGE_BIT(VERTEX)},
+            [VSIR_SYSVAL_VERTEX_ID] = {SpvBuiltInVertexId, STAGE_BIT(VERTEX)},
+            [VSIR_SYSVAL_INSTANCE_ID] = {SpvBuiltInInstanceId, STAGE_BIT(VERTEX)},
+            [VSIR_SYSVAL_VERTEX_INDEX] = {SpvBuiltInVertexIndex, STAGE_BIT(VERTEX)},
+            [VSIR_SYSVAL_INSTANCE_INDEX] = {SpvBuiltInInstanceIndex, STAGE_BIT(VERTEX)},
+            [VSIR_SYSVAL_POINT_COORDINATE] = {SpvBuiltInPointCoord, STAGE_BIT(PIXEL)},
             [VSIR_SYSVAL_CONTROL_POINT_ID] = {SpvBuiltInInvocationId, STAGE_BIT(HULL)},
             [VSIR_SYSVAL_DOMAIN_LOCATION] = {SpvBuiltInTessCoord, STAGE_BIT(DOMAIN)},
             [VSIR_SYSVAL_PRIMITIVE_ID] = {SpvBuiltInPrimitiveId,
@@ -150,7 +157,6 @@ uint32_t spirv_load_sysval(struct spirv_writer *w, enum vsir_sysval sysval, vsir
             [VSIR_SYSVAL_VIEW_ID] = {SpvBuiltInViewIndex, GRAPHICS_STAGES},
             [VSIR_SYSVAL_START_VERTEX] = {SpvBuiltInBaseVertex, STAGE_BIT(VERTEX)},
             [VSIR_SYSVAL_START_INSTANCE] = {SpvBuiltInBaseInstance, STAGE_BIT(VERTEX)},
-            [VSIR_SYSVAL_SAMPLE_COUNT] = {0, UINT16_MAX},
             [VSIR_SYSVAL_LANE_INDEX] = {SpvBuiltInSubgroupLocalInvocationId, UINT16_MAX},
             [VSIR_SYSVAL_LANE_COUNT] = {SpvBuiltInSubgroupSize, UINT16_MAX},
             [VSIR_SYSVAL_LAUNCH_ID] = {SpvBuiltInLaunchIdKHR, RAY_STAGES},
@@ -172,26 +178,14 @@ uint32_t spirv_load_sysval(struct spirv_writer *w, enum vsir_sysval sysval, vsir
     const SpvBuiltIn builtin = sources[sysval].builtin;
     const vsir_type type = vsir_sysval_type(sysval);
     struct spirv_module *m = &w->m;
-    uint32_t value, whole;
+    uint32_t whole;
 
     spirv_need_stage(w, sources[sysval].stages, vsir_sysval_name(sysval));
     switch (sysval)
     {
-        case VSIR_SYSVAL_VERTEX_ID:
-        case VSIR_SYSVAL_INSTANCE_ID:
-            if (m->target.is_opengl)
-                return spirv_load_builtin(
-                        w, sysval == VSIR_SYSVAL_VERTEX_ID ? SpvBuiltInVertexId : SpvBuiltInInstanceId, type);
-            /* Direct3D counts from the start of the draw. */
-            value = spirv_load_builtin(w, builtin, type);
-            whole = spirv_load_builtin(
-                    w, sysval == VSIR_SYSVAL_VERTEX_ID ? SpvBuiltInBaseVertex : SpvBuiltInBaseInstance, type);
-            return spirv_op(m, SpvOpISub, type, WORDS(value, whole));
         case VSIR_SYSVAL_COVERAGE:
             whole = spirv_array_type(m, spirv_type(m, type), 1);
             return load_part(w, builtin, whole, type, spirv_u32(m, 0));
-        case VSIR_SYSVAL_SAMPLE_COUNT:
-            return spirv_load_parameter(w, VKD3D_SHADER_PARAMETER_NAME_RASTERIZER_SAMPLE_COUNT, type, 1);
         case VSIR_SYSVAL_OBJECT_TO_WORLD:
         case VSIR_SYSVAL_WORLD_TO_OBJECT:
             whole = spirv_shared_type(m, SpvOpTypeMatrix, WORDS(spirv_type(m, type), 4));

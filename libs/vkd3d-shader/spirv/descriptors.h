@@ -2,20 +2,7 @@
 #ifndef VKD3D_SPIRV_DESCRIPTORS_H
 #define VKD3D_SPIRV_DESCRIPTORS_H
 
-#include "spirv/bindings.h"
 #include "spirv/writer.h"
-
-/* One resource may need several variables. */
-enum spirv_view
-{
-    SPIRV_VIEW_PLAIN,
-    SPIRV_VIEW_COUNTER,
-    /* A storage buffer seen as 64-bit words, for atomics. */
-    SPIRV_VIEW_WIDE,
-    /* An image of floats seen as integers, since SPIR-V cannot compare and exchange floats. */
-    SPIRV_VIEW_BITS,
-    SPIRV_VIEW_COUNT,
-};
 
 struct spirv_descriptor
 {
@@ -23,45 +10,50 @@ struct spirv_descriptor
     /* The type of one descriptor. */
     uint32_t type;
     SpvStorageClass storage;
-    enum vkd3d_shader_ext_heap kind;
-    struct spirv_binding binding;
+    /* For a block: the constant that names the resource's member. */
+    uint32_t member;
 };
 
-/* An array of words in the push constant block. */
-struct spirv_push_member
-{
-    uint32_t member, length;
-};
-
-struct spirv_descriptors
-{
-    struct spirv_binder binder;
-    struct spirv_descriptor (*views)[SPIRV_VIEW_COUNT];
-    bool has_combined_samplers;
-
-    uint32_t push_block;
-    /* By resource; length 0 for one that is not pushed. */
-    struct spirv_push_member *pushed;
-    struct spirv_push_member table_offsets;
-};
-
-void spirv_prepare_descriptors(struct spirv_writer *w);
-const struct spirv_descriptor *spirv_descriptor(struct spirv_writer *w, vsir_id handle, enum spirv_view view);
-
-/* A pointer to the handle's descriptor or, with indices, to a part of its block. */
-uint32_t spirv_descriptor_access(struct spirv_writer *w, vsir_id handle, enum spirv_view view, uint32_t pointee,
-        const uint32_t *indices, uint32_t count);
+/* A pointer to the handle's descriptor. */
+uint32_t spirv_descriptor_pointer(struct spirv_writer *w, vsir_id handle);
+/* A pointer to an element of the handle's block. */
+uint32_t spirv_element_pointer(struct spirv_writer *w, vsir_id handle, vsir_id index);
 /* An image, sampler or acceleration structure. */
 uint32_t spirv_load_descriptor(struct spirv_writer *w, vsir_id handle);
 uint32_t spirv_load_sampled_image(struct spirv_writer *w, vsir_id image, vsir_id sampler);
 /* Decorates "id" if the handle's index may differ between lanes. Returns "id". */
 uint32_t spirv_mark_non_uniform(struct spirv_writer *w, vsir_id handle, uint32_t id);
 
-/* Whether it is a typed UAV buffer that the caller binds as a storage buffer. That has no format, so R32 is assumed. */
-bool spirv_is_typed_block(const struct spirv_writer *w, const struct vsir_resource *resource);
+/* resource_types.c */
+/* Keys for interned things that are decorated, and so differ from plain ones with the same operands. */
+enum spirv_decorated
+{
+    SPIRV_BLOCK_TYPE = 0x10000,
+    SPIRV_MARKED_NON_UNIFORM,
+    SPIRV_SPEC_CONSTANT,
+};
 
-uint32_t spirv_load_pushed_word(struct spirv_writer *w, const struct spirv_push_member *array, uint32_t index);
+enum spirv_block_flag
+{
+    /* A storage buffer before SPIR-V 1.3. */
+    SPIRV_BLOCK_OLD_STORAGE = 0x1,
+    /* It holds one element rather than an array. */
+    SPIRV_BLOCK_LONE = 0x2,
+    SPIRV_BLOCK_READ_ONLY = 0x4,
+    SPIRV_BLOCK_COHERENT = 0x8,
+};
+
+/* A block that holds one array, which is a runtime array if its length is 0. */
+uint32_t spirv_block_type(struct spirv_module *m, vsir_type element, uint32_t length, uint32_t offset, uint32_t flags);
+uint32_t spirv_strided_array(struct spirv_module *m, vsir_type element, uint32_t length);
+uint32_t spirv_image_type(struct spirv_module *m, const struct vsir_resource *resource);
 /* The type that an image gives for a value of "type": signed if the resource is. */
-uint32_t spirv_texel_type(struct spirv_writer *w, const struct vsir_resource *resource, vsir_type type);
+uint32_t spirv_texel_type(struct spirv_module *m, const struct vsir_resource *resource, vsir_type type);
+
+static inline bool spirv_is_storage_image(const struct vsir_resource *resource)
+{
+    return resource->descriptor == VSIR_DESCRIPTOR_STORAGE_IMAGE
+            || resource->descriptor == VSIR_DESCRIPTOR_STORAGE_TEXEL_BUFFER;
+}
 
 #endif

@@ -357,8 +357,6 @@ void spirv_write_body(struct spirv_writer *w, const struct vsir_function *functi
 
         w->temp_ids[i] = spirv_typed_op(m, SpvOpVariable, type, WORDS(SpvStorageClassFunction));
     }
-    if (function == &w->program->functions[VSIR_FUNCTION_MAIN])
-        spirv_start_outputs(w);
     write_list(w, &around, function->structure->root, NULL);
     if (w->m.label)
         close_block(w, SpvOpReturn, NULL, 0);

@@ -36,7 +36,7 @@ static uint32_t push_offset(
     }
     if (instruction->op != VSIR_OP_GATHER)
         fail_unsupported(
-                w->m.context, SPIRV_ERROR_INEXPRESSIBLE, "Vulkan allows a computed texel offset only in a gather.");
+                w->m.context, TARGET_ERROR_INEXPRESSIBLE, "Vulkan allows a computed texel offset only in a gather.");
     spirv_need_capability(&w->m, SpvCapabilityImageGatherExtended);
     push(operands, spirv_value(w, id));
     return SpvImageOperandsOffsetMask;
@@ -107,7 +107,7 @@ static SpvOp sparse_form(SpvOp op)
     }
 }
 
-uint32_t spirv_read_texel(struct spirv_writer *w, const struct vsir_instruction *instruction, SpvOp op,
+static uint32_t read_texel(struct spirv_writer *w, const struct vsir_instruction *instruction, SpvOp op,
         uint32_t type_id, const uint32_t *operands, uint32_t count)
 {
     struct spirv_module *m = &w->m;
@@ -127,11 +127,11 @@ static uint32_t finish_read(
         struct spirv_writer *w, const struct vsir_instruction *instruction, SpvOp op, struct image_operands *operands)
 {
     const uint32_t type =
-            spirv_texel_type(w, vsir_resource_of(w->program, instruction->operands[0]), instruction->type);
+            spirv_texel_type(&w->m, vsir_resource_of(w->program, instruction->operands[0]), instruction->type);
     uint32_t texel;
 
     push_optional_operands(w, instruction, operands);
-    texel = spirv_read_texel(w, instruction, op, type, operands->words, operands->count);
+    texel = read_texel(w, instruction, op, type, operands->words, operands->count);
     if (type == spirv_type(&w->m, instruction->type))
         return texel;
     return spirv_op(&w->m, SpvOpBitcast, instruction->type, WORDS(texel));
@@ -140,33 +140,49 @@ static uint32_t finish_read(
 uint32_t spirv_emit_image_load(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
     const struct vsir_resource *resource = vsir_resource_of(w->program, instruction->operands[0]);
-    struct image_operands operands;
+    struct image_operands operands = start_operands(w, instruction);
 
-    if (spirv_is_typed_block(w, resource))
-        return spirv_emit_typed_block_load(w, instruction);
-    operands = start_operands(w, instruction);
-    return finish_read(w, instruction,
-            resource->descriptor_type == VKD3D_SHADER_DESCRIPTOR_TYPE_UAV ? SpvOpImageRead : SpvOpImageFetch,
-            &operands);
+    return finish_read(w, instruction, spirv_is_storage_image(resource) ? SpvOpImageRead : SpvOpImageFetch, &operands);
 }
 
 uint32_t spirv_emit_image_store(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
     const vsir_type type = vsir_type_of(w->program, instruction->operands[VSIR_IMAGE_VALUE]);
     const struct vsir_resource *resource = vsir_resource_of(w->program, instruction->operands[0]);
-    const uint32_t stored_type = spirv_texel_type(w, resource, type);
+    const uint32_t stored_type = spirv_texel_type(&w->m, resource, type);
     uint32_t texel = spirv_value(w, instruction->operands[VSIR_IMAGE_VALUE]);
-    struct image_operands operands;
+    struct image_operands operands = start_operands(w, instruction);
 
-    if (spirv_is_typed_block(w, resource))
-        return spirv_emit_typed_block_store(w, instruction);
-    operands = start_operands(w, instruction);
     if (stored_type != spirv_type(&w->m, type))
         texel = spirv_typed_op(&w->m, SpvOpBitcast, stored_type, WORDS(texel));
     push(&operands, texel);
     push_optional_operands(w, instruction, &operands);
     spirv_statement(&w->m, SpvOpImageWrite, operands.words, operands.count);
     return 0;
+}
+
+uint32_t spirv_emit_image_atomic(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    const vsir_id handle = instruction->operands[0];
+    const struct vsir_resource *resource = vsir_resource_of(w->program, handle);
+    struct spirv_module *m = &w->m;
+    const uint32_t type = spirv_texel_type(m, resource, vsir_data_scalar(resource->data_type));
+    const bool needs_cast = type != spirv_type(m, instruction->type);
+    const uint32_t image = spirv_descriptor_pointer(w, handle), coordinates = spirv_value(w, instruction->operands[1]);
+    uint32_t pointer = spirv_pointer_type(m, SpvStorageClassImage, type), values[2] = {0}, result;
+
+    for (uint32_t i = 0; i < 2 && vsir_operand(instruction, 2 + i); ++i)
+    {
+        values[i] = spirv_value(w, instruction->operands[2 + i]);
+        if (needs_cast)
+            values[i] = spirv_typed_op(m, SpvOpBitcast, type, WORDS(values[i]));
+    }
+    if (instruction->type == VSIR_U64)
+        spirv_need_capability(m, SpvCapabilityInt64Atomics);
+    pointer = spirv_typed_op(m, SpvOpImageTexelPointer, pointer, WORDS(image, coordinates, spirv_u32(m, 0)));
+    spirv_mark_non_uniform(w, handle, pointer);
+    result = spirv_atomic(w, instruction->literal, type, pointer, SpvScopeDevice, values[0], values[1]);
+    return needs_cast ? spirv_op(m, SpvOpBitcast, instruction->type, WORDS(result)) : result;
 }
 
 uint32_t spirv_emit_sample(struct spirv_writer *w, const struct vsir_instruction *instruction)
@@ -206,11 +222,8 @@ uint32_t spirv_emit_query_lod(struct spirv_writer *w, const struct vsir_instruct
 uint32_t spirv_emit_image_query(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
     const vsir_id level = vsir_operand(instruction, 1);
-    uint32_t image;
+    const uint32_t image = spirv_load_descriptor(w, instruction->operands[0]);
 
-    if (spirv_is_typed_block(w, vsir_resource_of(w->program, instruction->operands[0])))
-        return spirv_emit_raw_size(w, instruction);
-    image = spirv_load_descriptor(w, instruction->operands[0]);
     spirv_need_capability(&w->m, SpvCapabilityImageQuery);
     if (instruction->op != VSIR_OP_IMAGE_SIZE)
         return spirv_op(&w->m, instruction->op == VSIR_OP_IMAGE_LEVELS ? SpvOpImageQueryLevels : SpvOpImageQuerySamples,

@@ -1,5 +1,5 @@
 /* Dispatches a block's instructions through the opcode table, and emits those that need no other state. */
-#include "spirv/writer.h"
+#include "spirv/descriptors.h"
 
 enum emission
 {
@@ -30,6 +30,23 @@ static uint32_t spirv_emit_nothing(struct spirv_writer *w, const struct vsir_ins
     (void)w;
     (void)instruction;
     return 0;
+}
+
+static uint32_t spirv_emit_spec_constant(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    const uint64_t key = (uint64_t)instruction->type << 32 | instruction->literal;
+    const uint32_t bits = (uint32_t)vsir_get(w->program, instruction->operands[0])->bits;
+    struct spirv_module *m = &w->m;
+    const uint32_t type = spirv_type(m, instruction->type);
+    uint32_t *id = hash_table_slot(m->arena, &m->interned, SPIRV_SPEC_CONSTANT, key);
+
+    if (!*id)
+    {
+        *id = spirv_new_id(m);
+        spirv_append(m, &m->globals, SpvOpSpecConstant, WORDS(type, *id, bits));
+        spirv_decorate(m, WORDS(*id, SpvDecorationSpecId, instruction->literal));
+    }
+    return *id;
 }
 
 static uint32_t spirv_emit_copy(struct spirv_writer *w, const struct vsir_instruction *instruction)
@@ -123,6 +140,7 @@ static const struct row
 #define GLSL(name) EMIT_GLSL, GLSLstd450##name, 0, NULL
 #define WAVE(name, capability) EMIT_WAVE, SpvOpGroupNonUniform##name, SpvCapability##capability, NULL
 #define CUSTOM(name) EMIT_CUSTOM, 0, 0, spirv_emit_##name
+#define LOWERED EMIT_CUSTOM, 0, 0, NULL
 #define OP(identifier, text, signature, traits, spirv) {spirv},
 #include "vsir/opcodes.def"
 #undef OP
@@ -175,6 +193,7 @@ NEVER_INLINE void spirv_write_block(struct spirv_writer *w, const struct vsir_bl
         }
         else if (row->emission == EMIT_CUSTOM)
         {
+            ASSERT(row->emit);
             w->ids[id] = row->emit(w, instruction);
         }
         else if (row->emission == EMIT_GLSL)

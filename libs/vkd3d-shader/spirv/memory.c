@@ -27,8 +27,7 @@ static uint32_t initial_value(struct spirv_writer *w, const struct vsir_variable
 {
     uint32_t *parts;
 
-    if (variable->storage == VSIR_STORAGE_GROUP_SHARED
-            && (w->m.target.features & VKD3D_SHADER_COMPILE_OPTION_FEATURE_ZERO_INITIALIZE_WORKGROUP_MEMORY))
+    if (variable->storage == VSIR_STORAGE_GROUP_SHARED && (w->m.target->features & TARGET_FEATURE_ZEROED_GROUP_MEMORY))
         return spirv_blank(&w->m, SpvOpConstantNull, type);
     if (!variable->initialiser)
         return 0;
@@ -97,12 +96,12 @@ uint32_t spirv_atomic(struct spirv_writer *w, enum vsir_atomic_op op, uint32_t t
 
 uint32_t spirv_emit_atomic(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
-    const uint32_t pointer = element_pointer(w, instruction->literal >> 4, instruction->operands[0]);
+    const uint32_t pointer = element_pointer(w, vsir_atomic_variable(instruction->literal), instruction->operands[0]);
     const uint32_t value = spirv_value(w, instruction->operands[1]);
     const uint32_t comparand = vsir_operand(instruction, 2) ? spirv_value(w, instruction->operands[2]) : 0;
 
     if (instruction->type == VSIR_U64)
         spirv_need_capability(&w->m, SpvCapabilityInt64Atomics);
-    return spirv_atomic(w, instruction->literal & 0xf, spirv_type(&w->m, instruction->type), pointer, SpvScopeWorkgroup,
-            value, comparand);
+    return spirv_atomic(w, vsir_atomic_operation(instruction->literal), spirv_type(&w->m, instruction->type), pointer,
+            SpvScopeWorkgroup, value, comparand);
 }

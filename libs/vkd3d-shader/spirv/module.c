@@ -10,33 +10,35 @@ static const struct
 {
     const char *name;
     uint8_t needs_minor_version;
-} extensions[SPIRV_EXTENSION_COUNT] = {
-        [SPIRV_MAXIMAL_RECONVERGENCE] = {"SPV_KHR_maximal_reconvergence", 0},
-        [SPIRV_FLOAT_CONTROLS] = {"SPV_KHR_float_controls", 0},
-        [SPIRV_MULTIVIEW] = {"SPV_KHR_multiview", 0},
-        [SPIRV_BARYCENTRIC] = {"SPV_KHR_fragment_shader_barycentric", 0},
-        [SPIRV_SHADING_RATE] = {"SPV_KHR_fragment_shading_rate", 0},
-        [SPIRV_COMPUTE_DERIVATIVES] = {"SPV_KHR_compute_shader_derivatives", 0},
-        [SPIRV_RAY_QUERY] = {"SPV_KHR_ray_query", 4},
-        [SPIRV_RAY_TRACING] = {"SPV_KHR_ray_tracing", 4},
-        [SPIRV_MESH_SHADER] = {"SPV_EXT_mesh_shader", 4},
-        [SPIRV_IMAGE_INT64] = {"SPV_EXT_shader_image_int64", 0},
-        [SPIRV_FULLY_COVERED] = {"SPV_EXT_fragment_fully_covered", 0},
-        [SPIRV_DEMOTE] = {"SPV_EXT_demote_to_helper_invocation", 0},
-        [SPIRV_DESCRIPTOR_INDEXING] = {"SPV_EXT_descriptor_indexing", 0},
-        [SPIRV_STENCIL_EXPORT] = {"SPV_EXT_shader_stencil_export", 0},
-        [SPIRV_VIEWPORT_INDEX_LAYER] = {"SPV_EXT_shader_viewport_index_layer", 0},
-        [SPIRV_INTERLOCK] = {"SPV_EXT_fragment_shader_interlock", 0},
-        [SPIRV_DRAW_PARAMETERS] = {"SPV_KHR_shader_draw_parameters", 0},
+} extensions[TARGET_EXTENSION_COUNT] = {
+        [TARGET_MAXIMAL_RECONVERGENCE] = {"SPV_KHR_maximal_reconvergence", 0},
+        [TARGET_FLOAT_CONTROLS] = {"SPV_KHR_float_controls", 0},
+        [TARGET_MULTIVIEW] = {"SPV_KHR_multiview", 0},
+        [TARGET_BARYCENTRIC] = {"SPV_KHR_fragment_shader_barycentric", 0},
+        [TARGET_SHADING_RATE] = {"SPV_KHR_fragment_shading_rate", 0},
+        [TARGET_COMPUTE_DERIVATIVES] = {"SPV_KHR_compute_shader_derivatives", 0},
+        [TARGET_RAY_QUERY] = {"SPV_KHR_ray_query", 4},
+        [TARGET_RAY_TRACING] = {"SPV_KHR_ray_tracing", 4},
+        [TARGET_MESH_SHADER] = {"SPV_EXT_mesh_shader", 4},
+        [TARGET_IMAGE_INT64] = {"SPV_EXT_shader_image_int64", 0},
+        [TARGET_FULLY_COVERED] = {"SPV_EXT_fragment_fully_covered", 0},
+        [TARGET_DEMOTE] = {"SPV_EXT_demote_to_helper_invocation", 0},
+        [TARGET_DESCRIPTOR_INDEXING] = {"SPV_EXT_descriptor_indexing", 0},
+        [TARGET_STENCIL_EXPORT] = {"SPV_EXT_shader_stencil_export", 0},
+        [TARGET_VIEWPORT_INDEX_LAYER] = {"SPV_EXT_shader_viewport_index_layer", 0},
+        [TARGET_INTERLOCK] = {"SPV_EXT_fragment_shader_interlock", 0},
+        [TARGET_DRAW_PARAMETERS] = {"SPV_KHR_shader_draw_parameters", 0},
+        [TARGET_BUFFER_ADDRESS] = {"SPV_KHR_physical_storage_buffer", 0},
+        [TARGET_16_BIT_STORAGE] = {"SPV_KHR_16bit_storage", 0},
 };
 
-void spirv_module_init(struct spirv_module *m, const struct vsir_program *program,
-        const struct vkd3d_shader_compile_info *info, uint32_t expected_code_words)
+void spirv_module_init(struct spirv_module *m, const struct vsir_program *program, const struct target *target,
+        uint32_t expected_code_words)
 {
     *m = (struct spirv_module){
             .context = program->context, .arena = program->arena, .program = program, .entry_point = 1, .next_id = 2};
-    spirv_read_target(info, &m->target);
-    m->version = m->target.lowest_version;
+    m->target = target;
+    m->version = m->target->lowest_version;
     m->value_ids = ARENA_NEW(m->arena, uint32_t, program->instructions.count);
     VECTOR_RESERVE(m->arena, &m->code, expected_code_words);
     VECTOR_RESERVE(m->arena, &m->globals, 1024);
@@ -44,25 +46,25 @@ void spirv_module_init(struct spirv_module *m, const struct vsir_program *progra
     spirv_need_capability(m, SpvCapabilityShader);
 }
 
-void spirv_need_extension(struct spirv_module *m, enum spirv_extension extension, const char *purpose)
+void spirv_need_extension(struct spirv_module *m, enum target_extension extension, const char *purpose)
 {
     const uint32_t version = SPIRV_VERSION(extensions[extension].needs_minor_version);
 
-    if (!spirv_target_allows(&m->target, extension))
-        fail_unsupported(m->context, SPIRV_ERROR_FEATURE_OFF,
+    if (!target_allows(m->target, extension))
+        fail_unsupported(m->context, TARGET_ERROR_FEATURE_OFF,
                 "The shader uses %s, but the target does not allow the extension %s.", purpose,
                 extensions[extension].name);
     /* On Vulkan 1.1, the extensions that need SPIR-V 1.4 bring it with them. */
-    if (version > m->target.highest_version && m->target.highest_version < SPIRV_VERSION(3))
-        fail_unsupported(m->context, SPIRV_ERROR_FEATURE_OFF, "The shader uses %s, so it needs Vulkan 1.1.", purpose);
+    if (version > m->target->highest_version && m->target->highest_version < SPIRV_VERSION(3))
+        fail_unsupported(m->context, TARGET_ERROR_FEATURE_OFF, "The shader uses %s, so it needs Vulkan 1.1.", purpose);
     m->version = max_u32(m->version, version);
-    m->extensions |= 1u << extension;
+    m->extensions |= TARGET_BIT(extension);
 }
 
 void spirv_need_feature(struct spirv_module *m, uint32_t feature, const char *purpose)
 {
-    if (!(m->target.features & feature))
-        fail_invalid(m->context, SPIRV_ERROR_FEATURE_OFF,
+    if (!(m->target->features & feature))
+        fail_invalid(m->context, TARGET_ERROR_FEATURE_OFF,
                 "The shader uses %s, but VKD3D_SHADER_COMPILE_OPTION_FEATURE does not allow them.", purpose);
 }
 
@@ -78,10 +80,10 @@ void spirv_need_capability(struct spirv_module *m, SpvCapability capability)
 
 void spirv_need_wave_capability(struct spirv_module *m, SpvCapability capability)
 {
-    spirv_need_feature(m, VKD3D_SHADER_COMPILE_OPTION_FEATURE_WAVE_OPS, "wave operations");
-    if (m->target.highest_version < SPIRV_VERSION(3))
+    spirv_need_feature(m, TARGET_FEATURE_WAVE_OPS, "wave operations");
+    if (m->target->highest_version < SPIRV_VERSION(3))
         fail_unsupported(
-                m->context, SPIRV_ERROR_FEATURE_OFF, "The shader uses wave operations, so it needs Vulkan 1.1.");
+                m->context, TARGET_ERROR_FEATURE_OFF, "The shader uses wave operations, so it needs Vulkan 1.1.");
     m->version = max_u32(m->version, SPIRV_VERSION(3));
     spirv_need_capability(m, capability);
 }
@@ -89,7 +91,7 @@ void spirv_need_wave_capability(struct spirv_module *m, SpvCapability capability
 static void check_length(struct spirv_module *m, uint32_t count)
 {
     if (UNLIKELY(count > SPIRV_MAX_WORD_COUNT))
-        fail_unsupported(m->context, SPIRV_ERROR_LIMIT,
+        fail_unsupported(m->context, TARGET_ERROR_LIMIT,
                 "An instruction would have %" PRIu32 " words; SPIR-V allows %u.", count, SPIRV_MAX_WORD_COUNT);
 }
 
@@ -208,9 +210,9 @@ static uint32_t declare_scalar_type(struct spirv_module *m, vsir_type type)
     if (type == VSIR_VOID || type == VSIR_BOOL)
         return spirv_new_type(m, type == VSIR_VOID ? SpvOpTypeVoid : SpvOpTypeBool, NULL, 0);
     if (type == VSIR_U64)
-        spirv_need_feature(m, VKD3D_SHADER_COMPILE_OPTION_FEATURE_INT64, "64-bit integers");
+        spirv_need_feature(m, TARGET_FEATURE_INT64, "64-bit integers");
     if (type == VSIR_F64)
-        spirv_need_feature(m, VKD3D_SHADER_COMPILE_OPTION_FEATURE_FLOAT64, "64-bit floats");
+        spirv_need_feature(m, TARGET_FEATURE_FLOAT64, "64-bit floats");
     if (vsir_type_is_float(type))
     {
         if (bits != 32)
@@ -367,10 +369,13 @@ static uint32_t *append_with_string(struct spirv_module *m, spirv_words *section
 
 static void write_preamble(struct spirv_module *m, SpvExecutionModel model, spirv_words *preamble)
 {
+    const SpvAddressingModel addressing = m->extensions & TARGET_BIT(TARGET_BUFFER_ADDRESS)
+            ? SpvAddressingModelPhysicalStorageBuffer64
+            : SpvAddressingModelLogical;
     uint32_t listed = 0;
 
     if (m->next_id > MAX_ID || m->interface.count > MAX_VARIABLES)
-        fail_unsupported(m->context, SPIRV_ERROR_LIMIT,
+        fail_unsupported(m->context, TARGET_ERROR_LIMIT,
                 "The shader needs %" PRIu32 " ids and %" PRIu32 " variables; SPIR-V allows %u and %u.", m->next_id,
                 m->interface.count, MAX_ID, MAX_VARIABLES);
     for (uint32_t i = 0; i < m->interface.count; ++i)
@@ -380,20 +385,20 @@ static void write_preamble(struct spirv_module *m, SpvExecutionModel model, spir
     }
 
     VECTOR_RESERVE(m->arena, preamble, 128);
-    for (uint32_t i = 0; i < SPIRV_EXTENSION_COUNT; ++i)
+    for (uint32_t i = 0; i < TARGET_EXTENSION_COUNT; ++i)
     {
         if (m->extensions >> i & 1)
             append_with_string(m, preamble, SpvOpExtension, NULL, 0, extensions[i].name, 0);
     }
     if (m->glsl)
         append_with_string(m, preamble, SpvOpExtInstImport, WORDS(m->glsl), "GLSL.std.450", 0);
-    spirv_append(m, preamble, SpvOpMemoryModel, WORDS(SpvAddressingModelLogical, SpvMemoryModelGLSL450));
+    spirv_append(m, preamble, SpvOpMemoryModel, WORDS(addressing, SpvMemoryModelGLSL450));
     copy_operands(append_with_string(
-                          m, preamble, SpvOpEntryPoint, WORDS(model, m->entry_point), m->target.entry_point, listed),
+                          m, preamble, SpvOpEntryPoint, WORDS(model, m->entry_point), m->target->entry_point, listed),
             m->interface.items, listed);
 }
 
-void spirv_module_finish(struct spirv_module *m, SpvExecutionModel model, struct vkd3d_shader_code *out)
+struct spirv_binary spirv_module_finish(struct spirv_module *m, SpvExecutionModel model)
 {
     uint32_t header_words[] = {SpvMagicNumber, m->version, 0, m->next_id, 0};
     spirv_words header = {.items = header_words, .count = ARRAY_SIZE(header_words)}, preamble = {0};
@@ -407,11 +412,11 @@ void spirv_module_finish(struct spirv_module *m, SpvExecutionModel model, struct
         count += sections[i]->count;
     if (!(words = malloc(count * sizeof(*words))))
         context_unwind(m->context, VKD3D_ERROR_OUT_OF_MEMORY);
-    *out = (struct vkd3d_shader_code){words, count * sizeof(*words)};
     for (size_t i = 0; i < ARRAY_SIZE(sections); ++i)
     {
         if (sections[i]->count)
             memcpy(words, sections[i]->items, sections[i]->count * sizeof(*words));
         words += sections[i]->count;
     }
+    return (struct spirv_binary){words - count, count};
 }

@@ -2,7 +2,7 @@
 #ifndef VKD3D_SPIRV_MODULE_H
 #define VKD3D_SPIRV_MODULE_H
 
-#include "spirv/target.h"
+#include "spirv/spirv.h"
 #include "vkd3d-common/hash_table.h"
 #include "vkd3d-common/vector.h"
 #include "vsir/program.h"
@@ -30,12 +30,12 @@ struct spirv_module
 {
     struct shader_context *context;
     struct arena *arena;
-    struct spirv_target target;
+    const struct target *target;
 
     uint32_t version;
     uint32_t next_id;
     uint32_t entry_point, glsl;
-    uint32_t extensions;
+    uint64_t extensions;
     spirv_words capabilities, interface, modes, decorations, globals, code;
 
     uint32_t value_types[VSIR_TYPE_LIMIT];
@@ -50,12 +50,12 @@ struct spirv_module
     struct spirv_recent recent[SPIRV_RECENT_COUNT];
 };
 
-void spirv_module_init(struct spirv_module *m, const struct vsir_program *program,
-        const struct vkd3d_shader_compile_info *info, uint32_t expected_code_words);
-void spirv_module_finish(struct spirv_module *m, SpvExecutionModel model, struct vkd3d_shader_code *out);
+void spirv_module_init(struct spirv_module *m, const struct vsir_program *program, const struct target *target,
+        uint32_t expected_code_words);
+struct spirv_binary spirv_module_finish(struct spirv_module *m, SpvExecutionModel model);
 
 /* "purpose" completes the sentence "The shader uses ...", for when the target does not allow it. */
-void spirv_need_extension(struct spirv_module *m, enum spirv_extension extension, const char *purpose);
+void spirv_need_extension(struct spirv_module *m, enum target_extension extension, const char *purpose);
 void spirv_need_feature(struct spirv_module *m, uint32_t feature, const char *purpose);
 void spirv_need_capability(struct spirv_module *m, SpvCapability capability);
 void spirv_need_wave_capability(struct spirv_module *m, SpvCapability capability);

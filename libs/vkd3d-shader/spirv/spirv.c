@@ -3,7 +3,6 @@
 
 #include "spirv/descriptors.h"
 #include "spirv/io.h"
-#include "vsir/usage.h"
 
 #define EXPECTED_WORDS_PER_INSTRUCTION 7
 
@@ -50,9 +49,9 @@ static bool uses_rasteriser_order(const struct spirv_writer *w)
 /* The interlock must begin and end exactly once, so it spans the whole shader. */
 static void begin_interlock(struct spirv_writer *w)
 {
-    const bool per_sample = spirv_runs_per_sample(w);
+    const bool per_sample = vsir_runs_per_sample(w->program);
 
-    spirv_need_extension(&w->m, SPIRV_INTERLOCK, "rasteriser-ordered views");
+    spirv_need_extension(&w->m, TARGET_INTERLOCK, "rasteriser-ordered views");
     spirv_need_capability(&w->m,
             per_sample ? SpvCapabilityFragmentShaderSampleInterlockEXT : SpvCapabilityFragmentShaderPixelInterlockEXT);
     spirv_execution_mode(&w->m,
@@ -63,12 +62,10 @@ static void begin_interlock(struct spirv_writer *w)
 /* When something must follow the shader's code, that code is a function of its own, since it may return anywhere. */
 static void write_entry_point(struct spirv_writer *w)
 {
-    const bool has_patch_function = w->program->function_count > VSIR_FUNCTION_PATCH_CONSTANT;
-    const bool ordered = uses_rasteriser_order(w), finishes = spirv_outputs_need_finishing(w);
-    const bool finishes_at_end = finishes && w->program->stage != VSIR_STAGE_GEOMETRY;
-    uint32_t body, patch_function = 0;
+    const bool has_second = w->program->function_count > 1, ordered = uses_rasteriser_order(w);
+    uint32_t body, second = 0;
 
-    if (!has_patch_function && !ordered && !finishes_at_end)
+    if (!has_second && !ordered)
     {
         spirv_begin_function(w, w->m.entry_point);
         spirv_write_body(w, &w->program->functions[VSIR_FUNCTION_MAIN]);
@@ -77,8 +74,8 @@ static void write_entry_point(struct spirv_writer *w)
     }
 
     body = write_function(w, VSIR_FUNCTION_MAIN);
-    if (has_patch_function)
-        patch_function = write_function(w, VSIR_FUNCTION_PATCH_CONSTANT);
+    if (has_second)
+        second = write_function(w, VSIR_FUNCTION_EPILOGUE);
 
     spirv_begin_function(w, w->m.entry_point);
     if (ordered)
@@ -86,31 +83,28 @@ static void write_entry_point(struct spirv_writer *w)
     call(w, body);
     if (ordered)
         spirv_statement(&w->m, SpvOpEndInvocationInterlockEXT, NULL, 0);
-    if (has_patch_function)
-        call_patch_constant_function(w, patch_function);
-    if (finishes_at_end)
-        spirv_finish_outputs(w);
+    if (has_second && w->program->stage == VSIR_STAGE_HULL)
+        call_patch_constant_function(w, second);
+    else if (has_second)
+        call(w, second);
     spirv_end_function(w);
 }
 
-void spirv_write(
-        struct vsir_program *program, const struct vkd3d_shader_compile_info *info, struct vkd3d_shader_code *out)
+struct spirv_binary spirv_write(const struct vsir_program *program, const struct target *target)
 {
     struct spirv_writer *w = ARENA_NEW(program->arena, struct spirv_writer, 1);
     const uint32_t count = program->instructions.count;
     SpvExecutionModel model;
 
-    spirv_module_init(&w->m, program, info, min_u32(count, 1u << 22) * EXPECTED_WORDS_PER_INSTRUCTION + 64);
-    spirv_split_ranges(program, &w->m.target);
-    vsir_find_usage(program);
+    spirv_module_init(&w->m, program, target, min_u32(count, 1u << 22) * EXPECTED_WORDS_PER_INSTRUCTION + 64);
     w->program = program;
     w->ids = w->m.value_ids;
     w->second_ids = ARENA_NEW(program->arena, uint32_t, count);
     w->variable_ids = ARENA_NEW(program->arena, uint32_t, program->variables.count);
+    w->descriptors = ARENA_NEW(program->arena, struct spirv_descriptor, program->resources.count);
 
     model = spirv_declare_stage(w);
-    spirv_prepare_descriptors(w);
     spirv_declare_io(w);
     write_entry_point(w);
-    spirv_module_finish(&w->m, model, out);
+    return spirv_module_finish(&w->m, model);
 }

@@ -4,7 +4,7 @@
 void spirv_need_stage(struct spirv_writer *w, uint32_t stages, const char *purpose)
 {
     if (!spirv_stage_is(w, stages))
-        fail_invalid(w->m.context, SPIRV_ERROR_WRONG_STAGE, "A %s shader cannot use %s.",
+        fail_invalid(w->m.context, TARGET_ERROR_WRONG_STAGE, "A %s shader cannot use %s.",
                 vsir_stage_name(w->program->stage), purpose);
 }
 
@@ -16,7 +16,7 @@ static void mode(struct spirv_writer *w, uint32_t execution_mode)
 static void check_range(struct spirv_writer *w, const char *name, uint32_t value, uint32_t lowest, uint32_t highest)
 {
     if (value < lowest || value > highest)
-        fail_invalid(w->m.context, SPIRV_ERROR_LIMIT,
+        fail_invalid(w->m.context, TARGET_ERROR_LIMIT,
                 "The shader's %s is %" PRIu32 "; it must be from %" PRIu32 " to %" PRIu32 ".", name, value, lowest,
                 highest);
 }
@@ -52,7 +52,7 @@ static void declare_geometry(struct spirv_writer *w)
     const struct vsir_properties *properties = &w->program->properties;
 
     if (properties->input_primitive >= ARRAY_SIZE(inputs) || !inputs[properties->input_primitive])
-        fail_unsupported(w->m.context, SPIRV_ERROR_INEXPRESSIBLE,
+        fail_unsupported(w->m.context, TARGET_ERROR_INEXPRESSIBLE,
                 "Vulkan's geometry shaders cannot take patches, or any input primitive of type %" PRIu32 ".",
                 properties->input_primitive);
     check_range(w, "output primitive", properties->output_primitive, VSIR_PRIMITIVE_POINT, VSIR_PRIMITIVE_TRIANGLE);
@@ -95,10 +95,20 @@ static void declare_denorms(struct spirv_writer *w)
 
     if (!(flags & (VSIR_PROGRAM_PRESERVE_DENORMS | VSIR_PROGRAM_FLUSH_DENORMS)))
         return;
-    spirv_need_extension(&w->m, SPIRV_FLOAT_CONTROLS, "a denormal mode");
+    spirv_need_extension(&w->m, TARGET_FLOAT_CONTROLS, "a denormal mode");
     spirv_need_capability(&w->m, preserve ? SpvCapabilityDenormPreserve : SpvCapabilityDenormFlushToZero);
     spirv_execution_mode(
             &w->m, WORDS(preserve ? SpvExecutionModeDenormPreserve : SpvExecutionModeDenormFlushToZero, 32));
+}
+
+static bool reads_primitive_attributes(const struct vsir_program *program)
+{
+    for (uint32_t i = 0; i < program->signatures[VSIR_SIGNATURE_INPUT].count; ++i)
+    {
+        if (program->signatures[VSIR_SIGNATURE_INPUT].items[i].flags & VSIR_ELEMENT_PER_PRIMITIVE)
+            return true;
+    }
+    return false;
 }
 
 /* These raise the version to 1.4, which changes how storage buffers are declared, so they come before any code. */
@@ -108,28 +118,28 @@ static void declare_stage_extensions(struct spirv_writer *w)
 
     if (spirv_stage_is(w, STAGE_BIT(MESH) | STAGE_BIT(AMPLIFICATION)))
     {
-        spirv_need_extension(m, SPIRV_MESH_SHADER, "mesh shading");
+        spirv_need_extension(m, TARGET_MESH_SHADER, "mesh shading");
         spirv_need_capability(m, SpvCapabilityMeshShadingEXT);
     }
     if (spirv_stage_is(w, RAY_STAGES))
     {
-        spirv_need_extension(m, SPIRV_RAY_TRACING, "a ray tracing stage");
+        spirv_need_extension(m, TARGET_RAY_TRACING, "a ray tracing stage");
         spirv_need_capability(m, SpvCapabilityRayTracingKHR);
     }
-    /* Whether an attribute of primitives is read shows only later, but a device with mesh shaders takes 1.4. */
-    if (w->program->stage == VSIR_STAGE_PIXEL && m->target.mesh && m->target.mesh->primitive_outputs.element_count
-            && spirv_target_allows(&m->target, SPIRV_MESH_SHADER) && m->target.highest_version >= SPIRV_VERSION(3))
-        m->version = max_u32(m->version, SPIRV_VERSION(4));
+    if (reads_primitive_attributes(w->program))
+    {
+        spirv_need_extension(m, TARGET_MESH_SHADER, "an input that a mesh shader gives by primitive");
+        spirv_need_capability(m, SpvCapabilityMeshShadingEXT);
+    }
     if (w->program->properties.ray_query_count)
     {
-        spirv_need_extension(m, SPIRV_RAY_QUERY, "ray queries");
+        spirv_need_extension(m, TARGET_RAY_QUERY, "ray queries");
         spirv_need_capability(m, SpvCapabilityRayQueryKHR);
     }
     /* Tracing a ray or calling a shader may regroup the lanes, so Vulkan forbids the mode where that can happen. */
-    if (spirv_target_allows(&m->target, SPIRV_MAXIMAL_RECONVERGENCE)
-            && (w->program->stage < VSIR_STAGE_RAY_GENERATION || w->program->stage > VSIR_STAGE_CALLABLE))
+    if (target_allows(m->target, TARGET_MAXIMAL_RECONVERGENCE) && !spirv_stage_is(w, RAY_STAGES))
     {
-        spirv_need_extension(m, SPIRV_MAXIMAL_RECONVERGENCE, "maximal reconvergence");
+        spirv_need_extension(m, TARGET_MAXIMAL_RECONVERGENCE, "maximal reconvergence");
         mode(w, SPIRV_MODE_MAXIMALLY_RECONVERGES);
     }
 }
@@ -153,7 +163,7 @@ SpvExecutionModel spirv_declare_stage(struct spirv_writer *w)
             [VSIR_STAGE_AMPLIFICATION] = SpvExecutionModelTaskEXT,
     };
     const struct vsir_properties *properties = &w->program->properties;
-    const struct spirv_target *target = &w->m.target;
+    const struct target *target = w->m.target;
 
     declare_stage_extensions(w);
     declare_denorms(w);
@@ -180,8 +190,7 @@ SpvExecutionModel spirv_declare_stage(struct spirv_writer *w)
             spirv_execution_mode(&w->m, WORDS(SpvExecutionModeOutputVertices, max_u32(properties->output_vertices, 1)));
             break;
         case VSIR_STAGE_DOMAIN:
-            declare_tessellator(w, target->domain ? target->domain->partitioning : 0,
-                    target->domain ? target->domain->output_primitive : 0);
+            declare_tessellator(w, properties->partitioning, properties->tessellator_output);
             break;
         case VSIR_STAGE_MESH:
             declare_mesh(w);
@@ -202,9 +211,9 @@ void spirv_need_derivatives(struct spirv_writer *w)
     spirv_need_stage(w, GROUP_STAGES, "derivatives");
     square = size[0] % 2 == 0 && size[1] % 2 == 0;
     if (!square && size[0] * size[1] * size[2] % 4)
-        fail_invalid(w->m.context, SPIRV_ERROR_WRONG_STAGE,
+        fail_invalid(w->m.context, TARGET_ERROR_WRONG_STAGE,
                 "The shader uses derivatives, but its thread group does not divide into quads.");
-    spirv_need_extension(&w->m, SPIRV_COMPUTE_DERIVATIVES, "derivatives outside a pixel shader");
+    spirv_need_extension(&w->m, TARGET_COMPUTE_DERIVATIVES, "derivatives outside a pixel shader");
     spirv_need_capability(
             &w->m, square ? SpvCapabilityComputeDerivativeGroupQuadsNV : SpvCapabilityComputeDerivativeGroupLinearNV);
     mode(w, square ? SpvExecutionModeDerivativeGroupQuadsNV : SpvExecutionModeDerivativeGroupLinearNV);
@@ -214,6 +223,8 @@ uint32_t spirv_emit_derivative(struct spirv_writer *w, const struct vsir_instruc
 {
     static const uint16_t ops[] = {SpvOpDPdxCoarse, SpvOpDPdyCoarse, SpvOpDPdxFine, SpvOpDPdyFine};
 
+    _Static_assert(VSIR_OP_DDY_FINE - VSIR_OP_DDX_COARSE == 3 && VSIR_OP_DDY_COARSE < VSIR_OP_DDX_FINE,
+            "the table is in the order of the operations");
     spirv_need_derivatives(w);
     spirv_need_capability(&w->m, SpvCapabilityDerivativeControl);
     return spirv_op(&w->m, ops[instruction->op - VSIR_OP_DDX_COARSE], VSIR_F32,
@@ -244,14 +255,14 @@ uint32_t spirv_emit_barrier(struct spirv_writer *w, const struct vsir_instructio
 
 static bool can_demote(struct spirv_writer *w)
 {
-    if (!spirv_target_allows(&w->m.target, SPIRV_DEMOTE))
+    if (!target_allows(w->m.target, TARGET_DEMOTE))
         return false;
-    spirv_need_extension(&w->m, SPIRV_DEMOTE, "discard");
+    spirv_need_extension(&w->m, TARGET_DEMOTE, "discard");
     spirv_need_capability(&w->m, SpvCapabilityDemoteToHelperInvocationEXT);
     return true;
 }
 
-void spirv_discard_if(struct spirv_writer *w, uint32_t condition)
+static void discard_if(struct spirv_writer *w, uint32_t condition)
 {
     const uint32_t merge = spirv_begin_if(w, condition);
 
@@ -275,7 +286,7 @@ uint32_t spirv_emit_discard(struct spirv_writer *w, const struct vsir_instructio
     if (condition->op == VSIR_OP_CONSTANT && condition->bits && can_demote(w))
         spirv_statement(&w->m, SpvOpDemoteToHelperInvocationEXT, NULL, 0);
     else
-        spirv_discard_if(w, spirv_value(w, instruction->operands[0]));
+        discard_if(w, spirv_value(w, instruction->operands[0]));
     return 0;
 }
 
@@ -294,8 +305,6 @@ uint32_t spirv_emit_stream(struct spirv_writer *w, const struct vsir_instruction
     const bool is_vertex = instruction->op == VSIR_OP_EMIT_VERTEX;
 
     spirv_need_stage(w, STAGE_BIT(GEOMETRY), "output streams");
-    if (is_vertex)
-        spirv_finish_outputs(w);
     if (!w->io->has_streams && !instruction->literal)
     {
         spirv_statement(&w->m, is_vertex ? SpvOpEmitVertex : SpvOpEndPrimitive, NULL, 0);
@@ -310,7 +319,7 @@ uint32_t spirv_emit_stream(struct spirv_writer *w, const struct vsir_instruction
 static void check_mesh_count(const struct spirv_writer *w, vsir_id count, uint32_t declared, const char *what)
 {
     if (vsir_is_constant(w->program, count) && vsir_get(w->program, count)->bits > declared)
-        fail_invalid(w->m.context, SPIRV_ERROR_WRONG_STAGE,
+        fail_invalid(w->m.context, TARGET_ERROR_WRONG_STAGE,
                 "The shader outputs %" PRIu64 " %s, but declares at most %u.", vsir_get(w->program, count)->bits, what,
                 declared);
 }

@@ -5,11 +5,6 @@
 #include "spirv/module.h"
 #include "vsir/program.h"
 
-#define STAGE_BIT(stage) (1u << VSIR_STAGE_##stage)
-#define GROUP_STAGES (STAGE_BIT(COMPUTE) | STAGE_BIT(MESH) | STAGE_BIT(AMPLIFICATION))
-#define HIT_STAGES (STAGE_BIT(INTERSECTION) | STAGE_BIT(ANY_HIT) | STAGE_BIT(CLOSEST_HIT))
-#define RAY_STAGES (HIT_STAGES | STAGE_BIT(MISS) | STAGE_BIT(RAY_GENERATION) | STAGE_BIT(CALLABLE))
-
 /* A branch from the block "label", and the one before it to the same place, or 0. */
 struct spirv_edge
 {
@@ -27,7 +22,7 @@ struct spirv_flow
 struct spirv_writer
 {
     struct spirv_module m;
-    struct vsir_program *program;
+    const struct vsir_program *program;
 
     /* By vsir id. "ids" is 0 until the value is made. "second_ids" has a handle's loaded descriptor, or a sparse
      * access's residency code. */
@@ -42,9 +37,9 @@ struct spirv_writer
     /* Whether the shader ends when the current vsir block does. */
     bool block_exits;
 
-    struct spirv_descriptors *descriptors;
+    /* By resource. */
+    struct spirv_descriptor *descriptors;
     struct spirv_io *io;
-    struct spirv_parameters *parameters;
 };
 
 /* Gives the instruction's result, or 0 if it has none. */
@@ -64,7 +59,7 @@ static inline vsir_id spirv_vsir_id(const struct spirv_writer *w, const struct v
 
 static inline bool spirv_stage_is(const struct spirv_writer *w, uint32_t stages)
 {
-    return stages >> w->program->stage & 1;
+    return vsir_stage_is(w->program, stages);
 }
 
 /* stage.c */
@@ -73,7 +68,6 @@ void spirv_need_derivatives(struct spirv_writer *w);
 SpvExecutionModel spirv_declare_stage(struct spirv_writer *w);
 spirv_emitter spirv_emit_barrier, spirv_emit_derivative, spirv_emit_discard, spirv_emit_is_helper, spirv_emit_stream,
         spirv_emit_set_mesh_counts, spirv_emit_store_indices, spirv_emit_dispatch_mesh;
-void spirv_discard_if(struct spirv_writer *w, uint32_t condition);
 
 /* flow.c */
 void spirv_begin_function(struct spirv_writer *w, uint32_t id);
@@ -97,15 +91,12 @@ uint32_t spirv_atomic(struct spirv_writer *w, enum vsir_atomic_op op, uint32_t t
 spirv_emitter spirv_emit_load, spirv_emit_store, spirv_emit_atomic;
 
 /* buffers.c */
-spirv_emitter spirv_emit_cbuffer_load, spirv_emit_raw_load, spirv_emit_raw_store, spirv_emit_raw_size,
-        spirv_emit_uav_atomic, spirv_emit_counter_add, spirv_emit_typed_block_load, spirv_emit_typed_block_store;
+spirv_emitter spirv_emit_block_load, spirv_emit_block_store, spirv_emit_block_atomic, spirv_emit_block_size,
+        spirv_emit_address_load, spirv_emit_address_store, spirv_emit_address_atomic, spirv_emit_counter_add;
 
 /* images.c */
-spirv_emitter spirv_emit_image_load, spirv_emit_image_store, spirv_emit_sample, spirv_emit_gather, spirv_emit_query_lod,
-        spirv_emit_image_query, spirv_emit_residency, spirv_emit_is_resident;
-/* Emits an image read, in its sparse form if the instruction has that flag. */
-uint32_t spirv_read_texel(struct spirv_writer *w, const struct vsir_instruction *instruction, SpvOp op,
-        uint32_t type_id, const uint32_t *operands, uint32_t count);
+spirv_emitter spirv_emit_image_load, spirv_emit_image_store, spirv_emit_image_atomic, spirv_emit_sample,
+        spirv_emit_gather, spirv_emit_query_lod, spirv_emit_image_query, spirv_emit_residency, spirv_emit_is_resident;
 
 /* rays.c */
 spirv_emitter spirv_emit_trace_ray, spirv_emit_call_shader, spirv_emit_report_hit, spirv_emit_end_any_hit,
@@ -114,15 +105,5 @@ spirv_emitter spirv_emit_trace_ray, spirv_emit_call_shader, spirv_emit_report_hi
 /* io.c and builtins.c */
 spirv_emitter spirv_emit_load_io, spirv_emit_store_io, spirv_emit_evaluate, spirv_emit_load_sysval;
 uint32_t spirv_load_sysval(struct spirv_writer *w, enum vsir_sysval sysval, vsir_id column);
-
-/* parameters.c */
-/* Returns false if the caller did not give it. */
-bool spirv_find_parameter(
-        const struct spirv_writer *w, enum vkd3d_shader_parameter_name name, struct vkd3d_shader_parameter1 *parameter);
-/* For parameters that decide which code is made. */
-uint32_t spirv_immediate_parameter(struct spirv_writer *w, enum vkd3d_shader_parameter_name name, uint32_t fallback);
-/* "type" is u32, f32 or f32x4. A parameter that was not given is a specialisation constant of value "fallback". */
-uint32_t spirv_load_parameter(
-        struct spirv_writer *w, enum vkd3d_shader_parameter_name name, vsir_type type, uint32_t fallback);
 
 #endif

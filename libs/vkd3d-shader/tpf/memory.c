@@ -25,45 +25,51 @@ static struct memory find_memory(struct tpf_reader *r, const struct tpf_operand 
     return (struct memory){.variable = array->variables[0] - 1, .length = array->length, .stride = array->stride};
 }
 
-/* "element" is 0 for a raw address. */
-static vsir_id word_index(struct tpf_reader *r, const struct memory *memory, vsir_id element, vsir_id byte_offset)
+/* Sets the handle, the element and the offset in bytes. "element" is NULL for a raw address. */
+static void read_place(struct tpf_reader *r, const struct memory *memory, const struct tpf_operand *element,
+        const struct tpf_operand *offset, uint32_t offset_position, vsir_id place[3])
 {
-    const vsir_id word = vsir_build_u32_op_constant(&r->b, VSIR_OP_USHR, byte_offset, 2);
-
     if (memory->handle)
     {
         const struct vsir_resource *resource = vsir_resource_of(r->program, memory->handle);
 
         tpf_require_resource(r, resource, vsir_resource_is_raw(resource));
     }
-    if (!element)
-        return word;
-    if (!memory->stride)
+    if (element && !memory->stride)
         tpf_fail(r, TPF_ERROR_WRONG_RESOURCE, "It cannot be used on raw memory.");
-    element = vsir_build_u32_op_constant(&r->b, VSIR_OP_IMUL, element, memory->stride / 4);
-    return vsir_build_u32_op(&r->b, VSIR_OP_IADD, element, word);
+    place[0] = memory->handle;
+    place[1] = element ? tpf_read_scalar(r, element, 0, VSIR_U32) : 0;
+    place[2] = tpf_read_scalar(r, offset, offset_position, VSIR_U32);
 }
 
-static vsir_id read_address(
-        struct tpf_reader *r, const struct memory *memory, const struct tpf_operand *address, bool is_structured)
+/* The index of a place in a group-shared variable. */
+static vsir_id word_index(struct tpf_reader *r, const struct memory *memory, const vsir_id place[3])
 {
-    const vsir_id element = is_structured ? tpf_read_scalar(r, address++, 0, VSIR_U32) : 0;
+    const vsir_id word = vsir_build_u32_op_constant(&r->b, VSIR_OP_USHR, place[2], 2);
 
-    return word_index(r, memory, element, tpf_read_scalar(r, address, 0, VSIR_U32));
+    if (!place[1])
+        return word;
+    return vsir_build_u32_op(
+            &r->b, VSIR_OP_IADD, vsir_build_u32_op_constant(&r->b, VSIR_OP_IMUL, place[1], memory->stride / 4), word);
 }
 
 static bool is_outside_variable(const struct tpf_reader *r, const struct memory *memory, vsir_id index)
 {
-    return !memory->handle && vsir_is_constant(r->program, index) && tpf_value(r, index)->bits >= memory->length;
+    return vsir_is_constant(r->program, index) && tpf_value(r, index)->bits >= memory->length;
 }
 
-static vsir_id load_word(struct tpf_reader *r, const struct memory *memory, vsir_id index)
+static void load_shared_words(
+        struct tpf_reader *r, const struct memory *memory, const vsir_id place[3], uint32_t mask, vsir_id words[4])
 {
-    if (memory->handle)
-        return vsir_build2(&r->b, VSIR_OP_RAW_LOAD, VSIR_U32, memory->handle, index);
-    if (is_outside_variable(r, memory, index))
-        return 0;
-    return vsir_build(&r->b, VSIR_OP_LOAD, VSIR_U32, memory->variable, WORDS(index));
+    const vsir_id first = word_index(r, memory, place);
+
+    FOR_EACH_COMPONENT (i, mask)
+    {
+        const vsir_id index = vsir_build_u32_op_constant(&r->b, VSIR_OP_IADD, first, i);
+
+        if (!is_outside_variable(r, memory, index))
+            words[i] = vsir_build(&r->b, VSIR_OP_LOAD, VSIR_U32, memory->variable, WORDS(index));
+    }
 }
 
 static void translate_load(struct tpf_reader *r, bool is_structured)
@@ -71,23 +77,28 @@ static void translate_load(struct tpf_reader *r, bool is_structured)
     const struct tpf_operand *destination = r->instruction->operands, *sources = tpf_sources(r->instruction);
     const struct tpf_operand *operand = &sources[1 + is_structured];
     const struct memory memory = find_memory(r, operand, false);
-    const vsir_id first = read_address(r, &memory, sources, is_structured);
     const bool has_status = sources - destination == 2;
-    vsir_id words[4] = {0}, results[4] = {0}, status = 0;
+    vsir_id place[3], words[4] = {0}, results[4] = {0}, status = 0;
+    uint32_t wanted = 0;
 
     if (has_status && !memory.handle)
         tpf_fail(r, TPF_ERROR_WRONG_RESOURCE, "Group-shared memory has no residency status.");
+    read_place(r, &memory, is_structured ? sources : NULL, &sources[is_structured], 0, place);
     /* A status alone still needs a load. */
     FOR_EACH_COMPONENT (i, tpf_write_mask(destination) ? destination->mask : has_status)
+        wanted |= 1u << tpf_swizzled(operand, i);
+    if (!memory.handle)
     {
-        const uint32_t word = tpf_swizzled(operand, i);
-
-        if (!words[word])
-            words[word] = load_word(r, &memory, vsir_build_u32_op_constant(&r->b, VSIR_OP_IADD, first, word));
-        if (has_status && !status)
-            status = tpf_read_status(r, words[word]);
-        results[i] = words[word];
+        load_shared_words(r, &memory, place, wanted, words);
     }
+    else if (wanted)
+    {
+        const vsir_id load = vsir_build_buffer_load(&r->b, VSIR_U32, place, wanted, words);
+
+        status = has_status ? vsir_add_residency(r->program, vsir_current_block(&r->b), load) : 0;
+    }
+    FOR_EACH_COMPONENT (i, tpf_write_mask(destination))
+        results[i] = words[tpf_swizzled(operand, i)];
     tpf_write(r, destination, results);
     if (status)
         tpf_write_scalar(r, destination + 1, status);
@@ -97,32 +108,44 @@ static void translate_store(struct tpf_reader *r, bool is_structured)
 {
     const struct tpf_operand *operands = r->instruction->operands;
     const struct memory memory = find_memory(r, &operands[0], true);
-    const vsir_id first = read_address(r, &memory, &operands[1], is_structured);
+    vsir_id place[3], words[4] = {0}, first;
 
+    read_place(r, &memory, is_structured ? &operands[1] : NULL, &operands[1 + is_structured], 0, place);
+    FOR_EACH_COMPONENT (i, operands[0].mask)
+        words[i] = tpf_read_scalar(r, &operands[2 + is_structured], i, VSIR_U32);
+    if (memory.handle)
+    {
+        vsir_build_buffer_store(&r->b, place, words);
+        return;
+    }
+    first = word_index(r, &memory, place);
     FOR_EACH_COMPONENT (i, operands[0].mask)
     {
         const vsir_id index = vsir_build_u32_op_constant(&r->b, VSIR_OP_IADD, first, i);
-        const vsir_id value = tpf_read_scalar(r, &operands[2 + is_structured], i, VSIR_U32);
 
-        if (memory.handle)
-            vsir_build(&r->b, VSIR_OP_RAW_STORE, VSIR_VOID, 0, WORDS(memory.handle, index, value));
-        else if (!is_outside_variable(r, &memory, index))
-            vsir_build(&r->b, VSIR_OP_STORE, VSIR_VOID, memory.variable, WORDS(index, value));
+        if (!is_outside_variable(r, &memory, index))
+            vsir_build(&r->b, VSIR_OP_STORE, VSIR_VOID, memory.variable, WORDS(index, words[i]));
     }
 }
 
-static vsir_id read_atomic_address(struct tpf_reader *r, const struct memory *memory, const struct tpf_operand *address)
+/* Sets the operands that come before the values, and returns how many they are. */
+static uint32_t read_atomic_address(
+        struct tpf_reader *r, const struct memory *memory, const struct tpf_operand *address, vsir_id operands[3])
 {
     const struct vsir_resource *resource = memory->handle ? vsir_resource_of(r->program, memory->handle) : NULL;
-    vsir_id element;
 
     if (resource && !vsir_resource_is_raw(resource))
     {
         tpf_require_resource(r, resource, vsir_data_scalar(resource->data_type) == VSIR_U32);
-        return tpf_read_vector(r, address, vsir_resource_coordinates(resource), VSIR_U32);
+        operands[0] = memory->handle;
+        operands[1] = tpf_read_vector(r, address, vsir_resource_coordinates(resource), VSIR_U32);
+        return 2;
     }
-    element = memory->stride ? tpf_read_scalar(r, address, 0, VSIR_U32) : 0;
-    return word_index(r, memory, element, tpf_read_scalar(r, address, !!element, VSIR_U32));
+    read_place(r, memory, memory->stride ? address : NULL, address, !!memory->stride, operands);
+    if (resource)
+        return 3;
+    operands[0] = word_index(r, memory, operands);
+    return 1;
 }
 
 static void translate_atomic(struct tpf_reader *r, enum vsir_atomic_op op)
@@ -130,15 +153,22 @@ static void translate_atomic(struct tpf_reader *r, enum vsir_atomic_op op)
     const struct tpf_operand *sources = tpf_sources(r->instruction), *target = sources - 1;
     const struct memory memory = find_memory(r, target, true);
     const bool compares = op == VSIR_ATOMIC_COMPARE_EXCHANGE;
-    vsir_id operands[4] = {memory.handle, read_atomic_address(r, &memory, &sources[0])}, old = 0;
+    vsir_id operands[5], old = 0;
+    uint32_t count = read_atomic_address(r, &memory, &sources[0], operands);
 
-    operands[2] = tpf_read_scalar(r, &sources[1 + compares], 0, VSIR_U32);
-    operands[3] = compares ? tpf_read_scalar(r, &sources[1], 0, VSIR_U32) : 0;
+    operands[count++] = tpf_read_scalar(r, &sources[1 + compares], 0, VSIR_U32);
+    if (compares)
+        operands[count++] = tpf_read_scalar(r, &sources[1], 0, VSIR_U32);
     if (memory.handle)
-        old = vsir_build(&r->b, VSIR_OP_UAV_ATOMIC, VSIR_U32, op, operands, 3 + compares);
-    else if (!is_outside_variable(r, &memory, operands[1]))
-        old = vsir_build(
-                &r->b, VSIR_OP_ATOMIC, VSIR_U32, vsir_atomic_literal(memory.variable, op), operands + 1, 2 + compares);
+    {
+        const bool is_raw = vsir_resource_is_raw(vsir_resource_of(r->program, memory.handle));
+
+        old = vsir_build(&r->b, is_raw ? VSIR_OP_BUFFER_ATOMIC : VSIR_OP_IMAGE_ATOMIC, VSIR_U32, op, operands, count);
+    }
+    else if (!is_outside_variable(r, &memory, operands[0]))
+    {
+        old = vsir_build(&r->b, VSIR_OP_ATOMIC, VSIR_U32, vsir_atomic_literal(memory.variable, op), operands, count);
+    }
     if (target != r->instruction->operands)
         tpf_write_scalar(r, r->instruction->operands, old);
 }
@@ -164,11 +194,10 @@ static void translate_size_query(struct tpf_reader *r)
     vsir_id size;
 
     tpf_require_resource(r, resource, !vsir_resource_is_texture(resource));
-    size = vsir_build1(&r->b, vsir_resource_is_raw(resource) ? VSIR_OP_RAW_SIZE : VSIR_OP_IMAGE_SIZE, VSIR_U32, handle);
-    if (resource->kind == VSIR_RESOURCE_RAW_BUFFER)
-        size = vsir_build_u32_op_constant(&r->b, VSIR_OP_SHL, size, 2);
-    else if (resource->size > 4)
-        size = vsir_build2(&r->b, VSIR_OP_UDIV, VSIR_U32, size, tpf_u32(r, resource->size / 4));
+    size = vsir_build1(
+            &r->b, vsir_resource_is_raw(resource) ? VSIR_OP_BUFFER_SIZE : VSIR_OP_IMAGE_SIZE, VSIR_U32, handle);
+    if (resource->kind == VSIR_RESOURCE_STRUCTURED_BUFFER && resource->size)
+        size = vsir_build2(&r->b, VSIR_OP_UDIV, VSIR_U32, size, tpf_u32(r, resource->size));
     tpf_write_scalar(r, r->instruction->operands, size);
 }
 

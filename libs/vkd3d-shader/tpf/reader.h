@@ -172,8 +172,6 @@ vsir_id tpf_build_float(
 void tpf_translate_double(struct tpf_reader *r);
 void tpf_translate_texture(struct tpf_reader *r);
 void tpf_require_resource(const struct tpf_reader *r, const struct vsir_resource *resource, bool is_suitable);
-/* The residency code of the access just built, or 0 if the instruction wants none. */
-vsir_id tpf_read_status(struct tpf_reader *r, vsir_id access);
 void tpf_translate_memory(struct tpf_reader *r);
 
 #endif

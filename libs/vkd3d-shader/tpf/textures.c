@@ -49,19 +49,11 @@ static bool wants_status(const struct tpf_reader *r)
     return tpf_opcodes[r->instruction->opcode].destination_count == 2 && tpf_write_mask(&r->instruction->operands[1]);
 }
 
-vsir_id tpf_read_status(struct tpf_reader *r, vsir_id access)
-{
-    if (!wants_status(r))
-        return 0;
-    vsir_get(r->program, access)->flags |= VSIR_FLAG_SPARSE;
-    return vsir_build1(&r->b, VSIR_OP_RESIDENCY, VSIR_U32, access);
-}
-
 /* The resource's swizzle chooses from the result. A scalar stands for all four components. */
 static void write_texel(struct tpf_reader *r, const struct tpf_operand *resource, vsir_id texel)
 {
     const struct tpf_operand *destination = r->instruction->operands;
-    const vsir_id status = tpf_read_status(r, texel);
+    const vsir_id status = wants_status(r) ? vsir_add_residency(r->program, vsir_current_block(&r->b), texel) : 0;
     vsir_id components[4] = {0}, results[4] = {0};
 
     FOR_EACH_COMPONENT (i, tpf_write_mask(destination))

@@ -43,6 +43,49 @@ vsir_id vsir_build_image_op(struct vsir_builder *b, enum vsir_opcode op, vsir_ty
     return vsir_build(b, op, type, literal, operands, count);
 }
 
+vsir_id vsir_build_buffer_load(
+        struct vsir_builder *b, vsir_type scalar, const vsir_id place[3], uint32_t mask, vsir_id components[4])
+{
+    const uint32_t count = 32 - (uint32_t)__builtin_clz(mask);
+    const vsir_id load =
+            vsir_build(b, VSIR_OP_BUFFER_LOAD, VSIR_VECTOR(scalar, count), vsir_least_alignment(scalar), place, 3);
+
+    for (uint32_t i = 0; i < count; ++i)
+    {
+        if (mask >> i & 1)
+            components[i] = vsir_build_extract(b, load, i);
+    }
+    return load;
+}
+
+void vsir_build_buffer_store(struct vsir_builder *b, const vsir_id place[3], const vsir_id components[4])
+{
+    vsir_id operands[7] = {place[0], place[1], place[2]};
+    uint32_t count = 0;
+
+    for (uint32_t i = 0; i < 4; ++i)
+    {
+        operands[3 + i] = components[i];
+        count = components[i] ? 4 + i : count;
+    }
+    if (count)
+        vsir_build(b, VSIR_OP_BUFFER_STORE, VSIR_VOID,
+                vsir_least_alignment(vsir_type_of(b->program, operands[count - 1])), operands, count);
+}
+
+vsir_id vsir_add_residency(struct vsir_program *program, struct vsir_block *block, vsir_id access)
+{
+    vsir_id code;
+
+    if (vsir_get(program, access)->flags & VSIR_FLAG_SPARSE)
+        return vsir_get(program, access)->next;
+    vsir_get(program, access)->flags |= VSIR_FLAG_SPARSE;
+    code = vsir_create(program, VSIR_OP_RESIDENCY, VSIR_U32, 0, 1);
+    vsir_get(program, code)->operands[0] = access;
+    vsir_insert(program, block, access, code);
+    return code;
+}
+
 /* The vector that the components were taken from, whole and in order, or 0. */
 static vsir_id common_source(const struct vsir_program *program, const vsir_id *components, uint32_t count)
 {
@@ -56,6 +99,8 @@ static vsir_id common_source(const struct vsir_program *program, const vsir_id *
             return 0;
         source = component->operands[0];
     }
+    if (vsir_get(program, source)->op == VSIR_OP_BUFFER_LOAD)
+        return 0;
     return vsir_type_components(vsir_type_of(program, source)) == count ? source : 0;
 }
 

@@ -65,6 +65,13 @@ vsir_id vsir_build_phi(struct vsir_builder *b, vsir_type type, uint32_t incoming
 /* Absent operands are 0. */
 vsir_id vsir_build_image_op(struct vsir_builder *b, enum vsir_opcode op, vsir_type type, uint32_t literal,
         const vsir_id operands[VSIR_IMAGE_OPERAND_COUNT]);
+/* "place" is the handle, the element and the offset. The load sets the components in "mask", which is not 0, and
+ * returns itself. The store passes over components that are 0. */
+vsir_id vsir_build_buffer_load(
+        struct vsir_builder *b, vsir_type scalar, const vsir_id place[3], uint32_t mask, vsir_id components[4]);
+void vsir_build_buffer_store(struct vsir_builder *b, const vsir_id place[3], const vsir_id components[4]);
+/* Makes a load, sample or gather of the block sparse, if it is not yet, and gives its residency code. */
+vsir_id vsir_add_residency(struct vsir_program *program, struct vsir_block *block, vsir_id access);
 
 /* These fold what they can, so the result may be an existing value. A vector of one is its scalar. */
 vsir_id vsir_build_vector(struct vsir_builder *b, const vsir_id *components, uint32_t count);

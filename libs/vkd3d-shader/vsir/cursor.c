@@ -42,14 +42,18 @@ static vsir_id build_copy(struct vsir_builder *b, vsir_id id)
 
 vsir_id vsir_local_handle(struct vsir_cursor *cursor, vsir_id handle)
 {
-    uint32_t *copy;
+    struct arena *arena = cursor->b.program->arena;
+    vsir_id copy;
 
     if (cursor->b.block == cursor->first_piece)
         return handle;
-    copy = hash_table_slot(cursor->b.program->arena, &cursor->handles, cursor->b.block, handle);
-    if (!*copy)
-        *copy = build_copy(&cursor->b, handle);
-    return *copy;
+    if (!(copy = hash_table_get(&cursor->handles, cursor->b.block, handle)))
+    {
+        copy = build_copy(&cursor->b, handle);
+        *hash_table_slot(arena, &cursor->handles, cursor->b.block, handle) = copy;
+        *hash_table_slot(arena, &cursor->handles, cursor->b.block, copy) = copy;
+    }
+    return copy;
 }
 
 /* Call it before the instruction goes in the builder's block. */
@@ -103,6 +107,33 @@ vsir_id vsir_end_if(struct vsir_cursor *cursor, struct vsir_selection selection,
     vsir_phi_blocks(phi)[0] = arm;
     vsir_phi_blocks(phi)[1] = selection.header;
     return id;
+}
+
+struct vsir_repetition vsir_begin_repeat(struct vsir_cursor *cursor, vsir_id first)
+{
+    struct vsir_builder *b = &cursor->b;
+    const uint32_t before = b->block, header = vsir_add_block(b->program, b->function);
+    vsir_id phi;
+
+    vsir_end_with_jump(b, header);
+    vsir_current_block(b)->hints = 0;
+    b->block = header;
+    phi = vsir_build_phi(b, vsir_type_of(b->program, first), 2);
+    vsir_get(b->program, phi)->operands[0] = first;
+    vsir_phi_blocks(vsir_get(b->program, phi))[0] = before;
+    return (struct vsir_repetition){header, phi};
+}
+
+void vsir_end_repeat(struct vsir_cursor *cursor, struct vsir_repetition repetition, vsir_id again, vsir_id next)
+{
+    struct vsir_builder *b = &cursor->b;
+    const uint32_t after = vsir_add_block(b->program, b->function);
+    const struct vsir_instruction *phi = vsir_get(b->program, repetition.value);
+
+    phi->operands[1] = next;
+    vsir_phi_blocks(phi)[1] = b->block;
+    vsir_end_with_branch(b, again, repetition.header, after);
+    b->block = after;
 }
 
 void vsir_guard(struct vsir_cursor *cursor, vsir_id condition)

@@ -50,6 +50,16 @@ struct vsir_selection
  * the lanes that ran it and "otherwise" for the rest. Both may be 0. */
 struct vsir_selection vsir_begin_if(struct vsir_cursor *cursor, vsir_id condition);
 vsir_id vsir_end_if(struct vsir_cursor *cursor, struct vsir_selection selection, vsir_id value, vsir_id otherwise);
+/* A loop that carries one value, which is "first" in its first iteration. */
+struct vsir_repetition
+{
+    uint32_t header;
+    vsir_id value;
+};
+
+/* What is built between these two runs once, and then again with the value "next" for as long as "again" holds. */
+struct vsir_repetition vsir_begin_repeat(struct vsir_cursor *cursor, vsir_id first);
+void vsir_end_repeat(struct vsir_cursor *cursor, struct vsir_repetition repetition, vsir_id again, vsir_id next);
 /* Makes the instruction that the cursor is at run only if the condition holds, and otherwise give zero. */
 void vsir_guard(struct vsir_cursor *cursor, vsir_id condition);
 /* A handle cannot leave its block, so this gives one that is equal to it in the builder's. */

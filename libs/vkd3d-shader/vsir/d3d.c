@@ -91,25 +91,40 @@ struct range
 
 static struct range range_of_constant(const struct vsir_instruction *constant)
 {
+    uint32_t bits = (uint32_t)constant->bits;
     float value;
 
-    if (constant->op != VSIR_OP_CONSTANT || constant->type != VSIR_F32)
+    if (constant->op != VSIR_OP_CONSTANT || constant->type == VSIR_F64)
         return (struct range){0};
-    memcpy(&value, &constant->bits, sizeof(value));
+    if (constant->type == VSIR_F16)
+        bits = half_to_float_bits((uint16_t)bits);
+    memcpy(&value, &bits, sizeof(value));
     return (struct range){value - value == 0.0f, value, value};
 }
 
-/* Bounds on an f32 that is certainly finite. It looks only at the patterns that precede conversions in practice:
+/* A half overflows early. */
+static struct range within_type(struct range range, vsir_type type)
+{
+    const float largest_half = 65504.0f;
+
+    if (type == VSIR_F16 && (range.low < -largest_half || range.high > largest_half))
+        range.known = false;
+    return range;
+}
+
+/* Bounds on an f16 or f32 that is certainly finite. It looks only at the patterns that precede conversions in practice:
  * a saturated or clamped value, scaled, biased and rounded. */
 static struct range finite_range(const struct vsir_program *program, vsir_id value, uint32_t depth)
 {
     const struct vsir_instruction *instruction = vsir_get(program, value);
     struct range x, y;
 
-    if (instruction->type != VSIR_F32 || !depth)
+    if (instruction->type == VSIR_F64 || !depth)
         return (struct range){0};
     switch (instruction->op)
     {
+        case VSIR_OP_FCONVERT:
+            return within_type(finite_range(program, instruction->operands[0], depth - 1), instruction->type);
         case VSIR_OP_FCLAMP:
             x = range_of_constant(vsir_get(program, instruction->operands[1]));
             y = range_of_constant(vsir_get(program, instruction->operands[2]));
@@ -134,8 +149,8 @@ static struct range finite_range(const struct vsir_program *program, vsir_id val
                 return (struct range){0};
             x = finite_range(program, instruction->operands[0], depth - 1);
             if (instruction->op == VSIR_OP_FADD)
-                return (struct range){x.known, x.low + y.low, x.high + y.high};
-            return (struct range){x.known, x.low * y.low, x.high * y.high};
+                return within_type((struct range){x.known, x.low + y.low, x.high + y.high}, instruction->type);
+            return within_type((struct range){x.known, x.low * y.low, x.high * y.high}, instruction->type);
         default:
             return range_of_constant(instruction);
     }
@@ -146,7 +161,7 @@ vsir_id vsir_d3d_float_to_integer(struct vsir_builder *b, vsir_type type, bool i
     const uint32_t magnitude_bits = vsir_type_bits(type) - is_signed;
     const double limit = 2.0 * (double)(1ull << (magnitude_bits - 1)), lowest = is_signed ? -limit : 0.0;
     const enum vsir_opcode convert = is_signed ? VSIR_OP_FTOS : VSIR_OP_FTOU;
-    const struct range range = finite_range(b->program, value, 5);
+    const struct range range = finite_range(b->program, value, 7);
     struct vsir_program *program = b->program;
     vsir_id result, too_large, bound, highest;
     vsir_type from;
@@ -361,5 +376,27 @@ void vsir_d3d_image_size(struct vsir_builder *b, vsir_id handle, vsir_id level, 
         sizes[i] = i < count ? vsir_build_extract(b, size, i) : zero;
         if (exists && i < count)
             sizes[i] = vsir_build_select(b, exists, sizes[i], zero);
+    }
+}
+
+vsir_id vsir_d3d_wave_identity(struct vsir_program *program, enum vsir_wave_op op, vsir_type type)
+{
+    const uint64_t sign = 1ull << (vsir_type_bits(type) - 1);
+    const uint64_t infinity = type == VSIR_F16 ? 0x7c00 : type == VSIR_F32 ? 0x7f800000 : 0x7ffull << 52;
+    const bool is_float = vsir_type_is_float(type);
+
+    switch (op)
+    {
+        case VSIR_WAVE_MUL:
+            return is_float ? vsir_float_constant(program, type, 1.0) : vsir_constant(program, type, 1);
+        case VSIR_WAVE_SMIN:
+            return vsir_constant(program, type, is_float ? infinity : sign - 1);
+        case VSIR_WAVE_SMAX:
+            return vsir_constant(program, type, is_float ? infinity | sign : sign);
+        case VSIR_WAVE_UMIN:
+        case VSIR_WAVE_AND:
+            return vsir_constant(program, type, UINT64_MAX);
+        default:
+            return vsir_constant(program, type, 0);
     }
 }

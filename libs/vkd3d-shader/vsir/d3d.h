@@ -32,5 +32,7 @@ vsir_id vsir_d3d_snapped_offset(struct vsir_builder *b, vsir_id x, vsir_id y);
 /* Fills in width, height, depth or layers as the resource has them, then zeros; sizes[3] is the count of levels
  * or samples. A level past the last has size 0. "level" is ignored where there are no levels. */
 void vsir_d3d_image_size(struct vsir_builder *b, vsir_id handle, vsir_id level, vsir_id sizes[4]);
+/* The operand that leaves the result of a wave operation as it is. */
+vsir_id vsir_d3d_wave_identity(struct vsir_program *program, enum vsir_wave_op op, vsir_type type);
 
 #endif

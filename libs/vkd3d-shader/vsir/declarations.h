@@ -26,6 +26,11 @@ enum vsir_stage
     VSIR_STAGE_COUNT,
 };
 
+#define STAGE_BIT(stage) (1u << VSIR_STAGE_##stage)
+#define GROUP_STAGES (STAGE_BIT(COMPUTE) | STAGE_BIT(MESH) | STAGE_BIT(AMPLIFICATION))
+#define HIT_STAGES (STAGE_BIT(INTERSECTION) | STAGE_BIT(ANY_HIT) | STAGE_BIT(CLOSEST_HIT))
+#define RAY_STAGES (HIT_STAGES | STAGE_BIT(MISS) | STAGE_BIT(RAY_GENERATION) | STAGE_BIT(CALLABLE))
+
 /* SYSVAL(identifier, text, type that LOAD_SYSVAL gives). The first 33 are in the order of DXIL's semantic kinds.
  * Those of type VOID are reached only through a signature element. */
 #define VSIR_SYSVALS(SYSVAL) \
@@ -79,7 +84,12 @@ enum vsir_stage
     SYSVAL(OBJECT_RAY_ORIGIN, "object_ray_origin", VSIR_VECTOR(VSIR_F32, 3)) \
     SYSVAL(OBJECT_RAY_DIRECTION, "object_ray_direction", VSIR_VECTOR(VSIR_F32, 3)) \
     SYSVAL(OBJECT_TO_WORLD, "object_to_world", VSIR_VECTOR(VSIR_F32, 3)) \
-    SYSVAL(WORLD_TO_OBJECT, "world_to_object", VSIR_VECTOR(VSIR_F32, 3))
+    SYSVAL(WORLD_TO_OBJECT, "world_to_object", VSIR_VECTOR(VSIR_F32, 3)) \
+    /* Vulkan's own, which lowering brings in. */ \
+    SYSVAL(VERTEX_INDEX, "vertex_index", VSIR_U32) \
+    SYSVAL(INSTANCE_INDEX, "instance_index", VSIR_U32) \
+    SYSVAL(POINT_COORDINATE, "point_coordinate", VSIR_VECTOR(VSIR_F32, 2)) \
+    SYSVAL(POINT_SIZE, "point_size", VSIR_VOID)
 
 enum vsir_sysval
 {
@@ -88,6 +98,11 @@ enum vsir_sysval
 #undef SYSVAL
     VSIR_SYSVAL_COUNT,
 };
+
+_Static_assert(VSIR_SYSVAL_START_INSTANCE == 32, "DXIL's semantic kinds are taken as they are");
+_Static_assert(VSIR_SYSVAL_COUNT <= 64, "a set of system values is one word");
+
+#define VSIR_SYSVAL_BIT(sysval) (1ull << VSIR_SYSVAL_##sysval)
 
 vsir_type vsir_sysval_type(enum vsir_sysval sysval);
 const char *vsir_sysval_name(enum vsir_sysval sysval);
@@ -140,6 +155,35 @@ enum vsir_signature_kind
 /* The register of an element that has none, such as depth. */
 #define VSIR_NO_REGISTER 0xff
 
+#define VSIR_MAX_STREAMS 4
+
+enum vsir_element_flag
+{
+    /* Set by vsir_find_usage(). */
+    VSIR_ELEMENT_USED = 0x1,
+    /* The rest are set by lowering. An element with none of the next three is a varying at its location. */
+    VSIR_ELEMENT_BUILT_IN = 0x2,
+    /* An output that only the shader itself reads. */
+    VSIR_ELEMENT_PRIVATE = 0x4,
+    /* Nothing refers to it any more. */
+    VSIR_ELEMENT_DROPPED = 0x8,
+    /* An array even if it has one row. */
+    VSIR_ELEMENT_ARRAY = 0x10,
+    VSIR_ELEMENT_PER_PRIMITIVE = 0x20,
+    VSIR_ELEMENT_PER_PATCH = 0x40,
+    /* The two sources of dual-source blending. */
+    VSIR_ELEMENT_FIRST_SOURCE = 0x80,
+    VSIR_ELEMENT_SECOND_SOURCE = 0x100,
+    VSIR_ELEMENT_CAPTURED = 0x200,
+    VSIR_ELEMENT_INVARIANT = 0x400,
+};
+
+/* Where stream output puts a value, in bytes. */
+struct vsir_capture
+{
+    uint32_t buffer, offset, stride;
+};
+
 /* A rectangle of registers and components. Row r has semantic index semantic_index + r.
  * For tessellation factors that index is also the factor's place in Vulkan's array (an isoline's density is 0). */
 struct vsir_element
@@ -152,6 +196,11 @@ struct vsir_element
     uint8_t stream;
     uint8_t first_register, rows;
     uint8_t first_component, columns;
+    uint16_t flags;
+
+    /* Set by lowering. "vertices" is the length of the array over vertices or primitives, or 0. */
+    uint32_t location, component, vertices;
+    struct vsir_capture capture;
 };
 
 enum vsir_resource_kind
@@ -192,14 +241,48 @@ enum vsir_resource_flag
     VSIR_RESOURCE_COMPARISON = 0x4,
     /* One typed view of a descriptor heap; it has no space or register. */
     VSIR_RESOURCE_HEAP = 0x8,
-    /* Set by vsir_find_usage(). */
-    VSIR_RESOURCE_USED = 0x10,
-    VSIR_RESOURCE_READ = 0x20,
-    VSIR_RESOURCE_WRITTEN = 0x40,
-    VSIR_RESOURCE_ATOMIC = 0x80,
-    VSIR_RESOURCE_ATOMIC64 = 0x100,
-    VSIR_RESOURCE_COUNTER = 0x200,
-    VSIR_RESOURCE_SPARSE = 0x400,
+    /* Another resource may be the same memory. Lowering sets it too. */
+    VSIR_RESOURCE_ALIASED = 0x10,
+
+    /* Set by vsir_find_usage(). An atomic counts as neither reading nor writing. */
+    VSIR_RESOURCE_USED = 0x100,
+    VSIR_RESOURCE_READ = 0x200,
+    VSIR_RESOURCE_WRITTEN = 0x400,
+    VSIR_RESOURCE_ATOMIC = 0x800,
+    VSIR_RESOURCE_ATOMIC64 = 0x1000,
+    VSIR_RESOURCE_COUNTER = 0x2000,
+    VSIR_RESOURCE_SPARSE = 0x4000,
+    VSIR_RESOURCE_MEASURED = 0x8000,
+
+    /* Set by lowering. A storage image that states its format: one channel of its data type. */
+    VSIR_RESOURCE_HAS_FORMAT = 0x10000,
+    /* A uniform buffer that holds one element rather than an array. */
+    VSIR_RESOURCE_LONE_ELEMENT = 0x20000,
+};
+
+#define VSIR_RESOURCE_USAGE 0xff00u
+
+/* What the target has in a resource's place. */
+enum vsir_descriptor
+{
+    VSIR_DESCRIPTOR_NONE,
+    VSIR_DESCRIPTOR_SAMPLER,
+    VSIR_DESCRIPTOR_SAMPLED_IMAGE,
+    VSIR_DESCRIPTOR_STORAGE_IMAGE,
+    VSIR_DESCRIPTOR_UNIFORM_TEXEL_BUFFER,
+    VSIR_DESCRIPTOR_STORAGE_TEXEL_BUFFER,
+    VSIR_DESCRIPTOR_UNIFORM_BUFFER,
+    VSIR_DESCRIPTOR_STORAGE_BUFFER,
+    VSIR_DESCRIPTOR_ACCELERATION_STRUCTURE,
+    VSIR_DESCRIPTOR_COMBINED_IMAGE,
+    /* OpenGL's. */
+    VSIR_DESCRIPTOR_ATOMIC_COUNTER,
+    /* The rest have no set or binding. These two are members of one block. */
+    VSIR_DESCRIPTOR_PUSH_CONSTANTS,
+    VSIR_DESCRIPTOR_SHADER_RECORD,
+    /* The handle's operand is a u32x2 address. */
+    VSIR_DESCRIPTOR_ADDRESS,
+    VSIR_DESCRIPTOR_COUNT,
 };
 
 #define VSIR_UNBOUNDED UINT32_MAX
@@ -209,11 +292,27 @@ struct vsir_resource
     uint8_t descriptor_type; /* enum vkd3d_shader_descriptor_type */
     uint8_t kind;            /* enum vsir_resource_kind */
     uint8_t data_type;       /* enum vsir_data_type; UINT for raw and structured buffers */
-    uint16_t flags;
+    uint32_t flags;
     uint32_t space, first_register, count;
     /* In bytes: a structured buffer's stride, or a constant buffer's size. */
     uint32_t size;
+
+    /* Set by the interface: which of the layout's bindings it has, or 0 if it needs none. */
+    uint32_t record;
+
+    /* Set by lowering, after which each resource is one variable of the target. */
+    uint8_t descriptor; /* enum vsir_descriptor */
+    /* What a block is an array of. It starts "byte_offset" in, and has "size" bytes unless it is a storage buffer. */
+    vsir_type element;
+    uint32_t set, binding, byte_offset;
+    /* 0 for a lone descriptor; otherwise the length of their array, or VSIR_UNBOUNDED. */
+    uint32_t array_length;
 };
+
+static inline bool vsir_resource_is_uav(const struct vsir_resource *resource)
+{
+    return resource->descriptor_type == VKD3D_SHADER_DESCRIPTOR_TYPE_UAV;
+}
 
 static inline bool vsir_resource_is_raw(const struct vsir_resource *resource)
 {
@@ -292,7 +391,12 @@ enum vsir_program_flag
     /* Quad operations in a compute-like stage work on 2x2 blocks of thread IDs. */
     VSIR_PROGRAM_SQUARE_QUADS = 0x8,
     /* The source said what is inside each loop, and the graph's natural loops are just those. */
-    VSIR_PROGRAM_EXACT_LOOPS = 0x100,
+    VSIR_PROGRAM_EXACT_LOOPS = 0x80,
+    /* There are 16-bit types, which are either only a least precision, or exact. */
+    VSIR_PROGRAM_MINIMUM_PRECISION = 0x10,
+    VSIR_PROGRAM_NATIVE_16_BIT = 0x20,
+    /* Set by lowering. */
+    VSIR_PROGRAM_STREAM_OUTPUT = 0x40,
     /* The two denormal flags above are for 32 bits. Halves and doubles keep denormals unless one of these says. */
     VSIR_PROGRAM_PRESERVE_DENORMS_16 = 0x100,
     VSIR_PROGRAM_FLUSH_DENORMS_16 = 0x200,

@@ -11,6 +11,8 @@ struct vsir_job
     /* For the passes of lower/. */
     const struct target *target;
     const struct layout *layout;
+    /* What lowering has made once and uses again; see lower/support.h. */
+    struct hash_table made;
     /* While a pass visits an instruction, whatever it builds goes just before that. */
     struct vsir_cursor cursor;
     /* The pass's own, from "prepare" to its last visit. */

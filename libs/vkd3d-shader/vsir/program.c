@@ -115,3 +115,39 @@ void vsir_make_precise(struct vsir_program *program)
         }
     }
 }
+
+uint32_t vsir_register_count(const struct vsir_program *program, enum vsir_signature_kind signature, uint32_t stream)
+{
+    uint32_t count = 0;
+
+    for (uint32_t i = 0; i < program->signatures[signature].count; ++i)
+    {
+        const struct vsir_element *element = &program->signatures[signature].items[i];
+
+        if (element->stream == stream && element->first_register != VSIR_NO_REGISTER)
+            count = max_u32(count, element->first_register + element->rows);
+    }
+    return count;
+}
+
+bool vsir_has_streams(const struct vsir_program *program)
+{
+    for (uint32_t stream = 1; program->stage == VSIR_STAGE_GEOMETRY && stream < VSIR_MAX_STREAMS; ++stream)
+    {
+        if (vsir_register_count(program, VSIR_SIGNATURE_OUTPUT, stream))
+            return true;
+    }
+    return false;
+}
+
+bool vsir_runs_per_sample(const struct vsir_program *program)
+{
+    for (uint32_t i = 0; i < program->signatures[VSIR_SIGNATURE_INPUT].count; ++i)
+    {
+        const struct vsir_element *element = &program->signatures[VSIR_SIGNATURE_INPUT].items[i];
+
+        if (element->sysval == VSIR_SYSVAL_SAMPLE_INDEX || vsir_interpolates_at_sample(element))
+            return program->stage == VSIR_STAGE_PIXEL;
+    }
+    return false;
+}

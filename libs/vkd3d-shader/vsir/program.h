@@ -49,6 +49,8 @@ enum vsir_flag
     VSIR_FLAG_NON_UNIFORM = 0x2,
     /* A load, sample or gather that has a RESIDENCY instruction after it. */
     VSIR_FLAG_SPARSE = 0x4,
+    /* A wave operation that leaves a pixel shader's helper lanes out. */
+    VSIR_FLAG_NO_HELPERS = 0x8,
 };
 
 struct vsir_instruction
@@ -161,10 +163,38 @@ static inline uint32_t vsir_atomic_variable(uint32_t literal)
     return literal >> 4;
 }
 
+static inline enum vsir_atomic_op vsir_atomic_operation(uint32_t literal)
+{
+    return (enum vsir_atomic_op)(literal & 0xf);
+}
+
+/* The literal of an access by address. Its index counts steps of "stride" bytes, which is also its alignment. */
+enum vsir_address_literal
+{
+    VSIR_ADDRESS_STRIDE = 0xff,
+    VSIR_ADDRESS_READ_ONLY = 0x100,
+    VSIR_ADDRESS_COHERENT = 0x200,
+};
+
 /* "column" counts from the element's first component. */
 static inline uint32_t vsir_io_literal(enum vsir_signature_kind signature, uint32_t element, uint32_t column)
 {
     return element << 4 | (uint32_t)signature << 2 | column;
+}
+
+static inline enum vsir_signature_kind vsir_io_signature(uint32_t literal)
+{
+    return (enum vsir_signature_kind)(literal >> 2 & 3);
+}
+
+static inline uint32_t vsir_io_element(uint32_t literal)
+{
+    return literal >> 4;
+}
+
+static inline uint32_t vsir_io_column(uint32_t literal)
+{
+    return literal & 3;
 }
 
 enum vsir_terminator
@@ -215,6 +245,8 @@ enum vsir_function_role
     VSIR_FUNCTION_MAIN,
     /* Hull shaders only: runs once a patch, after every control point is done. */
     VSIR_FUNCTION_PATCH_CONSTANT,
+    /* Other stages: runs after the main function, wherever that returns. Only lowering makes one. */
+    VSIR_FUNCTION_EPILOGUE = VSIR_FUNCTION_PATCH_CONSTANT,
     VSIR_MAX_FUNCTIONS,
 };
 
@@ -229,6 +261,8 @@ struct vsir_program
     /* In declaration order, which decides default bindings. */
     VECTOR(struct vsir_resource) resources;
     VECTOR(struct vsir_variable) variables;
+    /* Set by vsir_find_usage(): VSIR_SYSVAL_BIT() of each that is loaded. */
+    uint64_t used_sysvals;
 
     VECTOR(struct vsir_instruction) instructions;
     struct hash_table constants;
@@ -238,6 +272,12 @@ struct vsir_program
     struct vsir_function functions[VSIR_MAX_FUNCTIONS];
     uint32_t function_count;
 };
+
+static inline bool vsir_interpolates_at_sample(const struct vsir_element *element)
+{
+    return element->interpolation == VSIR_INTERPOLATION_SAMPLE
+            || element->interpolation == VSIR_INTERPOLATION_NOPERSPECTIVE_SAMPLE;
+}
 
 /* The program starts with one function and no blocks. */
 struct vsir_program *vsir_program_create(struct shader_context *context, enum vsir_stage stage);
@@ -302,6 +342,38 @@ static inline struct vsir_resource *vsir_resource_of(const struct vsir_program *
 /* Marks all the float arithmetic that the program has so far as precise. */
 void vsir_make_precise(struct vsir_program *program);
 
+/* The sampler of an access to a resource, or 0 if it needs none. */
+static inline vsir_id vsir_sampler_of(const struct vsir_instruction *access)
+{
+    const bool samples =
+            access->op == VSIR_OP_SAMPLE || access->op == VSIR_OP_GATHER || access->op == VSIR_OP_QUERY_LOD;
+
+    return samples ? access->operands[VSIR_IMAGE_SAMPLER] : 0;
+}
+
+static inline struct vsir_element *vsir_element_of(const struct vsir_program *program, uint32_t io_literal)
+{
+    return &program->signatures[vsir_io_signature(io_literal)].items[vsir_io_element(io_literal)];
+}
+
+/* "stages" is made of STAGE_BIT(). */
+static inline bool vsir_stage_is(const struct vsir_program *program, uint32_t stages)
+{
+    return stages >> program->stage & 1;
+}
+
+static inline bool vsir_signature_is_output(const struct vsir_program *program, enum vsir_signature_kind signature)
+{
+    return signature == VSIR_SIGNATURE_OUTPUT
+            || (signature == VSIR_SIGNATURE_PATCH && program->stage != VSIR_STAGE_DOMAIN);
+}
+
+/* One past the highest register of a stream's elements. */
+uint32_t vsir_register_count(const struct vsir_program *program, enum vsir_signature_kind signature, uint32_t stream);
+/* Whether a geometry shader has outputs in any stream but the first. */
+bool vsir_has_streams(const struct vsir_program *program);
+/* Direct3D shades each sample if the signature so much as declares an input that differs by sample. */
+bool vsir_runs_per_sample(const struct vsir_program *program);
 /* Whether each element of the signature is an array over vertices or primitives, and how long; otherwise 0. */
 uint32_t vsir_signature_array_length(const struct vsir_program *program, enum vsir_signature_kind signature);
 

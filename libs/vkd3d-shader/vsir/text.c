@@ -34,6 +34,13 @@ const struct vsir_text_field vsir_element_fields[] = {
         FIELD(vsir_element, rows, UINT8_MAX),
         FIELD(vsir_element, first_component, 3),
         FIELD(vsir_element, columns, 4),
+        FIELD(vsir_element, flags, UINT16_MAX),
+        FIELD(vsir_element, location, UINT32_MAX),
+        FIELD(vsir_element, component, 3),
+        FIELD(vsir_element, vertices, UINT32_MAX),
+        NAMED_FIELD(vsir_element, "capture_buffer", capture.buffer, UINT32_MAX),
+        NAMED_FIELD(vsir_element, "capture_offset", capture.offset, UINT32_MAX),
+        NAMED_FIELD(vsir_element, "capture_stride", capture.stride, UINT32_MAX),
         {0},
 };
 
@@ -41,11 +48,18 @@ const struct vsir_text_field vsir_resource_fields[] = {
         FIELD(vsir_resource, descriptor_type, VKD3D_SHADER_DESCRIPTOR_TYPE_SAMPLER),
         FIELD(vsir_resource, kind, VSIR_RESOURCE_KIND_COUNT - 1),
         FIELD(vsir_resource, data_type, VSIR_DATA_INT64),
-        FIELD(vsir_resource, flags, UINT16_MAX),
+        FIELD(vsir_resource, flags, UINT32_MAX),
         FIELD(vsir_resource, space, UINT32_MAX),
         FIELD(vsir_resource, first_register, UINT32_MAX),
         FIELD(vsir_resource, count, UINT32_MAX),
         FIELD(vsir_resource, size, UINT32_MAX),
+        FIELD(vsir_resource, record, UINT32_MAX),
+        FIELD(vsir_resource, descriptor, VSIR_DESCRIPTOR_COUNT - 1),
+        FIELD(vsir_resource, element, VSIR_TYPE_LIMIT - 1),
+        FIELD(vsir_resource, set, UINT32_MAX),
+        FIELD(vsir_resource, binding, UINT32_MAX),
+        FIELD(vsir_resource, byte_offset, UINT32_MAX),
+        FIELD(vsir_resource, array_length, UINT32_MAX),
         {0},
 };
 
@@ -56,7 +70,7 @@ const struct vsir_text_field vsir_variable_fields[] = {
 };
 
 const char *const vsir_scalar_type_names[] = {"void", "bool", "u16", "u32", "u64", "f16", "f32", "f64", "handle", NULL};
-const char *const vsir_flag_names[] = {"precise", "non_uniform", "sparse", NULL};
+const char *const vsir_flag_names[] = {"precise", "non_uniform", "sparse", "no_helpers", NULL};
 const char *const vsir_hint_names[] = {"branch", "flatten", "loop", "unroll", NULL};
 const char *const vsir_signature_names[] = {"input", "output", "patch", NULL};
 const char *const vsir_terminator_names[] = {"unreachable", "return", "jump", "branch", "switch", NULL};

@@ -51,6 +51,17 @@ static inline uint32_t vsir_type_bits(vsir_type type)
     return bits[vsir_type_scalar(type)];
 }
 
+static inline uint32_t vsir_type_bytes(vsir_type type)
+{
+    return vsir_type_bits(type) / 8 * vsir_type_components(type);
+}
+
+/* All that Direct3D promises of a scalar's place in a buffer. */
+static inline uint32_t vsir_least_alignment(vsir_type type)
+{
+    return vsir_type_bits(type) == 16 ? 2 : 4;
+}
+
 /* The integer scalar that is as wide as the given one. */
 static inline vsir_type vsir_type_as_integer(vsir_type type)
 {

@@ -1,63 +1,86 @@
 #include "vsir/usage.h"
 
-static uint16_t usage_of(const struct vsir_instruction *instruction)
+enum use
 {
-    switch (instruction->op)
+    USE_NOTHING,
+    USE_HANDLE,
+    USE_ELEMENT,
+    USE_SYSVAL,
+    /* The rest are of the resource that is operand 0. */
+    USE_READ,
+    USE_WRITE,
+    USE_ATOMIC,
+    USE_COUNTER,
+    USE_MEASURE,
+};
+
+static const uint8_t uses[VSIR_OP_COUNT] = {
+        [VSIR_OP_HANDLE] = USE_HANDLE,
+        [VSIR_OP_LOAD_IO] = USE_ELEMENT,
+        [VSIR_OP_STORE_IO] = USE_ELEMENT,
+        [VSIR_OP_EVAL_CENTROID] = USE_ELEMENT,
+        [VSIR_OP_EVAL_SAMPLE] = USE_ELEMENT,
+        [VSIR_OP_EVAL_OFFSET] = USE_ELEMENT,
+        [VSIR_OP_LOAD_SYSVAL] = USE_SYSVAL,
+        [VSIR_OP_BUFFER_LOAD] = USE_READ,
+        [VSIR_OP_IMAGE_LOAD] = USE_READ,
+        [VSIR_OP_BUFFER_STORE] = USE_WRITE,
+        [VSIR_OP_IMAGE_STORE] = USE_WRITE,
+        [VSIR_OP_BUFFER_ATOMIC] = USE_ATOMIC,
+        [VSIR_OP_IMAGE_ATOMIC] = USE_ATOMIC,
+        [VSIR_OP_COUNTER_ADD] = USE_COUNTER,
+        [VSIR_OP_BUFFER_SIZE] = USE_MEASURE,
+        [VSIR_OP_IMAGE_SIZE] = USE_MEASURE,
+};
+
+static uint32_t resource_flags(const struct vsir_instruction *instruction, enum use use)
+{
+    switch (use)
     {
-        case VSIR_OP_RAW_LOAD:
-        case VSIR_OP_IMAGE_LOAD:
+        case USE_READ:
             return VSIR_RESOURCE_READ | (instruction->flags & VSIR_FLAG_SPARSE ? VSIR_RESOURCE_SPARSE : 0);
-        case VSIR_OP_RAW_STORE:
-        case VSIR_OP_IMAGE_STORE:
+        case USE_WRITE:
             return VSIR_RESOURCE_WRITTEN;
-        case VSIR_OP_UAV_ATOMIC:
-            return VSIR_RESOURCE_READ | VSIR_RESOURCE_WRITTEN | VSIR_RESOURCE_ATOMIC
-                    | (instruction->type == VSIR_U64 ? VSIR_RESOURCE_ATOMIC64 : 0);
-        case VSIR_OP_COUNTER_ADD:
+        case USE_ATOMIC:
+            return VSIR_RESOURCE_ATOMIC | (instruction->type == VSIR_U64 ? VSIR_RESOURCE_ATOMIC64 : 0);
+        case USE_COUNTER:
             return VSIR_RESOURCE_COUNTER;
         default:
-            return 0;
+            return VSIR_RESOURCE_MEASURED;
     }
 }
 
-/* In Direct3D a fence makes any UAV's writes visible within the group; in Vulkan, only a coherent one's. */
-static void make_fenced_uavs_coherent(struct vsir_program *program)
+static void forget_usage(struct vsir_program *program)
 {
-    bool any_read = false;
-
+    program->used_sysvals = 0;
     for (uint32_t i = 0; i < program->resources.count; ++i)
+        program->resources.items[i].flags &= ~VSIR_RESOURCE_USAGE;
+    for (uint32_t signature = 0; signature < VSIR_SIGNATURE_COUNT; ++signature)
     {
-        const struct vsir_resource *resource = &program->resources.items[i];
-
-        any_read |=
-                resource->descriptor_type == VKD3D_SHADER_DESCRIPTOR_TYPE_UAV && (resource->flags & VSIR_RESOURCE_READ);
-    }
-    for (uint32_t i = 0; any_read && i < program->resources.count; ++i)
-    {
-        if (program->resources.items[i].descriptor_type == VKD3D_SHADER_DESCRIPTOR_TYPE_UAV)
-            program->resources.items[i].flags |= VSIR_RESOURCE_COHERENT;
+        for (uint32_t i = 0; i < program->signatures[signature].count; ++i)
+            program->signatures[signature].items[i].flags &= (uint16_t)~VSIR_ELEMENT_USED;
     }
 }
 
 void vsir_find_usage(struct vsir_program *program)
 {
     const struct vsir_instruction *instruction = program->instructions.items;
-    bool has_uav_fence = false;
 
+    forget_usage(program);
     for (const struct vsir_instruction *end = instruction + program->instructions.count; instruction < end;
             ++instruction)
     {
-        uint16_t usage;
+        const enum use use = uses[instruction->op];
 
-        if (instruction->op < VSIR_OP_BARRIER)
+        if (LIKELY(use == USE_NOTHING))
             continue;
-        if (instruction->op == VSIR_OP_HANDLE)
+        if (use == USE_HANDLE)
             program->resources.items[instruction->literal].flags |= VSIR_RESOURCE_USED;
-        else if (instruction->op == VSIR_OP_BARRIER)
-            has_uav_fence |= !!(instruction->literal & (VSIR_BARRIER_UAV_DEVICE | VSIR_BARRIER_UAV_GROUP));
-        else if ((usage = usage_of(instruction)))
-            vsir_resource_of(program, instruction->operands[0])->flags |= usage;
+        else if (use == USE_ELEMENT)
+            vsir_element_of(program, instruction->literal)->flags |= VSIR_ELEMENT_USED;
+        else if (use == USE_SYSVAL)
+            program->used_sysvals |= 1ull << instruction->literal;
+        else
+            vsir_resource_of(program, instruction->operands[0])->flags |= resource_flags(instruction, use);
     }
-    if (has_uav_fence)
-        make_fenced_uavs_coherent(program);
 }

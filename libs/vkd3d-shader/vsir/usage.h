@@ -3,7 +3,7 @@
 
 #include "vsir/program.h"
 
-/* Sets each resource's flags to say what the instructions do with it. */
+/* Notes afresh how a program that is not yet lowered uses its resources, signature elements and system values. */
 void vsir_find_usage(struct vsir_program *program);
 
 #endif

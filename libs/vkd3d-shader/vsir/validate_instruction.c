@@ -79,11 +79,11 @@ static void validate_variable(const struct vsir_validator *v, uint32_t index, vs
 
 static void validate_io(const struct vsir_validator *v, uint32_t literal)
 {
-    const uint32_t signature = literal >> 2 & 3, element = literal >> 4;
+    const uint32_t signature = vsir_io_signature(literal), element = vsir_io_element(literal);
 
     validate_index(v, "signature", signature, VSIR_SIGNATURE_COUNT);
     validate_index(v, "element", element, v->program->signatures[signature].count);
-    validate_index(v, "column", literal & 3, v->program->signatures[signature].items[element].columns);
+    validate_index(v, "column", vsir_io_column(literal), v->program->signatures[signature].items[element].columns);
 }
 
 static void validate_components(const struct vsir_validator *v, const struct vsir_instruction *instruction)
@@ -130,6 +130,7 @@ static void validate_meaning(const struct vsir_validator *v, const struct vsir_i
                 vsir_invalid(v, "The two types differ in width.");
             FALLTHROUGH;
         case VSIR_OP_UCONVERT:
+        case VSIR_OP_ANY_CONVERT:
         case VSIR_OP_SCONVERT:
         case VSIR_OP_FCONVERT:
             if (type == first_type)
@@ -147,7 +148,7 @@ static void validate_meaning(const struct vsir_validator *v, const struct vsir_i
             validate_variable(v, literal, vsir_type_of(program, vsir_operand(instruction, 1)));
             break;
         case VSIR_OP_ATOMIC:
-            validate_variable(v, literal >> 4, type);
+            validate_variable(v, vsir_atomic_variable(literal), type);
             break;
         case VSIR_OP_DISPATCH_MESH:
         case VSIR_OP_TRACE_RAY:
@@ -178,6 +179,29 @@ static void validate_meaning(const struct vsir_validator *v, const struct vsir_i
     }
 }
 
+static bool is_part_of(const struct vsir_instruction *instruction, vsir_id whole)
+{
+    return (instruction->op == VSIR_OP_EXTRACT || instruction->op == VSIR_OP_RESIDENCY)
+            && vsir_operand(instruction, 0) == whole;
+}
+
+static void validate_loaded_vectors(const struct vsir_validator *v, const struct vsir_instruction *instruction)
+{
+    for (uint32_t i = 0; i < instruction->operand_count; ++i)
+    {
+        const vsir_id operand = instruction->operands[i];
+        const struct vsir_instruction *load = vsir_get(v->program, operand);
+        vsir_id part = load->next;
+
+        if (load->op != VSIR_OP_BUFFER_LOAD || vsir_type_components(load->type) == 1)
+            continue;
+        while (part != v->id && is_part_of(vsir_get(v->program, part), operand))
+            part = vsir_get(v->program, part)->next;
+        if (part != v->id || !is_part_of(instruction, operand))
+            vsir_invalid(v, "A vector from a buffer may be used only by the extracts that follow it.");
+    }
+}
+
 void vsir_validate_instruction(const struct vsir_validator *v)
 {
     const struct vsir_instruction *instruction = vsir_get(v->program, v->id);
@@ -185,6 +209,7 @@ void vsir_validate_instruction(const struct vsir_validator *v)
 
     validate_signature(v, instruction);
     validate_meaning(v, instruction);
+    validate_loaded_vectors(v, instruction);
     if ((instruction->flags & VSIR_FLAG_SPARSE) && (next->op != VSIR_OP_RESIDENCY || vsir_operand(next, 0) != v->id))
         vsir_invalid(v, "It is sparse, but its residency does not follow.");
 }

@@ -1,4 +1,7 @@
 library_sources += \
+	%D%/binding_tables.c \
+	%D%/binding_tables.h \
+	%D%/bindings.c \
 	%D%/call.h \
 	%D%/compile.c \
 	%D%/container.c \
@@ -14,5 +17,7 @@ library_sources += \
 	%D%/scan.h \
 	%D%/signature.c \
 	%D%/signature.h \
+	%D%/target.c \
 	%D%/translate.c \
-	%D%/translate.h
+	%D%/translate.h \
+	%D%/varyings.c

@@ -122,7 +122,7 @@ static void write_container(struct shader_context *context, struct job *job)
     job->out = export_code(context, job->bytecode);
 }
 
-static const struct target
+static const struct target_type
 {
     const char *name, *extension;
     void (*write)(struct shader_context *context, struct job *job);
@@ -188,8 +188,6 @@ const enum vkd3d_shader_target_type *vkd3d_shader_get_supported_target_types(
     return is_known ? sources[source_type].targets : NULL;
 }
 
-#define fail_argument(context, ...) context_fail(context, VKD3D_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
-
 static const struct source *find_source(struct shader_context *context, unsigned int type)
 {
     if (type >= ARRAY_SIZE(sources) || !sources[type].name)
@@ -199,7 +197,8 @@ static const struct source *find_source(struct shader_context *context, unsigned
     return &sources[type];
 }
 
-static const struct target *find_target(struct shader_context *context, const struct source *source, unsigned int type)
+static const struct target_type *find_target(
+        struct shader_context *context, const struct source *source, unsigned int type)
 {
     if (type >= ARRAY_SIZE(targets) || !targets[type].name)
         fail_argument(context, API_ERROR_UNSUPPORTED_TARGET, "Target type %#x is unknown.", type);
@@ -286,7 +285,7 @@ static void compile(struct shader_context *context, void *data)
     job->scan = scan_begin(job->info);
 
     const struct source *source = find_source(context, job->info->source_type);
-    const struct target *target = find_target(context, source, job->info->target_type);
+    const struct target_type *target = find_target(context, source, job->info->target_type);
 
     read_source(context, job, source);
     target->write(context, job);

@@ -136,8 +136,8 @@ static bool find_pair(const struct vsir_program *program, const struct vsir_inst
         case VSIR_OP_IMAGE_SIZE:
         case VSIR_OP_IMAGE_LEVELS:
         case VSIR_OP_IMAGE_SAMPLES:
-        case VSIR_OP_RAW_LOAD:
-        case VSIR_OP_RAW_SIZE:
+        case VSIR_OP_BUFFER_LOAD:
+        case VSIR_OP_BUFFER_SIZE:
             break;
         default:
             return false;

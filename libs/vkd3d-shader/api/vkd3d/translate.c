@@ -4,15 +4,31 @@
 #include "pipeline/pipeline.h"
 #include "spirv/spirv.h"
 
-struct vkd3d_shader_code translate_to_spirv(struct vsir_program *program, const struct vkd3d_shader_compile_info *info)
+const struct target *run_passes(struct vsir_program *program, const struct vkd3d_shader_compile_info *info)
 {
-    struct vkd3d_shader_code code;
+    struct description *description = ARENA_NEW(program->arena, struct description, 1);
     struct pipeline pipeline;
 
     pipeline_init(&pipeline, program, find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_EXT_INSPECT_INFO),
             debug_setting(DEBUG_FORCE_VALIDATION));
     pipeline_run(&pipeline, PIPELINE_PREPARE);
+
+    description->program = program;
+    description->info = info;
+    describe_target(description);
+    describe_bindings(description);
+    describe_varyings(description);
+
+    pipeline.job.target = &description->target;
+    pipeline.job.layout = &description->layout;
+    pipeline_run(&pipeline, PIPELINE_LOWER);
     pipeline_run(&pipeline, PIPELINE_STRUCTURE);
-    spirv_write(program, info, &code);
-    return code;
+    return &description->target;
+}
+
+struct vkd3d_shader_code translate_to_spirv(struct vsir_program *program, const struct vkd3d_shader_compile_info *info)
+{
+    const struct spirv_binary binary = spirv_write(program, run_passes(program, info));
+
+    return (struct vkd3d_shader_code){binary.words, binary.count * sizeof(*binary.words)};
 }

@@ -1,0 +1,48 @@
+/* Decides which storage images state a format. One that does has a single channel, so it is left out wherever Vulkan
+ * allows. An atomic needs it, but the other entries of the same array or heap may have more channels, so there the
+ * atomic gets a view of its own. So does a compare-exchange of floats, which SPIR-V has only for integers. */
+#include "lower/support.h"
+
+static bool is_typed_uav(const struct vsir_resource *resource)
+{
+    return vsir_resource_is_uav(resource) && !vsir_resource_is_raw(resource);
+}
+
+static bool needs_format(const struct vsir_job *job, const struct vsir_resource *image)
+{
+    if (image->data_type >= VSIR_DATA_UINT64 || ((image->flags & VSIR_RESOURCE_ATOMIC) && image->count == 1))
+        return true;
+    return (image->flags & VSIR_RESOURCE_READ) && !(job->target->features & TARGET_FEATURE_FORMATLESS_READS);
+}
+
+static bool prepare(struct vsir_job *job)
+{
+    for (uint32_t i = 0; i < job->program->resources.count; ++i)
+    {
+        struct vsir_resource *resource = &job->program->resources.items[i];
+
+        if (is_typed_uav(resource) && needs_format(job, resource))
+            resource->flags |= VSIR_RESOURCE_HAS_FORMAT;
+    }
+    return true;
+}
+
+static void visit(struct vsir_job *job, vsir_id id)
+{
+    const struct vsir_instruction atomic = *vsir_get(job->program, id);
+    struct vsir_resource *image = vsir_resource_of(job->program, atomic.operands[0]), view;
+    const bool as_bits = vsir_data_scalar(image->data_type) == VSIR_F32 && atomic.literal != VSIR_ATOMIC_EXCHANGE;
+
+    if (!as_bits && (image->flags & VSIR_RESOURCE_HAS_FORMAT))
+        return;
+    if (image->flags & (VSIR_RESOURCE_READ | VSIR_RESOURCE_WRITTEN))
+        image->flags |= VSIR_RESOURCE_ALIASED;
+    view = *image;
+    view.flags |= VSIR_RESOURCE_HAS_FORMAT;
+    if (as_bits)
+        view.data_type = VSIR_DATA_UINT;
+    atomic.operands[0] = lower_view_handle(job, atomic.operands[0], MADE_ATOMIC_VIEW, as_bits, &view);
+}
+
+const struct vsir_pass lower_image_formats = {
+        .name = "image-formats", .prepare = prepare, .visit = visit, .ops = VSIR_OPS(VSIR_OP_IMAGE_ATOMIC)};

@@ -1,0 +1,37 @@
+/* The passes that turn Direct3D's operations into the target's. Each file opens with its pass's contract, and
+ * pipeline/passes.c gives their order. */
+#ifndef VKD3D_LOWER_H
+#define VKD3D_LOWER_H
+
+#include "vsir/pass.h"
+
+/* Arithmetic and waves. */
+extern const struct vsir_pass lower_helper_lanes;
+extern const struct vsir_pass lower_widen_16_bit;
+
+/* Fixed-function state. */
+extern const struct vsir_pass lower_fog;
+extern const struct vsir_pass lower_clip_planes;
+extern const struct vsir_pass lower_point_size;
+extern const struct vsir_pass lower_alpha_test;
+
+/* Inputs and outputs. */
+extern const struct vsir_pass lower_check_signatures;
+extern const struct vsir_pass lower_inputs;
+extern const struct vsir_pass lower_system_values;
+extern const struct vsir_pass lower_place_varyings;
+extern const struct vsir_pass lower_copy_outputs;
+extern const struct vsir_pass lower_swizzle_targets;
+extern const struct vsir_pass lower_pack_built_ins;
+
+/* Resources. */
+extern const struct vsir_pass lower_fence_uavs;
+extern const struct vsir_pass lower_image_formats;
+extern const struct vsir_pass lower_combine_samplers;
+extern const struct vsir_pass lower_counters;
+extern const struct vsir_pass lower_bind;
+extern const struct vsir_pass lower_constant_buffers;
+extern const struct vsir_pass lower_typed_buffers;
+extern const struct vsir_pass lower_raw_buffers;
+
+#endif

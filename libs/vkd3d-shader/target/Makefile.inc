@@ -1,0 +1,3 @@
+library_sources += \
+	%D%/layout.h \
+	%D%/target.h
