@@ -1,16 +1,23 @@
 check_PROGRAMS += %D%/run
+tests_passes_run_SOURCES = %D%/run.c %D%/settings.c %D%/settings.h
 tests_passes_run_LDADD = libtest-vsir.la
 TEST_EXTENSIONS += .vsir
 VSIR_LOG_COMPILER = %D%/run$(EXEEXT)
 
 pass_tests = \
+	%D%/bind.vsir \
+	%D%/buffers.vsir \
 	%D%/dead_code.vsir \
+	%D%/fixed_function.vsir \
+	%D%/helper_lanes.vsir \
 	%D%/lower_switches.vsir \
 	%D%/repair_values.vsir \
 	%D%/ssa_to_temps.vsir \
 	%D%/structurize.vsir \
 	%D%/temps_to_joins.vsir \
 	%D%/tidy.vsir \
-	%D%/tie_break_blocks.vsir
+	%D%/tie_break_blocks.vsir \
+	%D%/varyings.vsir \
+	%D%/widen_16_bit.vsir
 TESTS += $(pass_tests)
 EXTRA_DIST += $(pass_tests)

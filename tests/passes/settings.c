@@ -1,0 +1,193 @@
+#include "settings.h"
+
+#include <stdlib.h>
+
+struct field
+{
+    const char *name;
+    size_t offset, size;
+};
+
+#define NAMED(type, name, member) \
+    { \
+        name, offsetof(struct type, member), sizeof(((struct type *)0)->member) \
+    }
+#define FIELD(type, member) NAMED(type, #member, member)
+
+static const struct field target_fields[] = {
+        FIELD(target, extensions),
+        FIELD(target, features),
+        FIELD(target, is_opengl),
+        FIELD(target, native_minimum_precision),
+        FIELD(target, dual_source_blending),
+        FIELD(target, swizzled_targets),
+        /* A byte for each channel, the first lowest. */
+        NAMED(target, "swizzle0", swizzles[0]),
+        FIELD(target, free_specialisation_id),
+        {0},
+};
+
+struct named_parameter
+{
+    uint32_t name;
+    struct target_parameter value;
+};
+
+static const struct field parameter_fields[] = {
+        FIELD(named_parameter, name),
+        NAMED(named_parameter, "kind", value.kind),
+        NAMED(named_parameter, "type", value.type),
+        NAMED(named_parameter, "x", value.words[0]),
+        NAMED(named_parameter, "y", value.words[1]),
+        NAMED(named_parameter, "z", value.words[2]),
+        NAMED(named_parameter, "w", value.words[3]),
+        {0},
+};
+
+static const struct field layout_fields[] = {
+        FIELD(layout, address_table),
+        FIELD(layout, address_stride),
+        FIELD(layout, address_first),
+        FIELD(layout, heap_size),
+        FIELD(layout, has_patch_location),
+        FIELD(layout, patch_location),
+        FIELD(layout, has_varying_map),
+        FIELD(layout, has_stream_output),
+        {0},
+};
+
+static const struct field binding_fields[] = {
+        FIELD(binding, place),
+        FIELD(binding, descriptor),
+        FIELD(binding, set),
+        FIELD(binding, binding),
+        FIELD(binding, length),
+        FIELD(binding, index_offset),
+        FIELD(binding, block),
+        FIELD(binding, word),
+        FIELD(binding, shift),
+        FIELD(binding, is_non_uniform),
+        FIELD(binding, is_clamped),
+        FIELD(binding, highest_index),
+        FIELD(binding, word_count),
+        FIELD(binding, byte_offset),
+        FIELD(binding, offset_buffer),
+        FIELD(binding, offset_stride),
+        FIELD(binding, offset_first),
+        FIELD(binding, counter),
+        {0},
+};
+
+static const struct field combined_fields[] = {
+        FIELD(combined_sampler, image),
+        FIELD(combined_sampler, sampler),
+        FIELD(combined_sampler, record),
+        {0},
+};
+
+static const struct field placement_fields[] = {
+        FIELD(placement, signature),
+        FIELD(placement, is_per_primitive),
+        FIELD(placement, element),
+        FIELD(placement, location),
+        FIELD(placement, component),
+        {0},
+};
+
+static const struct field mapped_fields[] = {
+        FIELD(mapped_varying, source_row),
+        FIELD(mapped_varying, location),
+        FIELD(mapped_varying, component),
+        FIELD(mapped_varying, count),
+        {0},
+};
+
+static const struct field capture_fields[] = {
+        FIELD(captured_output, element),
+        FIELD(captured_output, row),
+        FIELD(captured_output, column),
+        FIELD(captured_output, count),
+        NAMED(captured_output, "buffer", capture.buffer),
+        NAMED(captured_output, "offset", capture.offset),
+        NAMED(captured_output, "stride", capture.stride),
+        {0},
+};
+
+struct reader
+{
+    struct shader_context *context;
+    const char *next;
+};
+
+static bool take_word(struct reader *r, const char *word, const char *followers)
+{
+    const size_t length = strlen(word);
+
+    if (strncmp(r->next, word, length) != 0 || !strchr(followers, r->next[length]))
+        return false;
+    r->next += length;
+    return true;
+}
+
+static void read_fields(struct reader *r, void *structure, const struct field *fields)
+{
+    while (*r->next++ == ' ')
+    {
+        const struct field *field = fields;
+        uint64_t value;
+        char *end;
+
+        while (field->name && !take_word(r, field->name, "="))
+            ++field;
+        if (!field->name)
+            fail_argument(r->context, 0, "There is no such field: %.20s", r->next);
+        value = strtoull(r->next + 1, &end, 0);
+        memcpy((char *)structure + field->offset, &value, field->size);
+        r->next = end;
+    }
+}
+
+#define READ_ITEM(r, vector, fields) \
+    read_fields(r, memset(VECTOR_PUSH(&(r)->context->arena, vector), 0, sizeof(*(vector)->items)), fields)
+
+static bool read_line(struct reader *r, struct settings *settings)
+{
+    struct layout *layout = &settings->layout;
+    struct named_parameter parameter = {0};
+    struct binding binding = {0};
+
+    if (take_word(r, "binding", " \n"))
+    {
+        read_fields(r, &binding, binding_fields);
+        layout_add(layout, &r->context->arena, binding);
+    }
+    else if (take_word(r, "parameter", " "))
+    {
+        read_fields(r, &parameter, parameter_fields);
+        settings->target.parameters[parameter.name % PARAMETER_COUNT] = parameter.value;
+    }
+    else if (take_word(r, "target", " "))
+        read_fields(r, &settings->target, target_fields);
+    else if (take_word(r, "layout", " "))
+        read_fields(r, layout, layout_fields);
+    else if (take_word(r, "combined", " "))
+        READ_ITEM(r, &layout->combined_samplers, combined_fields);
+    else if (take_word(r, "placement", " "))
+        READ_ITEM(r, &layout->placements, placement_fields);
+    else if (take_word(r, "mapped", " "))
+        READ_ITEM(r, &layout->varying_map, mapped_fields);
+    else if (take_word(r, "capture", " "))
+        READ_ITEM(r, &layout->captures, capture_fields);
+    else
+        return false;
+    return true;
+}
+
+const char *read_settings(struct shader_context *context, const char *text, struct settings *settings)
+{
+    struct reader r = {context, text};
+
+    while (read_line(&r, settings))
+        continue;
+    return r.next;
+}
