@@ -24,6 +24,7 @@ for ending in "\0" * 7, "\x1a", "\r\n\x1aleft over\0\x01", "\0\x1a":
     check_gives({"main.hlsl": returning(1) + ending}, 1)
     check_gives({"main.hlsl": '#include "a.h"\n' + returning("A"), "a.h": "#define A 2" + ending}, 2)
 
+check_gives({"main.hlsl": ("// one\n#define A \\\n5\n" + returning("A")).replace("\n", "\r")}, 5)
 check_gives({"main.hlsl": '#include "common\\lighting.hlsli"\n' + returning("A"), "Common/Lighting.hlsli": "#define A 3"}, 3)
 check_gives({"main.hlsl": '#include "a.h"\n' + returning("A"), "A.h": "#define A 1", "a.h": "#define A 2"}, 2)
 

@@ -44,7 +44,7 @@ static bool read_file(struct preprocessor *pp, char *path, struct pp_file *file,
         string_buffer_printf(tried, "%s\"%s\"", tried->length ? ", " : " Tried ", path);
         return false;
     }
-    size = status.st_size < PP_MAX_SOURCE_BYTES ? (size_t)status.st_size : PP_MAX_SOURCE_BYTES + 1;
+    size = (uint64_t)status.st_size < PP_MAX_SOURCE_BYTES ? (size_t)status.st_size : PP_MAX_SOURCE_BYTES + 1;
     text = arena_alloc(pp->arena, size + 1, 1);
     if (!(stream = fopen(path, "rb")))
         return false;

@@ -3,12 +3,13 @@
 #include "hlsl/preprocessor/preprocessor.h"
 
 #define YY_DECL static enum pp_token_kind scan_kind(void *yyscanner)
+#define YY_INPUT(buffer, result, size) ((result) = 0)
 #define YY_FATAL_ERROR(message) fail_invalid(yyget_extra(yyscanner), PP_ERROR_SYNTAX, "%s.", message)
 /* Flex defines this whether or not YY_FATAL_ERROR uses it. */
 static void yy_fatal_error(const char *message, void *scanner) __attribute__((unused));
 }
 
-%option 8bit never-interactive reentrant warn nodefault
+%option 8bit full never-interactive reentrant warn nodefault
 %option prefix="pp_yy" extra-type="struct shader_context *"
 %option noinput nounput nounistd noyywrap noyyalloc noyyrealloc noyyfree
 

@@ -59,11 +59,19 @@ static struct pp_symbol *find_symbol(const struct preprocessor *pp, const struct
     return NULL;
 }
 
+static uint64_t initial_bit(const struct pp_token *name)
+{
+    return (uint64_t)1 << ((unsigned char)name->text[0] % 64);
+}
+
 static struct pp_macro *find_macro(const struct preprocessor *pp, const struct pp_token *name)
 {
+    const struct pp_symbol *symbol;
     uint64_t key;
-    const struct pp_symbol *symbol = find_symbol(pp, name, &key);
 
+    if (!(pp->initials[name->length % ARRAY_SIZE(pp->initials)] & initial_bit(name)))
+        return NULL;
+    symbol = find_symbol(pp, name, &key);
     return symbol ? symbol->macro : NULL;
 }
 
@@ -79,6 +87,7 @@ static void set_macro(struct preprocessor *pp, const struct pp_token *name, stru
         *hash_table_slot(pp->arena, &pp->symbol_numbers, name->length, key) = pp->symbols.count;
     }
     symbol->macro = macro;
+    pp->initials[name->length % ARRAY_SIZE(pp->initials)] |= initial_bit(name);
 }
 
 bool pp_is_defined(const struct preprocessor *pp, const struct pp_token *name)

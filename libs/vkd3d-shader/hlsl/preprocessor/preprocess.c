@@ -80,20 +80,42 @@ static void move_to_line(struct preprocessor *pp, const struct source_location *
         end_line(pp);
 }
 
+/* This is most of the output, so it writes to the buffer directly. */
+static void write_spaced(struct preprocessor *pp, uint32_t space_count, const char *text, uint32_t length)
+{
+    struct string_buffer *output = &pp->output;
+    const size_t wanted = (size_t)output->length + space_count + length + 1;
+    char *to;
+
+    if (UNLIKELY(wanted > output->capacity))
+        output->text = arena_grow_array(pp->arena, output->text, output->length, &output->capacity, wanted, 1);
+    to = output->text + output->length;
+    if (space_count > 1)
+        memset(to, ' ', space_count);
+    else
+        *to = ' ';
+    to += space_count;
+    if (length > 1)
+        memcpy(to, text, length);
+    else
+        *to = *text;
+    to[length] = 0;
+    output->length += space_count + length;
+    pp->position.column += space_count + length;
+}
+
 static void write_token(struct preprocessor *pp, const struct pp_token *token)
 {
-    static const char spaces[] = "                                ";
-    bool needs_space;
+    uint32_t space_count;
 
-    move_to_line(pp, &token->location);
+    if (token->location.line != pp->position.line || token->location.name != pp->position.name)
+        move_to_line(pp, &token->location);
     /* Tokens that were not side by side must not run together, and a stray "#" must not start a directive. */
-    needs_space =
+    space_count =
             pp->position.column > 1 ? token->follows_space || token->text != pp->previous_end : token->text[0] == '#';
-    if (needs_space)
-        write_text(pp, spaces, 1);
-    while (pp->position.column < token->location.column)
-        write_text(pp, spaces, min_u32(sizeof(spaces) - 1, token->location.column - pp->position.column));
-    write_text(pp, token->text, token->length);
+    if (token->location.column > pp->position.column)
+        space_count = token->location.column - pp->position.column;
+    write_spaced(pp, space_count, token->text, token->length);
     pp->previous_end = token->text + token->length;
 }
 

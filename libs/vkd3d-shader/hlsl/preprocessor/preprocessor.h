@@ -139,6 +139,8 @@ struct preprocessor
     VECTOR(struct pp_conditional) conditionals;
     pp_token_list directive;
 
+    /* By the length of a name, the first letters that macros have had. Most names need no lookup. */
+    uint64_t initials[16];
     struct hash_table symbol_numbers;
     VECTOR(struct pp_symbol) symbols;
     /* Two stacks, so that expansion reuses its memory: tokens to read before the file's, and lists being built. */

@@ -8,33 +8,44 @@ static bool starts_with(const struct vkd3d_shader_code *code, const char *prefix
     return code->size >= strlen(prefix) && !memcmp(code->code, prefix, strlen(prefix));
 }
 
+static void replace_all(char *text, size_t length, char from, char to)
+{
+    for (char *const end = text + length; (text = memchr(text, from, (size_t)(end - text)));)
+        *text++ = to;
+}
+
+/* Returns the length of the line end at the start of the text, or 0. */
+static size_t line_end_length(const char *text, const char *end, char line_end)
+{
+    const size_t length = 1 + (text < end && *text == '\r' && line_end == '\n');
+
+    return length <= (size_t)(end - text) && text[length - 1] == line_end ? length : 0;
+}
+
 /* Callers often count the terminating null byte in a source's size, so it reads as a space. Ctrl-Z ends a text file
- * on Windows. */
+ * on Windows. A carriage return ends a line only in a file that has no other line ends. */
 static uint32_t copy_clean_text(struct preprocessor *pp, struct pp_file *file)
 {
-    const char *from = file->code.code;
-    const char *end = file->code.size ? memchr(from, CTRL_Z, file->code.size) : NULL;
-    const size_t size = end ? (size_t)(end - from) : file->code.size;
-    char *to = file->text = arena_alloc(pp->arena, size + 2, 1);
+    const char *start = file->code.size ? file->code.code : "", *stop = memchr(start, CTRL_Z, file->code.size);
+    const char *from = start + (starts_with(&file->code, "\xef\xbb\xbf") ? 3 : 0);
+    const char *const end = stop ? stop : start + file->code.size;
+    const char line_end = memchr(from, '\n', (size_t)(end - from)) ? '\n' : '\r';
+    char *to = file->text = arena_alloc(pp->arena, (size_t)(end - from) + 2, 1);
     uint32_t length = 0;
 
-    for (size_t i = starts_with(&file->code, "\xef\xbb\xbf") ? 3 : 0; i < size; ++i)
+    while (from < end)
     {
-        const char c = from[i];
+        const char *backslash = memchr(from, '\\', (size_t)(end - from)), *next = backslash ? backslash + 1 : end;
+        const size_t skipped = line_end_length(next, end, line_end);
 
-        if (UNLIKELY(c == '\\'))
-        {
-            const size_t newline = i + 1 + (i + 1 < size && from[i + 1] == '\r');
-
-            if (newline < size && from[newline] == '\n')
-            {
-                *VECTOR_PUSH(pp->arena, &file->continuations) = length;
-                i = newline;
-                continue;
-            }
-        }
-        to[length++] = (char)(c == '\r' || !c ? ' ' : c);
+        memcpy(to + length, from, (size_t)(next - from));
+        length += (uint32_t)(next - from);
+        if (skipped)
+            *VECTOR_PUSH(pp->arena, &file->continuations) = --length;
+        from = next + skipped;
     }
+    replace_all(to, length, '\r', line_end == '\r' ? '\n' : ' ');
+    replace_all(to, length, 0, ' ');
     to[length] = to[length + 1] = 0;
     return length;
 }

@@ -125,7 +125,7 @@ static struct hlsl_expression *opaque(struct hlsl_compiler *c, const struct hlsl
 %type <name> name
 %type <type> simple_type type
 %type <specifier> specifier type_definitions
-%type <expression> primary postfix unary arithmetic binary conditional assignment expression optional_expression
+%type <expression> postfix unary arithmetic binary assignment expression optional_expression
 %type <expression> case_label sampler_state
 %type <expressions> arguments argument_list initializer_list initializer_items
 %type <block> declaration statement statements compound for_start simple_statement plain_statement if_head
@@ -443,7 +443,8 @@ strings:
         }
     | strings STRING                                { string_buffer_puts($$ = $1, $2); }
 
-primary:
+/* Each level of the grammar costs a reduction for every operand, so there are as few as there can be. */
+postfix:
       LITERAL
     | "true"                                        { $$ = hlsl_literal(c, HLSL_BOOL, 1); }
     | "false"                                       { $$ = hlsl_literal(c, HLSL_BOOL, 0); }
@@ -456,6 +457,11 @@ primary:
     | "compile" name name '(' arguments ')'         { $$ = opaque(c, &hlsl_null_type, NULL); }
     | "CompileShader" '(' name ',' name '(' arguments ')' ')'
                                                     { $$ = opaque(c, &hlsl_null_type, NULL); }
+    | postfix '[' expression ']'                    { AT(@2); $$ = DONE(hlsl_subscript(c, $1, $3)); }
+    | postfix '.' name                              { AT(@3); $$ = DONE(hlsl_member(c, $1, $3)); }
+    | postfix '.' name '(' arguments ')'            { AT(@3); $$ = DONE(hlsl_call_method(c, $1, $3, &$5)); }
+    | postfix "++"                                  { $$ = DONE(hlsl_increment(c, HLSL_ADD, $1, true)); }
+    | postfix "--"                                  { $$ = DONE(hlsl_increment(c, HLSL_SUBTRACT, $1, true)); }
 
 arguments:
       %empty                                        { $$ = NO_ITEMS; }
@@ -464,14 +470,6 @@ arguments:
 argument_list:
       assignment                                    { $$ = NO_ITEMS; HLSL_PUSH(c, &$$) = $1; }
     | argument_list ',' assignment                  { $$ = $1; HLSL_PUSH(c, &$$) = $3; }
-
-postfix:
-      primary
-    | postfix '[' expression ']'                    { AT(@2); $$ = DONE(hlsl_subscript(c, $1, $3)); }
-    | postfix '.' name                              { AT(@3); $$ = DONE(hlsl_member(c, $1, $3)); }
-    | postfix '.' name '(' arguments ')'            { AT(@3); $$ = DONE(hlsl_call_method(c, $1, $3, &$5)); }
-    | postfix "++"                                  { $$ = DONE(hlsl_increment(c, HLSL_ADD, $1, true)); }
-    | postfix "--"                                  { $$ = DONE(hlsl_increment(c, HLSL_SUBTRACT, $1, true)); }
 
 unary:
       postfix
@@ -511,12 +509,9 @@ binary:
     | binary "&&" binary                            { $$ = BINARY(LOGIC_AND, $1, @2, $3); }
     | binary "||" binary                            { $$ = BINARY(LOGIC_OR, $1, @2, $3); }
 
-conditional:
+assignment:
       binary
     | binary '?' expression ':' assignment          { AT(@2); $$ = DONE(hlsl_conditional(c, $1, $3, $5)); }
-
-assignment:
-      conditional
     | unary '=' assignment                          { AT(@2); $$ = DONE(hlsl_assign(c, HLSL_ASSIGN, $1, $3)); }
     | unary COMPOUND_ASSIGNMENT assignment          { AT(@2); $$ = DONE(hlsl_assign(c, $2, $1, $3)); }
 

@@ -194,6 +194,16 @@ static void load_leaf(struct hlsl_compiler *c, const struct hlsl_place *place, c
 {
     const uint32_t flags = type->class == HLSL_OBJECT ? HLSL_NODE_OBJECT : type->base == HLSL_BOOL ? HLSL_NODE_BOOL : 0;
 
+    /* Most often it is one whole scalar or vector. */
+    if (place->is_regular && type->class != HLSL_MATRIX && type->size.words == place->run && !type->has_doubles
+            && place->words[type->columns - 1] == type->columns - 1)
+    {
+        const struct hlsl_value value = load_run(c, place, 0, type->columns, flags);
+
+        for (uint32_t i = 0; i < type->columns; ++i)
+            values[i] = hlsl_lane(value, i);
+        return;
+    }
     for (uint32_t left = (1u << type->size.components) - 1; left;)
     {
         struct run run = find_run(place, type, __builtin_ctz(left));
