@@ -6,7 +6,8 @@ hlsl_compiler_tests = \
 	%D%/language.py \
 	%D%/memory.py \
 	%D%/programs.py \
-	%D%/reflection.py
+	%D%/reflection.py \
+	%D%/tessellation.py
 
 check_PROGRAMS += %D%/stack
 TESTS += $(hlsl_compiler_tests) %D%/stack

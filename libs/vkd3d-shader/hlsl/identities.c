@@ -157,6 +157,24 @@ static bool fold_bounded_comparison(
     return true;
 }
 
+/* Likewise for floats. The minimum of a NaN and a number is the number. */
+static bool fold_comparison_with_minimum(
+        struct hlsl_compiler *c, enum hlsl_op op, const struct hlsl_value *sources, struct hlsl_value *result)
+{
+    const bool is_less = op == HLSL_OP_LT;
+    const struct hlsl_value number = sources[!is_less], least = sources[is_less];
+    const struct hlsl_value *limits = least.node->sources;
+    struct hlsl_value limit;
+
+    if (least.node->op != HLSL_OP_MIN || !hlsl_is_constant(limits[!hlsl_is_constant(limits[0])]))
+        return false;
+    limit = hlsl_swizzle(limits[!hlsl_is_constant(limits[0])], least);
+    *result = hlsl_uint(c, 0);
+    if (is_less)
+        return hlsl_constant_lane(hlsl_fold_constants(c, HLSL_OP_GE, HLSL_VALUES(number, limit), 1), 0);
+    return hlsl_constant_lane(hlsl_fold_constants(c, HLSL_OP_LT, HLSL_VALUES(limit, number), 1), 0);
+}
+
 bool hlsl_fold(struct hlsl_compiler *c, enum hlsl_op op, const struct hlsl_value *sources, uint32_t count,
         uint32_t width, struct hlsl_value *result)
 {
@@ -173,6 +191,8 @@ bool hlsl_fold(struct hlsl_compiler *c, enum hlsl_op op, const struct hlsl_value
         *result = hlsl_fold_constants(c, op, sources, count, width);
     else if (c->may_refactor && (*result = refactor(c, op, sources)).node)
         *result = hlsl_lanes(*result, 0, width);
+    else if (op == HLSL_OP_LT || op == HLSL_OP_GE)
+        return width == 1 && fold_comparison_with_minimum(c, op, sources, result);
     else
         return width == 1 && op >= HLSL_OP_ILT && op <= HLSL_OP_UGE && fold_bounded_comparison(c, op, sources, result);
     return true;

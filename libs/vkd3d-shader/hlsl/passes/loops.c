@@ -97,7 +97,8 @@ static enum wish scan_nested(struct specialiser *s, const struct hlsl_node *cons
 
 static bool may_limit(const struct hlsl_node *node)
 {
-    return node->op == HLSL_OP_AND || node->op == HLSL_OP_IMIN || node->op == HLSL_OP_UMIN || node->op == HLSL_OP_UREM;
+    return node->op == HLSL_OP_AND || node->op == HLSL_OP_IMIN || node->op == HLSL_OP_UMIN || node->op == HLSL_OP_UREM
+            || node->op == HLSL_OP_MIN;
 }
 
 /* Whether a test that is not known yet may become so, as "i < 4 && i < n" and "i < min(n, 4)" do. */

@@ -76,21 +76,31 @@ static void give(struct hlsl_compiler *c, struct hlsl_expression *argument, stru
     hlsl_write_back(c, argument, hlsl_wrap(c, hlsl_vector_type(c, HLSL_FLOAT, width), value));
 }
 
+/* Below 3, an odd inside factor follows the edges unscaled, or the ring inside them would snap into place. It also
+ * keeps up with the other axis. */
+static struct hlsl_value raise_small_factors(struct hlsl_compiler *c, struct hlsl_value inside, struct hlsl_value edges)
+{
+    const struct hlsl_value ring = OP2(MIN, clamp_factors(c, edges), F(3.0f));
+    const struct hlsl_value raised = OP3(SELECT, OP2(LT, inside, F(3.0f)), ring, inside);
+    const struct hlsl_value larger = OP2(MAX, hlsl_lane(raised, 0), hlsl_lane(raised, 1));
+
+    return OP2(MAX, raised, OP2(MIN, larger, F(3.0f)));
+}
+
 static void process_patch(struct hlsl_compiler *c, const struct patch_kind *kind, enum reduction reduction,
         struct hlsl_expression *const *x)
 {
-    const struct hlsl_value edges = clamp_factors(c, hlsl_vector(c, x[0], HLSL_FLOAT, kind->edge_count));
+    const struct hlsl_value given = hlsl_vector(c, x[0], HLSL_FLOAT, kind->edge_count);
+    const struct hlsl_value edges = OP2(MAX, given, F(1.0f));
     const struct hlsl_value scale = OP1(SATURATE, hlsl_vector(c, x[1], HLSL_FLOAT, kind->scale_count));
-    const struct hlsl_value unrounded = OP2(MUL, reduce(c, kind, reduction, edges), scale);
-    const struct hlsl_value inside = round_factors(c, clamp_factors(c, unrounded));
-    /* Below 3, an odd inside factor follows the edges unscaled, or the ring inside them would snap into place. */
-    const struct hlsl_value ring = OP2(MIN, reduce(c, kind, reduction == MAXIMUM ? MAXIMUM : AVERAGE, edges), F(3.0f));
-    const struct hlsl_value is_small = OP2(LT, inside, F(3.0f));
-    const struct hlsl_value follows_edges = OP2(AND, is_small, IS(FRACTIONAL_ODD));
+    const struct hlsl_value scaled = clamp_factors(c, OP2(MUL, reduce(c, kind, reduction, edges), scale));
+    const struct hlsl_value odd =
+            raise_small_factors(c, scaled, reduce(c, kind, reduction == MAXIMUM ? MAXIMUM : AVERAGE, edges));
+    const struct hlsl_value inside = OP3(SELECT, IS(FRACTIONAL_ODD), odd, scaled);
 
-    give(c, x[2], round_factors(c, edges), kind->edge_count);
-    give(c, x[3], OP3(SELECT, follows_edges, ring, inside), kind->inside_count);
-    give(c, x[4], unrounded, kind->inside_count);
+    give(c, x[2], round_factors(c, clamp_factors(c, edges)), kind->edge_count);
+    give(c, x[3], round_factors(c, inside), kind->inside_count);
+    give(c, x[4], inside, kind->inside_count);
 }
 
 static void process_isoline(struct hlsl_compiler *c, struct hlsl_expression *const *x)
