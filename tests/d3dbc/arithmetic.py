@@ -3,8 +3,8 @@ from d3dbc.execution import HEADER, modelled_test, run_scripts
 from harness import finish
 
 CONSTANTS = {"c0": [0.75, -1.5, 2.25, 0.5], "c1": [-2.0, 0.25, 2.25, 3.0], "c2": [1.25, 4.0, -0.5, -3.5],
-             "c3": [0.0, 0.0, 0.0, 0.0], "c4": [2.5, -2.5, 1.49, -0.51], "c5": [9.0, 8.0, 7.0, 6.0],
-             "c255": [1.0, 2.0, 3.0, 4.0], "c256": [5.0, 5.0, 5.0, 5.0]}
+             "c3": [0.0, 0.0, 0.0, 0.0], "c4": [2.51, -2.5, 1.49, -0.51], "c5": [9.0, 8.0, 7.0, 6.0],
+             "c6": [1 / 32, 0.5, 0, 0], "c255": [1.0, 2.0, 3.0, 4.0], "c256": [5.0, 5.0, 5.0, 5.0]}
 
 PIXEL = """add r0, c0, -c1.wzyx | sub r0.xz, c0_abs, c1 | mul_sat r0, c0, c2 | mad r0, -c0_abs, c1.y, c2 | min r0, c0, c1
 max r0, c0, c1 | lrp r0, c0, c1, c2 | frc r0, c0 | abs r0, c2 | cmp r0, c0, c1, c2 | cmp r0, -c3, c1, c2
@@ -41,6 +41,7 @@ run_scripts({
     "pixel": cases(PIXEL, "ps_3_0", "mov oC0, r0", 64),
     "vertex": cases(VERTEX, "vs_2_0; dcl_position v0", "mov oPos, v0; mov oT0, r0", 64),
     "old-vertex": cases(OLD_VERTEX, "vs_1_1", "mov oPos, v0; mov oT0, r0", 64),
-    "old-pixel": cases(OLD_PIXEL, "ps_1_4", "", 0),
+    "old-pixel": cases(OLD_PIXEL, "ps_1_4", "mad r0, r0, c6.x, c6.y", 0),
+    "clamped": HEADER + modelled_test("ps_1_1; add r0, c0, c0", CONSTANTS),
 })
 finish()

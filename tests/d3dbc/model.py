@@ -34,7 +34,7 @@ EACH = {
     "slt": lambda x, y: float(x < y), "sge": lambda x, y: float(x >= y), "frc": lambda x: x - math.floor(x),
     "cmp": lambda x, y, z: y if x >= 0 else z, "cnd": lambda x, y, z: y if x > 0.5 else z,
     "sgn": lambda x, *scratch: float(x > 0) - float(x < 0),
-    "mova": lambda x: math.copysign(math.floor(abs(x) + 0.5), x),
+    "mova": round,
 }
 WHOLE = {
     "rcp": lambda v: [1 / v[3] if v[3] else math.inf] * 4,
@@ -180,4 +180,5 @@ def execute(text, constants, result):
         machine.run(0)
     except Return:
         pass
-    return machine.registers[result]
+    values = machine.registers[result]
+    return [max(0, min(value, 1)) for value in values] if text.startswith("ps_1") else values

@@ -173,12 +173,14 @@ static uint32_t output_row(const struct d3dbc_reader *r, const struct vsir_eleme
     return d3dbc_is_pixel_model_1(r) ? D3DBC_ROW_FIRST_TEMP : element->first_register;
 }
 
-/* Before model 3, colours are clamped, and what is not written is white for the diffuse colour and (0, 0, 0, 1) for
- * the rest. */
+/* Colours are clamped in ps_1_x, and in vertex shaders before model 3. What those leave unwritten is white for the
+ * diffuse colour, and (0, 0, 0, 1) for the rest. */
 static vsir_id final_value(struct d3dbc_reader *r, uint32_t row, uint32_t component)
 {
     const vsir_id slot = d3dbc_slots(r, row)[component];
 
+    if (d3dbc_is_pixel_model_1(r) && row != D3DBC_ROW_DEPTH)
+        return vsir_d3d_saturate(&r->b, ssa_as(&r->ssa, slot, VSIR_F32));
     if (r->shader->is_pixel || !d3dbc_is_before(r->shader, 3, 0))
         return ssa_as(&r->ssa, slot, VSIR_F32);
     if (!slot)

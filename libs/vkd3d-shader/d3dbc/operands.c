@@ -188,19 +188,15 @@ uint32_t d3dbc_written_mask(const struct d3dbc_operand *destination)
     return is_scalar_output(destination) ? destination->mask != 0 : destination->mask;
 }
 
-/* "mova" rounds to nearest, with halves away from zero. Model 1's "mov" rounds down. */
+/* "mova" rounds to nearest, and halves to even. Model 1's "mov" rounds down. */
 static vsir_id to_address(struct d3dbc_reader *r, vsir_id value)
 {
+    const bool rounds_down = r->instruction->opcode != D3DBC_OP_MOVA && d3dbc_is_before(r->shader, 2, 0);
     const vsir_id highest = d3dbc_float(r, ADDRESS_LIMIT), lowest = negate(r, highest);
 
     value = vsir_build(&r->b, VSIR_OP_FCLAMP, VSIR_F32, 0, WORDS(value, lowest, highest));
-    if (r->instruction->opcode != D3DBC_OP_MOVA && d3dbc_is_before(r->shader, 2, 0))
-        return vsir_build1(&r->b, VSIR_OP_FTOS, VSIR_U32, d3dbc_unary(r, VSIR_OP_FLOOR, value));
-
-    const vsir_id up = d3dbc_float(r, 0.5f), down = negate(r, up);
-    const vsir_id half = vsir_build_select(&r->b, d3dbc_test(r, VSIR_OP_FOLT, value, r->zero), down, up);
-
-    return vsir_build1(&r->b, VSIR_OP_FTOS, VSIR_U32, d3dbc_binary(r, VSIR_OP_FADD, value, half));
+    value = d3dbc_unary(r, rounds_down ? VSIR_OP_FLOOR : VSIR_OP_ROUND_EVEN, value);
+    return vsir_build1(&r->b, VSIR_OP_FTOS, VSIR_U32, value);
 }
 
 static vsir_id modify_result(struct d3dbc_reader *r, const struct d3dbc_operand *destination, vsir_id value)
