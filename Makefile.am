@@ -42,6 +42,7 @@ include tests/cfg/Makefile.inc
 include tests/hlsl-compiler/Makefile.inc
 include tests/passes/Makefile.inc
 include tests/d3dbc/Makefile.inc
+include tests/effects/Makefile.inc
 include tests/tpf/Makefile.inc
 include tests/vsir/Makefile.inc
 include tests/vulkan/Makefile.inc

@@ -46,16 +46,6 @@ const struct target_format *find_target_format(const char *name)
     return NULL;
 }
 
-bool is_source_supported(const struct source_format *source)
-{
-    unsigned int count;
-    const enum vkd3d_shader_source_type *types = vkd3d_shader_get_supported_source_types(&count);
-
-    while (count && types[count - 1] != source->type)
-        --count;
-    return count;
-}
-
 bool is_target_supported(const struct source_format *source, const struct target_format *target)
 {
     unsigned int count;
@@ -144,10 +134,7 @@ void print_source_formats(void)
 {
     puts("Supported source types:");
     for (size_t i = 0; i < ARRAY_SIZE(source_formats); ++i)
-    {
-        if (is_source_supported(&source_formats[i]))
-            printf("  %-13s %s.\n", source_formats[i].name, source_formats[i].description);
-    }
+        printf("  %-13s %s.\n", source_formats[i].name, source_formats[i].description);
 }
 
 void print_target_formats(const struct source_format *source)

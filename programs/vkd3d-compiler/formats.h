@@ -20,11 +20,10 @@ struct source_format
     const char *default_target;
 };
 
-/* These know upstream's types that the library lacks too, so that those are refused by name. NULL if unknown. */
+/* These know upstream's targets that the library lacks too, so that those are refused by name. NULL if unknown. */
 const struct source_format *find_source_format(const char *name);
 const struct target_format *find_target_format(const char *name);
 
-bool is_source_supported(const struct source_format *source);
 bool is_target_supported(const struct source_format *source, const struct target_format *target);
 
 bool is_d3dbc_version(uint32_t token);

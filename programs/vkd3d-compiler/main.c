@@ -64,8 +64,6 @@ static void print_targets(const struct options *options)
     const struct source_format *source =
             options->source ? options->source : find_source_format(expects_hlsl(options) ? "hlsl" : "dxbc-tpf");
 
-    if (!is_source_supported(source))
-        die("The source type %s is not supported. (%s.)", source->name, source->description);
     print_target_formats(source);
 }
 

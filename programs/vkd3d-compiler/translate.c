@@ -191,8 +191,6 @@ static char *choose_formats(struct request *request)
 
     if (options->action == ACTION_PREPROCESS)
         return is_hlsl ? NULL : format_text("-E takes HLSL, and this is %s.", source->name);
-    if (!is_source_supported(source))
-        return format_text("The source type %s is not supported. (%s.)", source->name, source->description);
     if (options->action == ACTION_LIST_ENTRY_POINTS)
     {
         return source->type == VKD3D_SHADER_SOURCE_DXBC_DXIL

@@ -37,6 +37,8 @@ static void check_output(unsigned int source, unsigned int target, struct vkd3d_
         CHECK(out.size > 32 && !memcmp(out.code, "DXBC", 4));
     else if (CHECK_EQ(strlen(out.code), out.size) && target == VKD3D_SHADER_TARGET_SPIRV_TEXT)
         CHECK_CONTAINS(out.code, "OpEntryPoint Fragment");
+    else if (source == VKD3D_SHADER_SOURCE_FX || source == VKD3D_SHADER_SOURCE_TX)
+        CHECK_CONTAINS(out.code, source == VKD3D_SHADER_SOURCE_FX ? "// fx_2_0" : "tx_1_0");
     else
         CHECK_CONTAINS(out.code, source == VKD3D_SHADER_SOURCE_D3D_BYTECODE ? "tex t0" : "sample");
 }
@@ -45,7 +47,14 @@ static struct vkd3d_shader_code example_of(unsigned int source)
 {
     /* ps_1_1; tex t0; mov r0, t0 */
     static const uint32_t d3dbc[] = {0xffff0101, 0x42, 0xb00f0000, 0x1, 0x800f0000, 0xb0e40000, 0xffff};
+    /* These two are empty. */
+    static const uint32_t effect[] = {0xfeff0901, 0, 0, 0, 0, 0, 0, 0};
+    static const uint32_t texture_shader[] = {0x54580100, 0x0002fffe, 0x434c5846, 0, 0xffff};
 
+    if (source == VKD3D_SHADER_SOURCE_FX)
+        return copy_of(effect, sizeof(effect));
+    if (source == VKD3D_SHADER_SOURCE_TX)
+        return copy_of(texture_shader, sizeof(texture_shader));
     if (source == VKD3D_SHADER_SOURCE_D3D_BYTECODE)
         return copy_of(d3dbc, sizeof(d3dbc));
     return source == VKD3D_SHADER_SOURCE_HLSL ? read_fixture("simple-ps", "hlsl") : load_shader("simple-ps", source);
@@ -84,8 +93,8 @@ static void test_types(void)
         }
         free_copy(code);
     }
-    /* TPF, DXIL, d3dbc and HLSL to binary, text and d3d-asm, and HLSL to TPF. */
-    CHECK_EQ(listed, 13);
+    /* TPF, DXIL, d3dbc and HLSL to binary, text and d3d-asm; HLSL to TPF; effects and tx to d3d-asm. */
+    CHECK_EQ(listed, 15);
 }
 
 static struct vkd3d_shader_code must_compile(const struct vkd3d_shader_compile_info *info)

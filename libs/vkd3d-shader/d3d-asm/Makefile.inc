@@ -3,6 +3,11 @@ library_sources += \
 	%D%/d3d_asm.h \
 	%D%/d3dbc.c \
 	%D%/declarations.c \
+	%D%/effect.c \
+	%D%/effect.h \
+	%D%/effect_2.c \
+	%D%/effect_4.c \
+	%D%/expression.c \
 	%D%/operands.c \
 	%D%/printer.h \
 	%D%/signatures.c

@@ -1,4 +1,4 @@
-/* Direct3D assembly for shader models 1 to 5.1, in fxc's spelling. */
+/* Direct3D assembly for shader models 1 to 5.1, in fxc's spelling, and listings of effects and texture shaders. */
 #ifndef VKD3D_D3D_ASM_H
 #define VKD3D_D3D_ASM_H
 
@@ -12,5 +12,10 @@ void d3d_asm_write(struct shader_context *context, const struct dxbc_container *
         struct string_buffer *text);
 void d3d_asm_write_d3dbc(struct shader_context *context, const struct d3dbc_shader *shader, uint32_t formatting,
         struct string_buffer *text);
+/* The source is an effect, or a container with one. */
+void d3d_asm_write_effect(struct shader_context *context, const struct vkd3d_shader_code *source, uint32_t formatting,
+        struct string_buffer *text);
+void d3d_asm_write_texture_shader(struct shader_context *context, const struct vkd3d_shader_code *source,
+        uint32_t formatting, struct string_buffer *text);
 
 #endif

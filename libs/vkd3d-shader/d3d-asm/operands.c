@@ -65,7 +65,7 @@ void asm_print_word(const struct asm_printer *p, uint32_t bits, char type)
     asm_colour(p, ASM_PLAIN);
 }
 
-static void print_double(const struct asm_printer *p, const uint32_t words[2])
+void asm_print_double(const struct asm_printer *p, const uint32_t words[2])
 {
     double value;
 
@@ -93,7 +93,7 @@ static void print_immediate(const struct asm_printer *p, const struct tpf_operan
     {
         asm_put(p, i ? ", " : "");
         if (is_double)
-            print_double(p, &operand->values[i]);
+            asm_print_double(p, &operand->values[i]);
         else
             asm_print_word(p, operand->values[i], type);
     }

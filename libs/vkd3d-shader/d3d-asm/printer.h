@@ -40,6 +40,7 @@ void asm_print_name(const struct asm_printer *p, const char *const *names, size_
 void asm_print_mask(const struct asm_printer *p, uint32_t mask);
 /* "type" is a letter of dxbc/tpf_opcodes.def. */
 void asm_print_word(const struct asm_printer *p, uint32_t bits, char type);
+void asm_print_double(const struct asm_printer *p, const uint32_t words[2]);
 void asm_print_operand(const struct asm_printer *p, const struct tpf_operand *operand, char type);
 void asm_print_dimension(const struct asm_printer *p, uint32_t dimension);
 void asm_print_return_types(const struct asm_printer *p, uint32_t types);
@@ -48,6 +49,7 @@ void asm_print_return_types(const struct asm_printer *p, uint32_t types);
 void asm_print_declaration(const struct asm_printer *p, const struct tpf_instruction *instruction);
 
 /* signatures.c */
-void asm_print_signatures(const struct asm_printer *p, const struct vkd3d_shader_signature signatures[VSIR_SIGNATURE_COUNT]);
+void asm_print_signatures(
+        const struct asm_printer *p, const struct vkd3d_shader_signature signatures[VSIR_SIGNATURE_COUNT]);
 
 #endif

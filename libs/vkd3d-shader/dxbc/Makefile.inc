@@ -10,6 +10,8 @@ library_sources += \
 	%D%/d3dbc_opcodes.def \
 	%D%/d3dbc_signature.c \
 	%D%/d3dbc_signature.h \
+	%D%/fx_format.h \
+	%D%/fx_states.c \
 	%D%/root_signature.c \
 	%D%/root_signature.h \
 	%D%/signature.c \

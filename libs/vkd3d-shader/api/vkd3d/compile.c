@@ -27,6 +27,9 @@ enum bytecode_form
 {
     FORM_CONTAINER,
     FORM_D3DBC,
+    /* These two can only be listed. */
+    FORM_EFFECT,
+    FORM_TEXTURE_SHADER,
 };
 
 struct job
@@ -65,6 +68,9 @@ static struct vsir_program *get_program(struct shader_context *context, struct j
 {
     if (job->program)
         return job->program;
+    if (job->form == FORM_EFFECT || job->form == FORM_TEXTURE_SHADER)
+        context_fail(context, VKD3D_ERROR_INVALID_ARGUMENT, API_ERROR_UNSUPPORTED_SOURCE,
+                "An effect or a texture shader can be listed, but not scanned.");
     if (job->form == FORM_D3DBC)
         job->program = read_d3dbc_program(context, job->info, &job->d3dbc, &job->d3dbc_signatures);
     else
@@ -108,7 +114,11 @@ static void write_d3d_asm(struct shader_context *context, struct job *job)
 {
     struct string_buffer text = {.arena = &context->arena};
 
-    if (job->form == FORM_D3DBC)
+    if (job->form == FORM_EFFECT)
+        d3d_asm_write_effect(context, &job->bytecode, formatting(job), &text);
+    else if (job->form == FORM_TEXTURE_SHADER)
+        d3d_asm_write_texture_shader(context, &job->bytecode, formatting(job), &text);
+    else if (job->form == FORM_D3DBC)
         d3d_asm_write_d3dbc(context, &job->d3dbc, formatting(job), &text);
     else if (dxbc_find_tpf(&job->container) && !dxbc_find_section(&job->container, DXBC_TAG_DXIL))
         d3d_asm_write(context, &job->container, formatting(job), &text);
@@ -142,7 +152,11 @@ static const enum vkd3d_shader_source_type source_types[] = {
         VKD3D_SHADER_SOURCE_HLSL,
         VKD3D_SHADER_SOURCE_D3D_BYTECODE,
         VKD3D_SHADER_SOURCE_DXBC_DXIL,
+        VKD3D_SHADER_SOURCE_FX,
+        VKD3D_SHADER_SOURCE_TX,
 };
+
+static const enum vkd3d_shader_target_type listing_targets[] = {VKD3D_SHADER_TARGET_D3D_ASM};
 
 static const enum vkd3d_shader_target_type bytecode_targets[] = {
         VKD3D_SHADER_TARGET_SPIRV_BINARY,
@@ -169,8 +183,8 @@ static const struct source
         [VKD3D_SHADER_SOURCE_HLSL] = {"hlsl", "hlsl", TARGETS(hlsl_targets)},
         [VKD3D_SHADER_SOURCE_D3D_BYTECODE] = {"d3dbc", "d3dbc", TARGETS(bytecode_targets)},
         [VKD3D_SHADER_SOURCE_DXBC_DXIL] = {"dxbc-dxil", "dxil", TARGETS(bytecode_targets)},
-        [VKD3D_SHADER_SOURCE_FX] = {.name = "fx (effects)"},
-        [VKD3D_SHADER_SOURCE_TX] = {.name = "tx (texture shaders)"},
+        [VKD3D_SHADER_SOURCE_FX] = {"fx", "fx", TARGETS(listing_targets)},
+        [VKD3D_SHADER_SOURCE_TX] = {"tx", "tx", TARGETS(listing_targets)},
 };
 
 const enum vkd3d_shader_source_type *vkd3d_shader_get_supported_source_types(unsigned int *count)
@@ -192,8 +206,6 @@ static const struct source *find_source(struct shader_context *context, unsigned
 {
     if (type >= ARRAY_SIZE(sources) || !sources[type].name)
         fail_argument(context, API_ERROR_UNSUPPORTED_SOURCE, "Source type %#x is unknown.", type);
-    if (!sources[type].extension)
-        fail_argument(context, API_ERROR_UNSUPPORTED_SOURCE, "Source type %s is not supported.", sources[type].name);
     return &sources[type];
 }
 
@@ -257,6 +269,10 @@ static void read_source(struct shader_context *context, struct job *job, const s
         compile_hlsl(context, job);
     else if (type == VKD3D_SHADER_SOURCE_D3D_BYTECODE)
         decode_d3dbc(context, job);
+    else if (type == VKD3D_SHADER_SOURCE_FX)
+        job->form = FORM_EFFECT;
+    else if (type == VKD3D_SHADER_SOURCE_TX)
+        job->form = FORM_TEXTURE_SHADER;
     else
         dxbc_parse(context, &job->bytecode, 0, &job->container);
 

@@ -1,0 +1,8 @@
+TESTS += %D%/listing.py
+EXTRA_DIST += \
+	%D%/examples.py \
+	%D%/fx_2_0.fxo \
+	%D%/fx_4_0.fxo \
+	%D%/fx_5_0.fxo \
+	%D%/listing.py \
+	%D%/tx_1_0.fxo
