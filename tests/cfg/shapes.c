@@ -107,6 +107,8 @@ static void check_small_shapes(void)
                     "0 loop{1 if{loop{2 if{}{break}} 3 break} 4 if{}{break}} 5"},
             {"a release after the only exit comes inside", "1 mo2,1 m3 -", "0 loop{1 if{2 break}} 3"},
             {"unless the loop waits for nothing", "1 m2,1 m3 -", "0 loop{1 if{break}} 2 3"},
+            {"where the latch meets another exit stays outside", "1 2,4 3,5 1,4 6 w6 -",
+                    "0 loop{1 if{}{break} 2 if{}{break} 3 if{}{break}} ?{4}{5} 6"},
             {"two wave exits share one test", "1 3,2 1,4 w5 w5 -", "0 loop{1 if{break} 2 if{}{break}} ?{3}{4} 5"},
             {"a jump out of two loops is tested once", "1 2 5,3 2,4 w1,5 -",
                     "0 loop{1 loop{2 if{break} 3 if{}{break}} ?{}{break} 4 if{}{break}} 5"},

@@ -11,6 +11,8 @@ library_sources += \
 	%D%/ladder.h \
 	%D%/layout.h \
 	%D%/loop_exits.c \
+	%D%/loop_index.c \
+	%D%/loop_index.h \
 	%D%/loops.c \
 	%D%/placement.c \
 	%D%/reducible.c \
@@ -25,6 +27,8 @@ library_sources += \
 	%D%/structurizer.h \
 	%D%/thresholds.h \
 	%D%/tidy.c \
+	%D%/ties.c \
+	%D%/ties.h \
 	%D%/views.c \
 	%D%/views.h \
 	%D%/waiting.c \

@@ -1,6 +1,7 @@
 /* In "if (c) { unlock(); break; }" the arm reaches no back edge, so it is outside the natural loop. After the loop it
  * would wait for the lanes that wait for it. So code that lanes could tell apart in the two places is tied into the
- * loop, by a back edge that is never taken, as DXC does with dx.break. No size plays a part here.
+ * loop, by a back edge that is never taken, as DXC does with dx.break. No size plays a part here. A break
+ * block that indexes descriptors by the loop's counter is tied in too, for speed.
  *
  * A graph does not say where the source's loop ended. One edge is taken for its end; what the other exits lead to,
  * until they meet that one, are break blocks. The end is in doubt where there are other exits, and where the loop
@@ -8,11 +9,10 @@
  * needed comes inside. Memory is in no order after a loop without a barrier, so taking in too much cannot be wrong,
  * with two exceptions: a convergent operation, and a later wait for the lanes that are still in the loop. */
 #include "base/budget.h"
+#include "cfg/loop_index.h"
 #include "cfg/structurizer.h"
+#include "cfg/ties.h"
 #include "cfg/waiting.h"
-#include "vsir/builder.h"
-
-#include <stdlib.h>
 
 /* Code is walked once for each loop that it may join, and loops that join each other nest. So only a function that is
  * far beyond SPIR-V's limit on nesting, or made to be slow, costs this many steps. */
@@ -46,12 +46,6 @@ struct arrival
     bool is_tied;
 };
 
-/* Block "block" is cut after its first "length" instructions, and there gets an edge to "header". */
-struct tie
-{
-    uint32_t block, length, header;
-};
-
 struct tier
 {
     struct vsir_program *program;
@@ -65,7 +59,7 @@ struct tier
     VECTOR(struct exit_edge) exits;
     /* By block. */
     struct arrival *arrivals;
-    VECTOR(struct tie) ties;
+    VECTOR(struct vsir_tie) ties;
 
     /* For the loop at hand: whether it has exits beside its end, and whether the end depends on a poll. */
     uint32_t loop;
@@ -73,6 +67,7 @@ struct tier
     /* The blocks that can be reached only through its exits, in topological order, and what they share. */
     VECTOR(uint32_t) reached;
     struct vsir_sharing exit_sharing;
+    bool has_loop_index;
 };
 
 static void find_exits(struct tier *t)
@@ -196,6 +191,14 @@ static void spend(struct tier *t, uint32_t steps)
                 "Too many of the %" PRIu32 " loops lie in the break blocks of others.", t->analyses->forest.count - 1);
 }
 
+static bool needs_loop_index(const struct tier *t, uint32_t paths, vsir_id id)
+{
+    const struct vsir_block *header = &t->function->blocks.items[t->analyses->forest.loops[t->loop].header];
+
+    return !(paths & BY_END) && (vsir_get(t->program, id)->flags & VSIR_FLAG_NON_UNIFORM)
+            && vsir_is_indexed_by_loop(t->program, header, id);
+}
+
 static void walk_block(struct tier *t, uint32_t index)
 {
     const struct vsir_block *block = &t->function->blocks.items[index];
@@ -213,6 +216,7 @@ static void walk_block(struct tier *t, uint32_t index)
             vsir_add_sharing(&t->exit_sharing, &sharing);
         if (sharing.writes && vsir_is_polled_address(&t->waiting, t->loop, id))
             paths |= PAST_RELEASE;
+        t->has_loop_index |= needs_loop_index(t, paths, id);
     }
     for (uint32_t i = 0; i < block->successor_count; ++i)
         follow_edge(t, index, block->successors[i], paths);
@@ -238,6 +242,8 @@ static bool belongs_inside(const struct tier *t, uint32_t block, vsir_id id, con
     const struct vsir_sharing *loop = &t->sharing[t->loop];
     const uint32_t paths = t->arrivals[block].paths;
 
+    if (!sharing->reads && !sharing->writes)
+        return needs_loop_index(t, paths, id);
     if (!(paths & BY_END) && vsir_may_release(sharing, loop))
         return true;
     if (may_be_break_block(t, paths) && vsir_order_matters(sharing, loop, &t->exit_sharing))
@@ -263,7 +269,7 @@ static bool leads_to_tie(const struct tier *t, uint32_t index)
  * all that follows. */
 static bool choose_tie(struct tier *t, uint32_t block)
 {
-    struct tie tie = {.block = block, .header = t->analyses->forest.loops[t->loop].header};
+    struct vsir_tie tie = {.block = block, .header = t->analyses->forest.loops[t->loop].header};
     uint32_t length = 0;
 
     VSIR_FOR_EACH_IN_BLOCK (id, t->program, &t->function->blocks.items[block])
@@ -273,9 +279,7 @@ static bool choose_tie(struct tier *t, uint32_t block)
         if (sharing.is_convergent)
             break;
         ++length;
-        if (tie.length && !(t->arrivals[block].paths & BY_END))
-            tie.length = length;
-        else if ((sharing.reads | sharing.writes) && belongs_inside(t, block, id, &sharing))
+        if ((tie.length && !(t->arrivals[block].paths & BY_END)) || belongs_inside(t, block, id, &sharing))
             tie.length = length;
     }
     if (!tie.length)
@@ -296,13 +300,14 @@ static void examine_loop(struct tier *t, uint32_t loop)
     end = choose_end(t);
     t->ends_on_poll = vsir_branches_on_poll(&t->waiting, loop, t->exits.items[end].from);
     t->exit_sharing = (struct vsir_sharing){0};
+    t->has_loop_index = false;
     t->reached.count = 0;
 
     for (uint32_t i = t->first_exit[loop]; i; i = t->exits.items[i].next)
         follow_edge(t, t->exits.items[i].from, t->exits.items[i].to, i == end ? BY_END : BY_BREAK);
     for (uint32_t i = 0; i < t->reached.count; ++i)
         walk_block(t, t->reached.items[i]);
-    if (!t->waiting.waits[loop] && !(t->exit_sharing.reads | t->exit_sharing.writes))
+    if (!t->waiting.waits[loop] && !t->exit_sharing.reads && !t->exit_sharing.writes && !t->has_loop_index)
         return;
     for (uint32_t i = t->reached.count; i--;)
     {
@@ -312,70 +317,15 @@ static void examine_loop(struct tier *t, uint32_t loop)
     }
 }
 
-/* A handle cannot leave its block, so each instruction that moves gets copies of its own. */
-static void move_instruction(struct vsir_builder *b, vsir_id id)
-{
-    vsir_id *operands = vsir_get(b->program, id)->operands;
-
-    for (uint32_t i = 0; i < vsir_get(b->program, id)->operand_count; ++i)
-    {
-        const struct vsir_instruction handle = *vsir_get(b->program, operands[i]);
-
-        if (handle.type != VSIR_HANDLE)
-            continue;
-        operands[i] = vsir_build(b, handle.op, handle.type, handle.literal, handle.operands, handle.operand_count);
-        vsir_get(b->program, operands[i])->flags = handle.flags;
-    }
-    vsir_insert(b->program, vsir_current_block(b), vsir_current_block(b)->last, id);
-}
-
-static void make_tie(struct vsir_program *program, struct vsir_function *function, const struct tie *tie)
-{
-    struct vsir_builder rest = {program, function, vsir_add_block(program, function)};
-    struct vsir_builder front = {program, function, tie->block};
-    struct vsir_block *block = vsir_current_block(&front);
-    vsir_id last = block->first, moving;
-
-    for (uint32_t i = 1; i < tie->length; ++i)
-        last = vsir_get(program, last)->next;
-    /* A sparse load and its residency code stay together. */
-    if (vsir_get(program, last)->flags & VSIR_FLAG_SPARSE)
-        last = vsir_get(program, last)->next;
-    moving = vsir_get(program, last)->next;
-
-    *vsir_current_block(&rest) = *block;
-    vsir_current_block(&rest)->first = vsir_current_block(&rest)->last = 0;
-    vsir_get(program, last)->next = 0;
-    block->last = last;
-    block->hints = 0;
-    vsir_end_with_branch(&front, vsir_constant(program, VSIR_BOOL, 1), rest.block, tie->header);
-    for (vsir_id next; moving; moving = next)
-    {
-        next = vsir_get(program, moving)->next;
-        move_instruction(&rest, moving);
-    }
-}
-
-/* A block's later cuts come first, which leaves the earlier ones where they were. */
-static int compare_ties(const void *first, const void *second)
-{
-    const struct tie *a = first, *b = second;
-
-    if (a->block != b->block)
-        return a->block < b->block ? -1 : 1;
-    if (a->length != b->length)
-        return a->length > b->length ? -1 : 1;
-    return (a->header > b->header) - (a->header < b->header);
-}
-
 bool vsir_tie_break_blocks(
         struct vsir_program *program, struct vsir_function *function, const struct vsir_analyses *analyses)
 {
     struct tier t = {.program = program, .function = function, .analyses = analyses, .budget.limit = WORK_LIMIT};
 
     ASSERT(!analyses->forest.irreducible);
-    if (analyses->forest.count == 1 || (program->properties.flags & VSIR_PROGRAM_EXACT_LOOPS)
-            || !vsir_has_shared_memory(program))
+    if (analyses->forest.count == 1 || (program->properties.flags & VSIR_PROGRAM_EXACT_LOOPS))
+        return false;
+    if (!vsir_has_shared_memory(program) && !vsir_has_descriptor_arrays(program))
         return false;
     t.sharing = vsir_sharing_of_loops(program, function, analyses);
     vsir_waiting_init(&t.waiting, program, function, analyses, t.sharing);
@@ -384,11 +334,7 @@ bool vsir_tie_break_blocks(
     find_exits(&t);
     for (uint32_t loop = 1; loop < analyses->forest.count; ++loop)
         examine_loop(&t, loop);
-    if (!t.ties.count)
-        return false;
-
-    qsort(t.ties.items, t.ties.count, sizeof(*t.ties.items), compare_ties);
-    for (uint32_t i = 0; i < t.ties.count; ++i)
-        make_tie(program, function, &t.ties.items[i]);
-    return true;
+    if (t.ties.count)
+        vsir_make_ties(program, function, t.ties.items, t.ties.count);
+    return t.ties.count;
 }

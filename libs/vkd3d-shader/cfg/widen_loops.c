@@ -19,6 +19,8 @@ struct entry_tally
     /* The forward edges to a block, and the region that they all come from. */
     int32_t count;
     uint32_t region;
+    /* One is the other edge of a branch back to that region's header. */
+    bool is_from_latch;
 };
 
 /* An exit's root and the blocks that it dominates, which move as one. */
@@ -166,8 +168,20 @@ static void consider_exit(struct widener *w, uint32_t root, struct entry_tally e
     /* A loop's last exit is its natural end, and stays outside. */
     if (w->loops[entry.region].exits <= entry.count || only_returns(&w->regions->function->blocks.items[root]))
         return;
+    /* So does the place where the latch meets other exits. Inside, it would come after the latch, whose continue would
+     * then be deep in selections and ahead of a break; that costs a GPU more than a selector. */
+    if (entry.count > 1 && entry.is_from_latch)
+        return;
     if (may_move(w, &body, entry.region))
         move_into_loop(w, &body, entry);
+}
+
+static bool is_latch(const struct vsir_regions *regions, uint32_t index)
+{
+    const struct vsir_block *block = &regions->function->blocks.items[index];
+    const uint32_t header = regions->items[regions->home.items[index]].header;
+
+    return block->successor_count == 2 && (block->successors[0] == header || block->successors[1] == header);
 }
 
 static void take_in_exits(struct widener *w, const struct vsir_cfg *cfg)
@@ -197,6 +211,7 @@ static void take_in_exits(struct widener *w, const struct vsir_cfg *cfg)
 
             next->region = !next->count || next->region == home[index] ? home[index] : MIXED_REGIONS;
             ++next->count;
+            next->is_from_latch |= is_latch(regions, index);
         }
     }
 }
