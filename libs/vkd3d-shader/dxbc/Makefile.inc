@@ -14,6 +14,8 @@ library_sources += \
 	%D%/fx_states.c \
 	%D%/root_signature.c \
 	%D%/root_signature.h \
+	%D%/runtime_data.c \
+	%D%/runtime_data.h \
 	%D%/signature.c \
 	%D%/signature.h \
 	%D%/tpf_decode.c \
