@@ -9,7 +9,9 @@ enum
     GLOBAL_FLAGS_INFO = 17,
 
     API_VERSION = 4,
+    DENORMAL_MODE_F16 = 14,
     DENORMAL_MODE_F32 = 15,
+    DENORMAL_MODE_F64 = 16,
     OVERRIDE_MASK = 17,
     OVERRIDE_VALUE = 18,
 
@@ -151,6 +153,15 @@ static void test_denormal_overrides(void)
         CHECK_EQ(emitted_mode(&module, 32), mode == NOT_GIVEN ? FLUSH : mode);
         REQUIRE(compile(arithmetic_shader("cs_5_0"), option, 1, &module) == VKD3D_OK);
         CHECK_EQ(emitted_mode(&module, 32), mode == NOT_GIVEN ? ANY : mode);
+    }
+    for (int mode = ANY; mode <= FLUSH; ++mode)
+    {
+        const int options[][2] = {{DENORMAL_MODE_F16, mode}, {DENORMAL_MODE_F64, (mode + 1) % 3}};
+
+        REQUIRE(compile(arithmetic_shader("cs_5_0"), options, 2, &module) == VKD3D_OK);
+        CHECK_EQ(emitted_mode(&module, 16), mode);
+        CHECK_EQ(emitted_mode(&module, 32), ANY);
+        CHECK_EQ(emitted_mode(&module, 64), (mode + 1) % 3);
     }
     CHECK_EQ(compile(arithmetic_shader("cs_5_0"), (const int[][2]){{DENORMAL_MODE_F32, 3}}, 1, &module),
             VKD3D_ERROR_INVALID_ARGUMENT);

@@ -34,8 +34,8 @@ static uint32_t find_homes(const struct d3dbc_reader *r)
 
 static void declare(struct d3dbc_reader *r)
 {
-    static const char *const home_names[] = {"any shader", "vertex shaders", "pixel shaders", "ps_1_0 to ps_1_4",
-            "ps_1_0 to ps_1_3"};
+    static const char *const home_names[] = {
+            "any shader", "vertex shaders", "pixel shaders", "ps_1_0 to ps_1_4", "ps_1_0 to ps_1_3"};
     const uint32_t homes = find_homes(r);
 
     for (uint32_t i = 0; i < r->shader->instruction_count; ++i)
@@ -64,6 +64,7 @@ struct vsir_program *d3dbc_read(struct shader_context *context, const struct d3d
     struct d3dbc_reader r = {.context = context, .arena = &context->arena, .shader = shader, .state = state};
 
     r.program = vsir_program_create(context, shader->is_pixel ? VSIR_STAGE_PIXEL : VSIR_STAGE_VERTEX);
+    r.program->properties.flags |= VSIR_PROGRAM_DIRECT3D_9;
     r.b.program = r.program;
     VECTOR_RESERVE(r.arena, &r.program->instructions, (size_t)shader->instruction_count * 8 + 32);
     ssa_init(&r.ssa, &r.b, D3DBC_ROW_FIRST_TEMP + shader->temp_count + MATRIX_SLACK, shader->instruction_count,

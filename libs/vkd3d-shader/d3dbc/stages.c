@@ -68,8 +68,7 @@ static void translate_coordinates(struct d3dbc_reader *r, uint32_t stage)
 
 static vsir_id load_parameter(struct d3dbc_reader *r, uint32_t name, vsir_type type)
 {
-    (void)type;
-    fail_unsupported(r->context, D3DBC_ERROR_BAD_INSTRUCTION, "Parameter %" PRIu32 " is not supported.", name);
+    return vsir_build(&r->b, VSIR_OP_LOAD_PARAMETER, type, name, NULL, 0);
 }
 
 /* Adds the stage's matrix times the x and y of "bump" to those of "coordinates". */

@@ -57,6 +57,9 @@ static void map_varyings(struct vsir_job *job, uint32_t output_count)
             copy.row -= lower_output(job, copy.source++)->rows;
         if (copy.source == output_count || is_lowerings_own(lower_output(job, copy.source)))
             copy.source = NO_ELEMENT;
+        /* A column before the source's first wraps round, and so is one that it lacks. */
+        if (copy.source != NO_ELEMENT && job->program->properties.flags & VSIR_PROGRAM_DIRECT3D_9)
+            copy.column = varying->component - lower_output(job, copy.source)->first_component;
         add_copy(job, copy, varying->location, varying->component);
     }
 }

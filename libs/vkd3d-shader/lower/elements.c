@@ -1,4 +1,5 @@
 /* Finding, adding, loading and storing signature elements. */
+#include "dxbc/signature.h"
 #include "lower/support.h"
 
 uint32_t lower_find_output(const struct vsir_program *program, enum vsir_sysval sysval)
@@ -8,6 +9,20 @@ uint32_t lower_find_output(const struct vsir_program *program, enum vsir_sysval 
         const struct vsir_element *element = &program->signatures[VSIR_SIGNATURE_OUTPUT].items[i];
 
         if (element->sysval == sysval && !element->stream && (sysval != VSIR_SYSVAL_TARGET || !element->first_register))
+            return i;
+    }
+    return NO_ELEMENT;
+}
+
+uint32_t lower_find_floats(
+        const struct vsir_program *program, enum vsir_signature_kind signature, const char *name, uint32_t index)
+{
+    for (uint32_t i = 0; i < program->signatures[signature].count; ++i)
+    {
+        const struct vsir_element *element = &program->signatures[signature].items[i];
+
+        if (element->semantic_index == index && element->data_type == VSIR_DATA_FLOAT
+                && !(element->flags & VSIR_ELEMENT_DROPPED) && semantic_names_equal(element->semantic_name, name))
             return i;
     }
     return NO_ELEMENT;

@@ -1,26 +1,11 @@
 /* Direct3D 9's fog, for callers that ask for it: a vertex shader writes the FOG varying, and a pixel shader blends by
  * it. A shader that lacks the varying gets it in the register after its last. */
-#include "dxbc/signature.h"
 #include "lower/support.h"
 #include "vsir/d3d.h"
 
-static uint32_t find_floats(
-        const struct vsir_program *program, enum vsir_signature_kind signature, const char *name, uint32_t index)
-{
-    for (uint32_t i = 0; i < program->signatures[signature].count; ++i)
-    {
-        const struct vsir_element *element = &program->signatures[signature].items[i];
-
-        if (element->semantic_index == index && element->data_type == VSIR_DATA_FLOAT
-                && !(element->flags & VSIR_ELEMENT_DROPPED) && semantic_names_equal(element->semantic_name, name))
-            return i;
-    }
-    return NO_ELEMENT;
-}
-
 static uint32_t find_or_add_fog(struct vsir_program *program, enum vsir_signature_kind signature)
 {
-    const uint32_t found = find_floats(program, signature, "FOG", 0);
+    const uint32_t found = lower_find_floats(program, signature, "FOG", 0);
     struct vsir_element fog = {.semantic_name = "FOG", .rows = 1, .columns = 1};
 
     if (found != NO_ELEMENT)
@@ -50,8 +35,8 @@ static void write_varying(struct vsir_job *job)
 
     if (source == FOG_SOURCE_Z || source == FOG_SOURCE_W)
         output = lower_find_output(program, VSIR_SYSVAL_POSITION);
-    else if (source != FOG_SOURCE_FOG && find_floats(program, VSIR_SIGNATURE_OUTPUT, "FOG", 0) == NO_ELEMENT)
-        output = find_floats(program, VSIR_SIGNATURE_OUTPUT, "COLOR", 1);
+    else if (source != FOG_SOURCE_FOG && lower_find_floats(program, VSIR_SIGNATURE_OUTPUT, "FOG", 0) == NO_ELEMENT)
+        output = lower_find_floats(program, VSIR_SIGNATURE_OUTPUT, "COLOR", 1);
     if (output == NO_ELEMENT || column >= lower_output(job, output)->columns)
         return;
 

@@ -10,6 +10,7 @@ extern const struct vsir_pass lower_helper_lanes;
 extern const struct vsir_pass lower_widen_16_bit;
 
 /* Fixed-function state. */
+extern const struct vsir_pass lower_parameters;
 extern const struct vsir_pass lower_fog;
 extern const struct vsir_pass lower_clip_planes;
 extern const struct vsir_pass lower_point_size;

@@ -19,6 +19,8 @@ static const char *name_of(enum target_parameter_name name)
             [PARAMETER_FOG_SOURCE] = "the fog's source",
     };
 
+    if (name >= PARAMETER_BUMP_MATRIX_0)
+        return name < PARAMETER_BUMP_SCALE_0 ? "a bump matrix" : "a bump map's luminance";
     return names[name] ? names[name] : "a clip plane";
 }
 
@@ -88,3 +90,25 @@ vsir_id lower_load_parameter(struct vsir_job *job, enum target_parameter_name na
     }
     return vsir_build_vector(b, components, count);
 }
+
+static bool prepare(struct vsir_job *job)
+{
+    return job->program->properties.flags & VSIR_PROGRAM_DIRECT3D_9;
+}
+
+static void visit(struct vsir_job *job, vsir_id id)
+{
+    const enum target_parameter_name name = vsir_get(job->program, id)->literal;
+    const vsir_type type = vsir_type_of(job->program, id);
+    const vsir_id zero = vsir_constant(job->program, vsir_type_scalar(type), 0);
+
+    if (name < PARAMETER_COUNT && lower_has_parameter(job, name))
+        vsir_replace(job->program, id, lower_load_parameter(job, name, type, 0));
+    else
+        vsir_replace(job->program, id,
+                vsir_build_vector(
+                        &job->cursor.b, (const vsir_id[]){zero, zero, zero, zero}, vsir_type_components(type)));
+}
+
+const struct vsir_pass lower_parameters = {
+        .name = "parameters", .prepare = prepare, .visit = visit, .ops = VSIR_OPS(VSIR_OP_LOAD_PARAMETER)};

@@ -1,5 +1,5 @@
-/* Writes the size of a point, which Vulkan has no default for: 1 as in Direct3D, or what the caller's parameters say.
- */
+/* Writes the size of a point, which Vulkan has no default for: what a Direct3D 9 shader writes, or else what the
+ * caller's parameters say, or else 1. */
 #include "lower/support.h"
 
 static bool may_draw_points(const struct vsir_job *job)
@@ -21,15 +21,34 @@ static vsir_id limit(struct vsir_job *job, vsir_id size, enum target_parameter_n
     return vsir_build2(&job->cursor.b, op, VSIR_F32, size, lower_load_parameter(job, name, VSIR_F32, float_bits(1.0f)));
 }
 
+static vsir_id clamp_size(struct vsir_job *job, vsir_id size)
+{
+    size = limit(job, size, PARAMETER_POINT_SIZE_MIN, VSIR_OP_FMAX);
+    return limit(job, size, PARAMETER_POINT_SIZE_MAX, VSIR_OP_FMIN);
+}
+
+static uint32_t find_own_size(const struct vsir_job *job)
+{
+    const uint32_t found = lower_find_floats(job->program, VSIR_SIGNATURE_OUTPUT, "PSIZE", 0);
+
+    if (found == NO_ELEMENT || !(job->program->properties.flags & VSIR_PROGRAM_DIRECT3D_9))
+        return NO_ELEMENT;
+    return lower_output(job, found)->sysval == VSIR_SYSVAL_POINT_SIZE ? NO_ELEMENT : found;
+}
+
 static void write_size(struct vsir_job *job)
 {
+    const uint32_t own = find_own_size(job);
     vsir_id size = vsir_float_constant(job->program, VSIR_F32, 1.0);
 
-    if (lower_has_parameter(job, PARAMETER_POINT_SIZE))
+    if (own != NO_ELEMENT)
     {
-        size = lower_load_parameter(job, PARAMETER_POINT_SIZE, VSIR_F32, float_bits(1.0f));
-        size = limit(job, size, PARAMETER_POINT_SIZE_MIN, VSIR_OP_FMAX);
-        size = limit(job, size, PARAMETER_POINT_SIZE_MAX, VSIR_OP_FMIN);
+        lower_go_to_epilogue(job);
+        size = clamp_size(job, lower_load_element(job, VSIR_SIGNATURE_OUTPUT, own, 0, 0));
+    }
+    else if (lower_has_parameter(job, PARAMETER_POINT_SIZE))
+    {
+        size = clamp_size(job, lower_load_parameter(job, PARAMETER_POINT_SIZE, VSIR_F32, float_bits(1.0f)));
     }
     lower_store_output(job, lower_find_output(job->program, VSIR_SYSVAL_POINT_SIZE), 0, 0, size);
 }

@@ -64,6 +64,9 @@ static inline struct vsir_element *lower_output(const struct vsir_job *job, uint
 
 /* Of stream 0, and for a render target only the first. May give NO_ELEMENT. */
 uint32_t lower_find_output(const struct vsir_program *program, enum vsir_sysval sysval);
+/* By its semantic. May give NO_ELEMENT. */
+uint32_t lower_find_floats(
+        const struct vsir_program *program, enum vsir_signature_kind signature, const char *name, uint32_t index);
 /* Returns its index. Other elements may move. */
 uint32_t lower_add_element(
         struct vsir_program *program, enum vsir_signature_kind signature, const struct vsir_element *element);

@@ -11,6 +11,7 @@ const struct pipeline_row pipeline_rows[] = {
         {&lower_helper_lanes, PIPELINE_LOWER, false},
         {&lower_inputs, PIPELINE_LOWER, true},
         {&lower_system_values, PIPELINE_LOWER, false},
+        {&lower_parameters, PIPELINE_LOWER, false},
         {&lower_fog, PIPELINE_LOWER, false},
         {&lower_clip_planes, PIPELINE_LOWER, false},
         {&lower_point_size, PIPELINE_LOWER, false},

@@ -204,6 +204,9 @@ NEVER_INLINE void spirv_write_block(struct spirv_writer *w, const struct vsir_bl
             words[3] = w->m.glsl;
             words[4] = row->code;
             w->ids[id] = words[2];
+            /* Without it, a driver may fuse one Fma and split another. */
+            if (UNLIKELY(instruction->op == VSIR_OP_FMA && instruction->flags & VSIR_FLAG_PRECISE))
+                spirv_decorate(&w->m, WORDS(w->ids[id], SpvDecorationNoContraction));
         }
         else
         {

@@ -83,7 +83,11 @@ enum target_parameter_name
     PARAMETER_FOG_SCALE,
     /* enum target_fog_source */
     PARAMETER_FOG_SOURCE,
-    PARAMETER_COUNT,
+    /* These three have one for each texture stage of ps_1_x. */
+    PARAMETER_BUMP_MATRIX_0,
+    PARAMETER_BUMP_SCALE_0 = PARAMETER_BUMP_MATRIX_0 + 6,
+    PARAMETER_BUMP_OFFSET_0 = PARAMETER_BUMP_SCALE_0 + 6,
+    PARAMETER_COUNT = PARAMETER_BUMP_OFFSET_0 + 6,
 };
 
 /* These three have vkd3d's numbers too. */

@@ -406,6 +406,8 @@ enum vsir_program_flag
     VSIR_PROGRAM_ANY_DENORMS_64 = 0x2000,
     /* The shader wants all its float arithmetic to be precise. */
     VSIR_PROGRAM_NO_REFACTORING = 0x4000,
+    /* The PSIZE output sizes points, and a varying's component keeps its place in whichever register it goes to. */
+    VSIR_PROGRAM_DIRECT3D_9 = 0x8000,
 };
 
 /* The fields that do not apply to a stage are 0. All are words, so that a table can walk them. */
