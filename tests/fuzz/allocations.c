@@ -150,6 +150,42 @@ static void check_bytecode(const char *path, struct vkd3d_shader_code code, void
     fail_each_allocation(path, compile, &call, VKD3D_ERROR_INVALID_ARGUMENT);
 }
 
+static void check_d3dbc(void)
+{
+    /* ps_3_0; dcl_texcoord v0; dcl_2d s0; rep i0; call l0; endrep; mov oC0, r0; ret; label l0; texld r0, v0, s0; ret */
+    static const uint32_t tokens[] = {0xffff0300, 0x200001f, 0x80000005, 0x900f0000, 0x200001f, 0x90000000, 0xa00f0800,
+            0x1000026, 0xf0e40000, 0x1000019, 0xa0e41000, 0x27, 0x2000001, 0x800f0800, 0x80e40000, 0x1c, 0x100001e,
+            0xa0e41000, 0x3000042, 0x800f0000, 0x90e40000, 0xa0e40800, 0x1c, 0xffff};
+    struct call call = {.source = {tokens, sizeof(tokens)}, .source_type = VKD3D_SHADER_SOURCE_D3D_BYTECODE};
+
+    for (; call.target_type <= VKD3D_SHADER_TARGET_D3D_ASM; ++call.target_type)
+        fail_each_allocation("d3dbc", compile, &call, VKD3D_OK);
+    call.target_type = VKD3D_SHADER_TARGET_SPIRV_BINARY;
+    call.source.size -= 4;
+    fail_each_allocation("d3dbc without its end", compile, &call, VKD3D_ERROR_INVALID_SHADER);
+}
+
+static int list(const struct call *call)
+{
+    struct vkd3d_shader_compile_info info = compile_info(call->source, call->source_type, NULL);
+    struct vkd3d_shader_code out;
+    int result;
+
+    info.target_type = call->target_type;
+    if ((result = vkd3d_shader_compile(&info, &out, NULL)) >= 0)
+        vkd3d_shader_free_shader_code(&out);
+    return result;
+}
+
+static void check_effect(const char *path, struct vkd3d_shader_code code, void *data)
+{
+    const struct call call = {code, strstr(path, "tx_1_0") ? VKD3D_SHADER_SOURCE_TX : VKD3D_SHADER_SOURCE_FX,
+            VKD3D_SHADER_TARGET_D3D_ASM, NULL};
+
+    (void)data;
+    fail_each_allocation(path, list, &call, VKD3D_OK);
+}
+
 static void check_hlsl(void)
 {
     static const char good[] = "#include \"scale.h\"\n"
@@ -181,6 +217,8 @@ int main(void)
 
     for (unsigned int i = 0; i < COUNT(patterns); ++i)
         CHECK_MSG(for_each_input(patterns[i], check_bytecode, NULL), "nothing matches %s", patterns[i]);
+    check_d3dbc();
+    CHECK_EQ(for_each_input("effects/*.fxo", check_effect, NULL), 4);
     check_hlsl();
     return check_finish();
 }

@@ -44,6 +44,13 @@ def tpf():
     return [compiled(source, "-p", source[2:8].decode()) for source in sources] + [assemble(text) for _, text in SHADERS]
 
 
+def d3dbc():
+    from d3dbc.assembler import assemble
+    from d3dbc.execution import SHADERS
+
+    return [assemble(text) for _, text in SHADERS]
+
+
 def root_signatures():
     for container in dxil():
         count, = struct.unpack_from("<I", container, 28)
@@ -55,7 +62,9 @@ def root_signatures():
 
 SEEDS = {
     "container": lambda: files("corpus/features/sm60-*-[vhdg]s.dxil", "api/shaders/*-[vp]s.dxil"),
+    "d3dbc": d3dbc,
     "dxil": dxil,
+    "effect": lambda: files("effects/*.fxo"),
     "hlsl": lambda: hlsl() + files("fuzz/seeds/hlsl/*"),
     "preprocessor": lambda: files("corpus/game/*.hlsl", "fuzz/seeds/preprocessor/*"),
     "root-signature": lambda: [*root_signatures(), *files("fuzz/seeds/root-signature/*")],

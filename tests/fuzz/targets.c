@@ -34,6 +34,28 @@ static const char *run_bytecode(struct vkd3d_shader_code input)
     return problem;
 }
 
+/* Tokens have no spare field, so a hash of them all chooses the settings. */
+static const char *run_d3dbc(struct vkd3d_shader_code input)
+{
+    struct random random = {0};
+
+    for (size_t i = 0; i < input.size; ++i)
+        random = (struct random){random_bits(&random) + ((const uint8_t *)input.code)[i]};
+    return translate_d3dbc_and_judge(input, random_bits(&random));
+}
+
+static const char *run_effect(struct vkd3d_shader_code input)
+{
+    const bool is_container = input.size >= 4 && !memcmp(input.code, "DXBC", 4);
+    const struct vkd3d_shader_code source = is_container ? signed_copy(input) : input;
+    const char *problem = list_and_judge(source, VKD3D_SHADER_SOURCE_FX);
+
+    problem = problem ? problem : list_and_judge(source, VKD3D_SHADER_SOURCE_TX);
+    if (is_container)
+        free((void *)source.code);
+    return problem;
+}
+
 static bool same_code(struct vkd3d_shader_code a, struct vkd3d_shader_code b)
 {
     return a.size == b.size && (!a.size || !memcmp(a.code, b.code, a.size));
@@ -298,7 +320,9 @@ static const char *run_vsir(struct vkd3d_shader_code input)
 
 const struct fuzz_target fuzz_targets[] = {
         {"container", run_container, INPUT_BYTES},
+        {"d3dbc", run_d3dbc, INPUT_BYTES},
         {"dxil", run_bytecode, INPUT_SHADER},
+        {"effect", run_effect, INPUT_BYTES},
         {"hlsl", run_hlsl, INPUT_TEXT},
         {"preprocessor", run_preprocessor, INPUT_TEXT},
         {"root-signature", run_root_signature, INPUT_TEXT},

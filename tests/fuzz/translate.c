@@ -138,7 +138,8 @@ static void choose_entry_point(struct vkd3d_shader_code container, struct entry_
         vkd3d_shader_scan(&info, NULL);
 }
 
-const char *translate_and_judge(struct vkd3d_shader_code container, uint64_t choices)
+static const char *translate_as(
+        enum vkd3d_shader_source_type type, struct vkd3d_shader_code container, uint64_t choices)
 {
     static const enum vkd3d_shader_spirv_extension extensions[] = {1, 2, 3, 4, 5};
     const struct vkd3d_shader_compile_option options[] = {
@@ -165,7 +166,7 @@ const char *translate_and_judge(struct vkd3d_shader_code container, uint64_t cho
             .type = VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO,
             .next = &target,
             .source = container,
-            .source_type = VKD3D_SHADER_SOURCE_DXBC_DXIL,
+            .source_type = type,
             .target_type = VKD3D_SHADER_TARGET_SPIRV_BINARY,
             .options = options,
             .option_count = ARRAY_SIZE(options),
@@ -185,4 +186,25 @@ const char *translate_and_judge(struct vkd3d_shader_code container, uint64_t cho
             return choices >> 8 & 1 ? compile_for_pipeline(info, target, (struct random){choices})
                                     : compile_and_judge(&info, false);
     }
+}
+
+const char *translate_and_judge(struct vkd3d_shader_code container, uint64_t choices)
+{
+    return translate_as(VKD3D_SHADER_SOURCE_DXBC_DXIL, container, choices);
+}
+
+const char *translate_d3dbc_and_judge(struct vkd3d_shader_code tokens, uint64_t choices)
+{
+    return translate_as(VKD3D_SHADER_SOURCE_D3D_BYTECODE, tokens, choices);
+}
+
+const char *list_and_judge(struct vkd3d_shader_code source, enum vkd3d_shader_source_type type)
+{
+    const struct vkd3d_shader_compile_info info = {.type = VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO,
+            .source = source,
+            .source_type = type,
+            .target_type = VKD3D_SHADER_TARGET_D3D_ASM,
+            .log_level = VKD3D_SHADER_LOG_INFO};
+
+    return compile_and_judge(&info, false);
 }
