@@ -41,11 +41,14 @@ static bool find_profile(const char *path, char profile[static 7])
     return true;
 }
 
-static enum vkd3d_shader_source_type container_type(struct vkd3d_shader_code code)
+static enum vkd3d_shader_source_type bytecode_type(struct vkd3d_shader_code code)
 {
     enum vkd3d_shader_source_type type = VKD3D_SHADER_SOURCE_DXBC_TPF;
     struct vkd3d_shader_dxbc_desc desc;
 
+    /* The high half of a version token. */
+    if (code.size >= 4 && *(const uint32_t *)code.code >> 16 >= 0xfffe)
+        return VKD3D_SHADER_SOURCE_D3D_BYTECODE;
     if (vkd3d_shader_parse_dxbc(&code, 0, &desc, NULL) < 0)
         return VKD3D_SHADER_SOURCE_NONE;
     for (size_t i = 0; i < desc.section_count; ++i)
@@ -66,7 +69,7 @@ static int add_file(const char *path, const struct stat *status, int kind, struc
     if (kind != FTW_F)
         return 0;
     shader.code = read_file(path);
-    if (!(shader.type = find_profile(path, shader.profile) ? VKD3D_SHADER_SOURCE_HLSL : container_type(shader.code)))
+    if (!(shader.type = find_profile(path, shader.profile) ? VKD3D_SHADER_SOURCE_HLSL : bytecode_type(shader.code)))
     {
         free_copy(shader.code);
         return 0;
@@ -86,6 +89,11 @@ static bool is_compared(const struct entry *entry)
     return entry->translated[OURS] && entry->translated[library_count - 1];
 }
 
+static bool has_phases(enum vkd3d_shader_source_type type)
+{
+    return type == VKD3D_SHADER_SOURCE_DXBC_TPF || type == VKD3D_SHADER_SOURCE_DXBC_DXIL;
+}
+
 static void time_entry(struct entry *entry, double duration)
 {
     for (unsigned int turn = 0; turn < ROUNDS * library_count; ++turn)
@@ -96,7 +104,7 @@ static void time_entry(struct entry *entry, double duration)
         if (turn < library_count || entry->times[i] < 1)
             time_translation(&libraries[i], &entry->shader, duration / ROUNDS, &entry->times[i]);
     }
-    if (entry->shader.type != VKD3D_SHADER_SOURCE_HLSL)
+    if (has_phases(entry->shader.type))
         time_phases(&entry->shader, duration, entry->phases);
 }
 
@@ -197,7 +205,7 @@ static bool report(const char *title, enum vkd3d_shader_source_type type)
     printf("  Our slowest: %s\n", t.slowest[OURS]->shader.path);
     if (library_count > 1)
         printf("  Our smallest lead: %.2f on %s\n", lead_of(t.least_ahead), t.least_ahead->shader.path);
-    if (type != VKD3D_SHADER_SOURCE_HLSL)
+    if (has_phases(type))
         print_phases(&t);
     return true;
 }
@@ -264,6 +272,7 @@ int main(int argc, char **argv)
 
     timed = report("DXIL to SPIR-V", VKD3D_SHADER_SOURCE_DXBC_DXIL);
     timed |= report("TPF to SPIR-V", VKD3D_SHADER_SOURCE_DXBC_TPF);
+    timed |= report("d3dbc to SPIR-V", VKD3D_SHADER_SOURCE_D3D_BYTECODE);
     timed |= report("HLSL to TPF", VKD3D_SHADER_SOURCE_HLSL);
     if (!timed)
         fputs("No shader could be timed.\n", stderr);
