@@ -21,7 +21,6 @@
 
 #define MIN_CHUNK_SIZE ((size_t)4096)
 #define MAX_CHUNK_SIZE ((size_t)16 << 20)
-#define MIN_SPARE_SIZE ((size_t)1 << 20)
 #define HUGE_PAGE_SIZE ((size_t)2 << 20)
 
 struct arena_chunk
@@ -34,13 +33,6 @@ struct arena_chunk
     _Alignas(8) char data[];
 };
 
-struct arena_spare
-{
-    struct arena_spare *next;
-    /* Of what follows this header. */
-    size_t size;
-};
-
 static size_t clamp_chunk_size(size_t size)
 {
     if (size < MIN_CHUNK_SIZE)
@@ -50,18 +42,20 @@ static size_t clamp_chunk_size(size_t size)
 
 void arena_init(struct arena *arena, size_t first_chunk_size, void (*out_of_memory)(struct arena *arena))
 {
-    *arena = (struct arena){.next_chunk_size = clamp_chunk_size(first_chunk_size), .out_of_memory = out_of_memory};
+    *arena = (struct arena){.next_chunk_size = clamp_chunk_size(first_chunk_size),
+            .mapping_threshold = MAX_CHUNK_SIZE,
+            .out_of_memory = out_of_memory};
 }
 
 /* malloc() keeps a small arena's pages for the next one, but gives a huge arena's back. Faulting those in again 4 KB at
  * a time costs more than translating, so what goes beyond one full chunk is mapped in huge pages where there are any.
  */
-static struct arena_chunk *allocate_chunk(size_t size, size_t total_size)
+static struct arena_chunk *allocate_chunk(size_t size, size_t total_size, bool may_map)
 {
     struct arena_chunk *chunk;
 
 #if defined(MADV_HUGEPAGE) && !SEPARATE_ALLOCATIONS
-    if (total_size > MAX_CHUNK_SIZE && size >= HUGE_PAGE_SIZE)
+    if (may_map && size >= HUGE_PAGE_SIZE)
     {
         size = (size + HUGE_PAGE_SIZE - 1) & ~(HUGE_PAGE_SIZE - 1);
         if ((chunk = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) == MAP_FAILED)
@@ -70,6 +64,8 @@ static struct arena_chunk *allocate_chunk(size_t size, size_t total_size)
         *chunk = (struct arena_chunk){.total_size = total_size, .mapped_size = size};
         return chunk;
     }
+#else
+    (void)may_map;
 #endif
     if ((chunk = malloc(size)))
         *chunk = (struct arena_chunk){.total_size = total_size};
@@ -88,17 +84,22 @@ static void free_chunk(struct arena_chunk *chunk)
     free(chunk);
 }
 
-void arena_free(struct arena *arena)
+void arena_release(struct arena *arena, struct arena_mark mark)
 {
-    while (arena->chunks)
+    while (arena->chunks != mark.chunks)
     {
         struct arena_chunk *chunk = arena->chunks;
 
         arena->chunks = chunk->previous;
         free_chunk(chunk);
     }
-    arena->next = arena->end = NULL;
-    arena->spares = NULL;
+    arena->next = mark.next;
+    arena->end = mark.end;
+}
+
+void arena_free(struct arena *arena)
+{
+    arena_release(arena, (struct arena_mark){0});
 }
 
 size_t arena_size(const struct arena *arena)
@@ -106,11 +107,23 @@ size_t arena_size(const struct arena *arena)
     return arena->chunks ? arena->chunks->total_size : 0;
 }
 
-static char *add_chunk(struct arena *arena, size_t size)
+void arena_start_within(struct arena *arena, struct arena *parent, size_t size)
+{
+    size = SEPARATE_ALLOCATIONS ? 0 : size & ~(ARENA_ALIGNMENT - 1);
+    arena->next = size ? arena_alloc(parent, size, 1) : NULL;
+    arena->end = size ? arena->next + size : NULL;
+    /* Its own chunks come and go, and only mapped ones are sure to leave the process. */
+    if (arena->next_chunk_size == MAX_CHUNK_SIZE)
+        arena->mapping_threshold = 0;
+}
+
+static char *add_chunk(struct arena *arena, size_t size, bool may_map)
 {
     const size_t total_size = size + arena_size(arena);
-    struct arena_chunk *chunk = size < SIZE_MAX / 2 ? allocate_chunk(sizeof(*chunk) + size, total_size) : NULL;
+    struct arena_chunk *chunk = NULL;
 
+    if (size < SIZE_MAX / 2)
+        chunk = allocate_chunk(sizeof(*chunk) + size, total_size, may_map && total_size > arena->mapping_threshold);
     if (!chunk)
     {
         arena->out_of_memory(arena);
@@ -121,32 +134,21 @@ static char *add_chunk(struct arena *arena, size_t size)
     return chunk->data;
 }
 
-void arena_recycle(struct arena *arena, void *memory, size_t size)
+void *arena_alloc_detachable(struct arena *arena, size_t size)
 {
-    struct arena_spare *spare = memory;
-
-    if (SEPARATE_ALLOCATIONS || size < MIN_SPARE_SIZE)
-        return;
-    *spare = (struct arena_spare){arena->spares, (size - sizeof(*spare)) & ~(ARENA_ALIGNMENT - 1)};
-    arena->spares = spare;
+    return add_chunk(arena, size, false);
 }
 
-/* Makes a spare that is large enough the place to allocate from, in exchange for what is left of the current one. */
-static bool switch_to_spare(struct arena *arena, size_t size)
+void *arena_detach(struct arena *arena, const void *memory)
 {
-    for (struct arena_spare **link = &arena->spares, *spare; (spare = *link); link = &spare->next)
+    for (struct arena_chunk **link = &arena->chunks, *chunk; (chunk = *link); link = &chunk->previous)
     {
-        char *const left = arena->next, *const end = arena->end;
-
-        if (spare->size <= size)
+        if (chunk->data != memory || chunk->mapped_size)
             continue;
-        *link = spare->next;
-        arena->next = (char *)(spare + 1);
-        arena->end = arena->next + spare->size;
-        arena_recycle(arena, left, (size_t)(end - left));
-        return true;
+        *link = chunk->previous;
+        return chunk;
     }
-    return false;
+    return NULL;
 }
 
 void *arena_alloc_from_new_chunk(struct arena *arena, size_t size)
@@ -154,18 +156,11 @@ void *arena_alloc_from_new_chunk(struct arena *arena, size_t size)
     const size_t chunk_size = arena->next_chunk_size;
     char *memory;
 
-    if (switch_to_spare(arena, size))
-    {
-        memory = arena->next;
-        arena->next += (size + ARENA_ALIGNMENT - 1) & ~(ARENA_ALIGNMENT - 1);
-        return memory;
-    }
-
     /* A large request gets a chunk to itself, so that the rest of the current one stays in use. */
     if (SEPARATE_ALLOCATIONS || size > chunk_size / 2)
-        return add_chunk(arena, size);
+        return add_chunk(arena, size, true);
 
-    memory = add_chunk(arena, chunk_size);
+    memory = add_chunk(arena, chunk_size, true);
     arena->next = memory + ((size + ARENA_ALIGNMENT - 1) & ~(ARENA_ALIGNMENT - 1));
     arena->end = memory + chunk_size;
     arena->next_chunk_size = clamp_chunk_size(chunk_size * 2);

@@ -10,10 +10,18 @@ struct arena
 {
     char *next, *end;
     struct arena_chunk *chunks;
-    struct arena_spare *spares;
     size_t next_chunk_size;
+    /* The size of all chunks beyond which further ones are mapped; see allocate_chunk(). */
+    size_t mapping_threshold;
     /* Must not return. */
     void (*out_of_memory)(struct arena *arena);
+};
+
+/* A state to go back to. */
+struct arena_mark
+{
+    char *next, *end;
+    struct arena_chunk *chunks;
 };
 
 void arena_init(struct arena *arena, size_t first_chunk_size, void (*out_of_memory)(struct arena *arena));
@@ -21,10 +29,20 @@ void arena_free(struct arena *arena);
 /* The bytes that it has taken from the system. */
 size_t arena_size(const struct arena *arena);
 void *arena_alloc_from_new_chunk(struct arena *arena, size_t size);
-/* Lets later large allocations use memory that is no longer needed. Fresh pages cost more than the work done in them.
- */
-void arena_recycle(struct arena *arena, void *memory, size_t size);
+/* Makes a new arena start in a piece of "parent", so that only a large job asks for any more memory. */
+void arena_start_within(struct arena *arena, struct arena *parent, size_t size);
+/* Frees all that was allocated since the mark. */
+void arena_release(struct arena *arena, struct arena_mark mark);
+/* For a large result that is built in place. arena_detach() gives the malloc() block that holds "memory", for the
+ * caller to free, or NULL if "memory" has no such block to itself. */
+void *arena_alloc_detachable(struct arena *arena, size_t size);
+void *arena_detach(struct arena *arena, const void *memory);
 char *arena_strndup(struct arena *arena, const char *text, size_t length);
+
+static inline struct arena_mark arena_mark(const struct arena *arena)
+{
+    return (struct arena_mark){arena->next, arena->end, arena->chunks};
+}
 
 /* The memory is not cleared. */
 static inline void *arena_alloc(struct arena *arena, size_t count, size_t element_size)

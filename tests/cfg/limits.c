@@ -1,5 +1,6 @@
 /* Large and deeply nested functions, on a 256 KB stack. */
 #include "../check.h"
+#include "interpreter.h"
 #include "sanitized.h"
 #include "spirv_interpreter.h"
 
@@ -234,6 +235,38 @@ static void test_depth_of_discard(void)
     }
 }
 
+/* A module of over a million words is put together in place. */
+static void run_large_module(struct shader_context *context, void *data)
+{
+    struct vsir_program *program = wave_create_program(context);
+    struct vsir_builder b = {program, &program->functions[0], vsir_add_block(program, &program->functions[0])};
+    vsir_id value = vsir_build(&b, VSIR_OP_LOAD_SYSVAL, VSIR_U32, VSIR_SYSVAL_LANE_INDEX, NULL, 0);
+    struct wave_history expected;
+    struct spirv_words words;
+    struct spirv_run actual;
+
+    (void)data;
+    for (uint32_t i = 0; i < 220000; ++i)
+        value = vsir_build_u32_op_constant(&b, i % 2 ? VSIR_OP_IADD : VSIR_OP_XOR, value, 1 + i % 1000);
+    vsir_build(&b, VSIR_OP_STORE, VSIR_VOID, WAVE_HISTORY, WORDS(0, value));
+    vsir_end_with_return(&b);
+    expected = interpret(program, 2);
+    vsir_run_pipeline(program, NULL, false);
+    words = write_spirv(program);
+    actual = interpret_spirv(program->arena, words, 2);
+    CHECK(words.count > 1u << 20);
+    CHECK(!actual.fault && !memcmp(&actual.history, &expected, sizeof(expected)));
+}
+
+static void test_large_module(void)
+{
+    struct shader_context context;
+
+    context_init(&context, NULL, VKD3D_SHADER_LOG_ERROR, 1 << 20);
+    CHECK_EQ(context_run(&context, run_large_module, NULL), VKD3D_OK);
+    context_finish(&context, NULL);
+}
+
 static void *run_thread(void *data)
 {
     struct shader_context context;
@@ -289,5 +322,6 @@ int main(void)
     free(job.messages);
     test_depth_of_discard();
     test_switch_to_phis();
+    test_large_module();
     return check_finish();
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #define MAX_MESSAGE_LENGTH 1024
+#define SCRATCH_SHARE 4
 
 static void arena_ran_out(struct arena *arena)
 {
@@ -13,16 +14,31 @@ static void arena_ran_out(struct arena *arena)
     context_unwind((struct shader_context *)arena, VKD3D_ERROR_OUT_OF_MEMORY);
 }
 
+static void scratch_ran_out(struct arena *scratch)
+{
+    arena_ran_out((struct arena *)((char *)scratch - offsetof(struct shader_context, scratch)));
+}
+
 void context_init(struct shader_context *context, const char *source_name, enum vkd3d_shader_log_level log_level,
         size_t expected_memory)
 {
     *context =
             (struct shader_context){.source_name = source_name ? source_name : "<anonymous>", .log_level = log_level};
     arena_init(&context->arena, expected_memory, arena_ran_out);
+    arena_init(&context->scratch, expected_memory, scratch_ran_out);
+}
+
+void context_reserve_scratch(struct shader_context *context)
+{
+    if (context->scratch.end || context->scratch.chunks)
+        return;
+    arena_start_within(&context->scratch, &context->arena, context->scratch.next_chunk_size / SCRATCH_SHARE);
+    context->empty_scratch = arena_mark(&context->scratch);
 }
 
 void context_finish(struct shader_context *context, char **messages)
 {
+    arena_free(&context->scratch);
     arena_free(&context->arena);
     if (messages)
         *messages = context->messages;

@@ -36,6 +36,9 @@ struct source_location
 struct shader_context
 {
     struct arena arena;
+    /* For the tables of one stage of a translation. Whoever runs the stage calls context_clear_scratch() after it. */
+    struct arena scratch;
+    struct arena_mark empty_scratch;
     jmp_buf *unwind;
     enum vkd3d_result result;
 
@@ -51,6 +54,14 @@ void context_init(struct shader_context *context, const char *source_name, enum 
         size_t expected_memory);
 /* Frees the arena, and hands over the messages (NULL if there are none) or frees them if "messages" is NULL. */
 void context_finish(struct shader_context *context, char **messages);
+
+/* Gives the scratch arena its share of the expected memory. Until then it takes chunks of its own. */
+void context_reserve_scratch(struct shader_context *context);
+
+static inline void context_clear_scratch(struct shader_context *context)
+{
+    arena_release(&context->scratch, context->empty_scratch);
+}
 
 /* Calls "work", and returns VKD3D_OK or the result that it failed with. Calls may nest. */
 enum vkd3d_result context_run(

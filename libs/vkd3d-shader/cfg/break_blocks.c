@@ -75,7 +75,7 @@ static void find_exits(struct tier *t)
     const struct vsir_loop_forest *forest = &t->analyses->forest;
     const struct vsir_cfg *cfg = &t->analyses->cfg;
 
-    *VECTOR_PUSH(t->program->arena, &t->exits) = (struct exit_edge){0};
+    *VECTOR_PUSH(t->program->scratch, &t->exits) = (struct exit_edge){0};
     for (uint32_t place = 0; place < cfg->reachable_count; ++place)
     {
         const uint32_t from = cfg->order[place];
@@ -92,7 +92,7 @@ static void find_exits(struct tier *t)
             for (uint32_t loop = forest->innermost[from]; loop != around; loop = forest->loops[loop].parent)
             {
                 ASSERT(loop);
-                *VECTOR_PUSH(t->program->arena, &t->exits) = (struct exit_edge){from, to, t->first_exit[loop]};
+                *VECTOR_PUSH(t->program->scratch, &t->exits) = (struct exit_edge){from, to, t->first_exit[loop]};
                 t->first_exit[loop] = t->exits.count - 1;
             }
         }
@@ -181,7 +181,7 @@ static void follow_edge(struct tier *t, uint32_t from, uint32_t to, uint32_t pat
     if (forest->loops[forest->innermost[to]].header == to && !enter_loop(t, to, &arrival->paths))
         return;
     if (may_be_break_block(t, arrival->paths) || seeks_release(t, arrival->paths))
-        *VECTOR_PUSH(t->program->arena, &t->reached) = to;
+        *VECTOR_PUSH(t->program->scratch, &t->reached) = to;
 }
 
 static void spend(struct tier *t, uint32_t steps)
@@ -285,7 +285,7 @@ static bool choose_tie(struct tier *t, uint32_t block)
     if (!tie.length)
         return false;
     spend(t, STEPS_PER_TIE);
-    *VECTOR_PUSH(t->program->arena, &t->ties) = tie;
+    *VECTOR_PUSH(t->program->scratch, &t->ties) = tie;
     return true;
 }
 
@@ -329,8 +329,8 @@ bool vsir_tie_break_blocks(
         return false;
     t.sharing = vsir_sharing_of_loops(program, function, analyses);
     vsir_waiting_init(&t.waiting, program, function, analyses, t.sharing);
-    t.first_exit = ARENA_NEW(program->arena, uint32_t, analyses->forest.count);
-    t.arrivals = ARENA_NEW(program->arena, struct arrival, analyses->cfg.block_count);
+    t.first_exit = ARENA_NEW(program->scratch, uint32_t, analyses->forest.count);
+    t.arrivals = ARENA_NEW(program->scratch, struct arrival, analyses->cfg.block_count);
     find_exits(&t);
     for (uint32_t loop = 1; loop < analyses->forest.count; ++loop)
         examine_loop(&t, loop);

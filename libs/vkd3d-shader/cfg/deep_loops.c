@@ -98,7 +98,8 @@ void vsir_limit_tree_depth(const struct vsir_regions *regions, const uint32_t *l
 {
     struct vsir_structure *structure = regions->function->structure;
     struct arena *arena = regions->program->arena;
-    const struct deep_loops deep = {ARENA_NEW(arena, bool, structure->nodes.count), structure->nodes.count};
+    const struct deep_loops deep = {
+            ARENA_NEW(regions->program->scratch, bool, structure->nodes.count), structure->nodes.count};
     uint32_t depth;
 
     for (uint32_t i = 1; i < regions->count; ++i)
@@ -113,7 +114,7 @@ void vsir_limit_tree_depth(const struct vsir_regions *regions, const uint32_t *l
         lift_loops_from_arm(arena, structure, &deep, i, true);
         lift_loops_from_arm(arena, structure, &deep, i, false);
     }
-    depth = tree_depth(arena, structure);
+    depth = tree_depth(regions->program->scratch, structure);
     if (depth > VSIR_MAX_TREE_DEPTH)
         fail_unsupported(regions->program->context, CFG_ERROR_NESTED_TOO_DEEPLY,
                 "Loops are nested %" PRIu32 " deep, or %" PRIu32 " with their selections, but SPIR-V's limit is %u.",

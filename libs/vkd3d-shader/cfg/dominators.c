@@ -35,6 +35,7 @@ static uint32_t least_on_path(struct vertex *vertices, uint32_t start, uint32_t 
 
 static void find_immediate_dominators(uint32_t *immediate, struct arena *arena, const struct vsir_cfg *cfg)
 {
+    const struct arena_mark mark = arena_mark(arena);
     const uint32_t count = cfg->reachable_count;
     struct vertex *vertices = ARENA_NEW_UNCLEARED(arena, struct vertex, count);
     uint32_t *stack = ARENA_NEW_UNCLEARED(arena, uint32_t, count);
@@ -73,6 +74,7 @@ static void find_immediate_dominators(uint32_t *immediate, struct arena *arena, 
             vertices[v].dominator = vertices[vertices[v].dominator].dominator;
         immediate[cfg->preorder[v]] = cfg->preorder[vertices[v].dominator];
     }
+    arena_release(arena, mark);
 }
 
 void vsir_dominators_init(struct vsir_dominators *dominators, struct arena *arena, const struct vsir_cfg *cfg)

@@ -54,7 +54,7 @@ static void fall_to_end(
 void vsir_end_flat_regions(struct vsir_layout *layout)
 {
     const struct vsir_regions *regions = layout->regions;
-    struct region_ends *ends = ARENA_NEW(regions->program->arena, struct region_ends, regions->count);
+    struct region_ends *ends = ARENA_NEW(regions->program->scratch, struct region_ends, regions->count);
     const uint32_t count = layout->site_count;
 
     for (uint32_t i = 1; i < count; ++i)

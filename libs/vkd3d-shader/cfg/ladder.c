@@ -168,7 +168,7 @@ void vsir_build_ladder(struct vsir_program *program, struct vsir_function *funct
     struct run stack[34];
     uint32_t height = 1;
 
-    stack[0] = find_ranges(program->arena, block, l.type);
+    stack[0] = find_ranges(program->scratch, block, l.type);
     stack[0].block = block_index;
     while (height)
     {

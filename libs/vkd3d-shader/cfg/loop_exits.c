@@ -136,7 +136,7 @@ static void redirect_edges(const struct unifier *u)
 
 void vsir_unify_loop_exits(struct vsir_regions *regions)
 {
-    struct unifier u = {.regions = regions, .arena = regions->program->arena, .selector = VSIR_NO_SELECTOR};
+    struct unifier u = {.regions = regions, .arena = regions->program->scratch, .selector = VSIR_NO_SELECTOR};
 
     if (regions->count == 1)
         return;

@@ -194,12 +194,14 @@ void vsir_place_steps(struct vsir_layout *layout, const struct vsir_regions *reg
     const size_t most_sites = 1 + (size_t)regions->home.count + (size_t)regions->count * (flatten ? 3 : 1);
     struct placer p = {.layout = layout, .regions = regions, .blocks = regions->function->blocks.items};
     struct vsir_flattener flattener = {.layout = layout};
-    struct arena *arena = regions->program->arena;
+    struct arena *arena = regions->program->scratch;
+    struct arena_mark mark;
 
     *layout = (struct vsir_layout){.regions = regions,
             .sites = ARENA_NEW_UNCLEARED(arena, struct vsir_site, most_sites),
             .flat = ARENA_NEW(arena, bool, regions->count),
             .heads = ARENA_NEW(arena, uint32_t, regions->count)};
+    mark = arena_mark(arena);
     p.ancestry = ARENA_NEW_UNCLEARED(arena, struct ancestry, most_sites);
     p.steps = ARENA_NEW(arena, struct step, regions->home.count);
     p.ready = ARENA_NEW_UNCLEARED(arena, uint32_t, regions->home.count);
@@ -219,4 +221,5 @@ void vsir_place_steps(struct vsir_layout *layout, const struct vsir_regions *reg
     if (flatten)
         vsir_end_flat_regions(layout);
     ASSERT(layout->site_count <= most_sites);
+    arena_release(arena, mark);
 }

@@ -116,7 +116,7 @@ static void reduce_loop(struct reducer *r, struct block_set loop)
         r->label[members[i]] = VSIR_NO_BLOCK;
     ASSERT(entry_count);
     if (loop.count > entry_count)
-        *VECTOR_PUSH(b->program->arena, &r->unsplit) =
+        *VECTOR_PUSH(b->program->scratch, &r->unsplit) =
                 (struct block_set){loop.first + entry_count, loop.count - entry_count, loop.depth};
     if (entry_count == 1)
         return;
@@ -169,7 +169,7 @@ static void redirect_edges(struct reducer *r, uint32_t block_index)
 void vsir_make_reducible(struct vsir_program *program, struct vsir_function *function, const struct vsir_cfg *cfg)
 {
     struct reducer r = {.builder = {program, function, 0}, .cfg = cfg};
-    struct arena *arena = program->arena;
+    struct arena *arena = program->scratch;
     uint32_t **const arrays[] = {&r.members, &r.finished, &r.stack, &r.cursor, &r.label, &r.header, &r.value};
 
     for (size_t i = 0; i < ARRAY_SIZE(arrays); ++i)

@@ -52,7 +52,7 @@ static void simplify_edges(struct vsir_regions *regions, const struct vsir_analy
 static void find_homes(struct vsir_regions *regions, const struct vsir_analyses *analyses)
 {
     const struct vsir_cfg *cfg = &analyses->cfg;
-    uint32_t *home = vsir_new_block_map(regions->program->arena, cfg->block_count);
+    uint32_t *home = vsir_new_block_map(regions->program->scratch, cfg->block_count);
 
     home[0] = 0;
     for (uint32_t i = 0; i < cfg->reachable_count; ++i)
@@ -71,7 +71,7 @@ static void find_homes(struct vsir_regions *regions, const struct vsir_analyses 
 void vsir_find_regions(struct vsir_regions *regions, const struct vsir_analyses *analyses)
 {
     const struct vsir_loop_forest *forest = &analyses->forest;
-    struct vsir_region *items = ARENA_NEW(regions->program->arena, struct vsir_region, forest->count);
+    struct vsir_region *items = ARENA_NEW(regions->program->scratch, struct vsir_region, forest->count);
 
     for (uint32_t i = forest->count; i--;)
     {

@@ -55,7 +55,7 @@ static inline bool vsir_edge_leaves(const struct vsir_regions *regions, uint32_t
 static inline void vsir_adopt_new_blocks(struct vsir_regions *regions, uint32_t region)
 {
     while (regions->home.count < regions->function->blocks.count)
-        *VECTOR_PUSH(regions->program->arena, &regions->home) = region;
+        *VECTOR_PUSH(regions->program->scratch, &regions->home) = region;
 }
 
 static inline void vsir_keep_only_successor(struct vsir_block *block, uint32_t index)

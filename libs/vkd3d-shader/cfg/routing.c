@@ -223,7 +223,9 @@ static void set_guards(const struct vsir_layout *layout, struct traffic *traffic
 
 bool vsir_route_jumps(struct vsir_layout *layout)
 {
-    struct traffic *traffic = ARENA_NEW_UNCLEARED(layout->regions->program->arena, struct traffic, layout->site_count);
+    struct arena *scratch = layout->regions->program->scratch;
+    const struct arena_mark mark = arena_mark(scratch);
+    struct traffic *traffic = ARENA_NEW_UNCLEARED(scratch, struct traffic, layout->site_count);
     uint32_t depth;
 
     traffic[0] = (struct traffic){0};
@@ -231,5 +233,6 @@ bool vsir_route_jumps(struct vsir_layout *layout)
     propose_scopes(layout, traffic);
     depth = open_scopes(layout, traffic);
     set_guards(layout, traffic);
+    arena_release(scratch, mark);
     return depth <= VSIR_TRUSTED_DEPTH;
 }

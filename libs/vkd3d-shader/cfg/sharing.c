@@ -107,7 +107,7 @@ struct vsir_sharing *vsir_sharing_of_loops(
         const struct vsir_program *program, const struct vsir_function *function, const struct vsir_analyses *analyses)
 {
     const struct vsir_loop_forest *forest = &analyses->forest;
-    struct vsir_sharing *loops = ARENA_NEW(program->arena, struct vsir_sharing, forest->count);
+    struct vsir_sharing *loops = ARENA_NEW(program->scratch, struct vsir_sharing, forest->count);
 
     for (uint32_t block = 0; block < analyses->cfg.block_count; ++block)
     {

@@ -5,15 +5,18 @@ void vsir_structurize(struct vsir_program *program, struct vsir_function *functi
 {
     struct vsir_regions regions = {.program = program, .function = function};
     struct vsir_layout layout;
+    struct arena_mark mark;
 
     ASSERT(!analyses->forest.irreducible && analyses->cfg.block_count == function->blocks.count);
     vsir_find_regions(&regions, analyses);
     vsir_widen_loops(&regions, analyses);
     vsir_unify_loop_exits(&regions);
 
+    mark = arena_mark(program->scratch);
     vsir_place_steps(&layout, &regions, false);
     if (!vsir_route_jumps(&layout))
     {
+        arena_release(program->scratch, mark);
         /* Only a deep nest of loops is still too deep after this, and no layout has fewer loops. */
         vsir_place_steps(&layout, &regions, true);
         vsir_route_jumps(&layout);

@@ -28,10 +28,10 @@ static bool trace_block(const struct vsir_waiting *w, uint32_t place, uint32_t *
 static void trace_polls(struct vsir_waiting *w, const bool *is_traced)
 {
     const struct vsir_cfg *cfg = &w->analyses->cfg;
-    uint32_t *temps = ARENA_NEW(w->program->arena, uint32_t, w->function->temps.count);
+    uint32_t *temps = ARENA_NEW(w->program->scratch, uint32_t, w->function->temps.count);
     bool has_changed = true;
 
-    w->latest_poll = ARENA_NEW(w->program->arena, uint32_t, w->program->instructions.count);
+    w->latest_poll = ARENA_NEW(w->program->scratch, uint32_t, w->program->instructions.count);
     for (uint32_t round = 0; round < 2 && has_changed; ++round)
     {
         has_changed = false;
@@ -74,7 +74,7 @@ static void note_poll(struct vsir_waiting *w, uint32_t block, uint64_t key, cons
 
     for (uint32_t loop = forest->innermost[block]; loop; loop = forest->loops[loop].parent)
     {
-        *hash_table_slot(w->program->arena, &w->polled_addresses, loop, key) = 1;
+        *hash_table_slot(w->program->scratch, &w->polled_addresses, loop, key) = 1;
         w->last_release[loop] = max_u32(w->last_release[loop], hash_table_get(last_writes, 0, key));
     }
 }
@@ -95,7 +95,7 @@ static void match_addresses(struct vsir_waiting *w)
             if (sharing.polls)
                 note_poll(w, cfg->order[place], key, &last_writes);
             if (sharing.writes && !hash_table_get(&last_writes, 0, key))
-                *hash_table_slot(w->program->arena, &last_writes, 0, key) = place;
+                *hash_table_slot(w->program->scratch, &last_writes, 0, key) = place;
         }
     }
 }
@@ -104,10 +104,10 @@ void vsir_waiting_init(struct vsir_waiting *waiting, const struct vsir_program *
         const struct vsir_function *function, const struct vsir_analyses *analyses, const struct vsir_sharing *sharing)
 {
     const struct vsir_loop_forest *forest = &analyses->forest;
-    bool *is_traced = ARENA_NEW(program->arena, bool, forest->count), any_polls = false;
+    bool *is_traced = ARENA_NEW(program->scratch, bool, forest->count), any_polls = false;
 
     *waiting = (struct vsir_waiting){.program = program, .function = function, .analyses = analyses};
-    waiting->waits = ARENA_NEW(program->arena, bool, forest->count);
+    waiting->waits = ARENA_NEW(program->scratch, bool, forest->count);
     for (uint32_t loop = 1; loop < forest->count; ++loop)
     {
         is_traced[loop] = sharing[loop].polls || is_traced[forest->loops[loop].parent];
@@ -118,7 +118,7 @@ void vsir_waiting_init(struct vsir_waiting *waiting, const struct vsir_program *
     trace_polls(waiting, is_traced);
     if (!find_waiting_loops(waiting, sharing))
         return;
-    waiting->last_release = ARENA_NEW(program->arena, uint32_t, forest->count);
+    waiting->last_release = ARENA_NEW(program->scratch, uint32_t, forest->count);
     match_addresses(waiting);
 }
 

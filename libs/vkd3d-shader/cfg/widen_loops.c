@@ -187,7 +187,7 @@ static bool is_latch(const struct vsir_regions *regions, uint32_t index)
 static void take_in_exits(struct widener *w, const struct vsir_cfg *cfg)
 {
     const struct vsir_regions *regions = w->regions;
-    struct entry_tally *entries = ARENA_NEW(regions->program->arena, struct entry_tally, cfg->block_count);
+    struct entry_tally *entries = ARENA_NEW(regions->program->scratch, struct entry_tally, cfg->block_count);
     const uint32_t *home = regions->home.items;
 
     for (uint32_t i = 0; i < cfg->reachable_count; ++i)
@@ -254,7 +254,7 @@ void vsir_widen_loops(struct vsir_regions *regions, const struct vsir_analyses *
 {
     struct widener w = {.regions = regions,
             .analyses = analyses,
-            .loops = ARENA_NEW(regions->program->arena, struct loop_tally, regions->count),
+            .loops = ARENA_NEW(regions->program->scratch, struct loop_tally, regions->count),
             .returns_left = VSIR_MAX_RETURNS_IN_LOOPS};
 
     if (regions->count > 1)

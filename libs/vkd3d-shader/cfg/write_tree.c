@@ -217,12 +217,12 @@ static void write_site(struct writer *w, uint32_t index)
 void vsir_write_tree(const struct vsir_layout *layout)
 {
     const struct vsir_regions *regions = layout->regions;
-    struct arena *arena = regions->program->arena;
+    struct arena *scratch = regions->program->scratch;
     struct writer w = {.layout = layout,
             .builder = {regions->program, regions->function, 0},
-            .structure = vsir_create_structure(arena, (size_t)layout->site_count * 4),
-            .outputs = ARENA_NEW(arena, struct site_output, layout->site_count),
-            .loop_nodes = ARENA_NEW(arena, uint32_t, regions->count),
+            .structure = vsir_create_structure(regions->program->arena, (size_t)layout->site_count * 4),
+            .outputs = ARENA_NEW(scratch, struct site_output, layout->site_count),
+            .loop_nodes = ARENA_NEW(scratch, uint32_t, regions->count),
             .selector = VSIR_NO_SELECTOR};
 
     for (uint32_t i = 1; i < layout->site_count; ++i)

@@ -167,7 +167,7 @@ static NEVER_INLINE void grow_operands(struct bitstream_block *block, uint32_t k
     if (wanted - kept > bitstream_bits_left(block))
         fail(block, "has a record that is longer than its block");
     stream->operands.count = kept;
-    VECTOR_RESERVE(&stream->context->arena, &stream->operands, (size_t)wanted);
+    VECTOR_RESERVE(&stream->context->scratch, &stream->operands, (size_t)wanted);
 }
 
 static ALWAYS_INLINE uint64_t *reserve_operands(struct bitstream_block *block, uint32_t kept, uint64_t more)
@@ -358,7 +358,7 @@ struct bitstream_block bitstream_open(
 
     if (size < 4 || size > INT32_MAX / 8 || read_u32(data) != MAGIC)
         fail_invalid(context, DXIL_ERROR_BITCODE, "The DXIL section does not hold LLVM bitcode of at most 256 MB.");
-    bytes = arena_alloc(&context->arena, size + PADDING, 1);
+    bytes = arena_alloc(&context->scratch, size + PADDING, 1);
     memcpy(bytes, data, size);
     memset(bytes + size, 0, PADDING);
     *stream = (struct bitstream){.context = context, .bytes = bytes, .size = size};

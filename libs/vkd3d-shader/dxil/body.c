@@ -73,7 +73,7 @@ static ALWAYS_INLINE void add_instruction(struct dxil_module *module, struct dxi
     dxil_need_operands(module, record, codes[record->code].least_operands);
     has_result = shape == CALL ? call_has_result(module, record) : shape == VALUE;
 
-    VECTOR_RESERVE(module->arena, &body->words, (size_t)offset + 2 + count);
+    VECTOR_RESERVE(&module->context->scratch, &body->words, (size_t)offset + 2 + count);
     words = body->words.items + offset;
     words[0] = record->code << 8 | (has_result ? DXIL_HAS_RESULT : 0);
     words[1] = count;
@@ -86,7 +86,7 @@ static ALWAYS_INLINE void add_instruction(struct dxil_module *module, struct dxi
     if (shape == TERMINATOR)
     {
         open->terminator = offset;
-        *VECTOR_PUSH(module->arena, &body->blocks) = *open;
+        *VECTOR_PUSH(&module->context->scratch, &body->blocks) = *open;
         *open = (struct dxil_block){.first = body->words.count, .first_value = body->value_count};
     }
     else if (UNLIKELY(record->code == DXIL_COMPARE_EXCHANGE || (record->code == DXIL_ATOMIC && !operands[count - 4])))
@@ -195,10 +195,10 @@ static const struct dxil_instruction *terminator_of(const struct dxil_body *body
 static void order_blocks(struct dxil_module *module, struct dxil_body *body)
 {
     const uint32_t count = body->blocks.count;
-    uint32_t *order = ARENA_NEW_UNCLEARED(module->arena, uint32_t, count);
-    uint32_t *stack = ARENA_NEW_UNCLEARED(module->arena, uint32_t, count);
+    uint32_t *order = ARENA_NEW_UNCLEARED(&module->context->scratch, uint32_t, count);
+    uint32_t *stack = ARENA_NEW_UNCLEARED(&module->context->scratch, uint32_t, count);
     /* 0 until a block is reached; then one more than the successors that have been tried. */
-    uint32_t *progress = ARENA_NEW(module->arena, uint32_t, count);
+    uint32_t *progress = ARENA_NEW(&module->context->scratch, uint32_t, count);
     uint32_t depth = 1, unplaced = count;
 
     stack[0] = 0;
@@ -242,7 +242,7 @@ static void list_predecessors(struct dxil_module *module, struct dxil_body *body
         total += body->blocks.items[i].predecessor_count;
         body->blocks.items[i].predecessor_count = 0;
     }
-    body->predecessors = ARENA_NEW_UNCLEARED(module->arena, uint32_t, total);
+    body->predecessors = ARENA_NEW_UNCLEARED(&module->context->scratch, uint32_t, total);
     for (uint32_t i = 0; i < body->reachable_count; ++i)
     {
         const struct dxil_instruction *terminator = terminator_of(body, body->order[i]);
@@ -273,8 +273,8 @@ const struct dxil_body *dxil_decode_body(struct dxil_module *module, struct dxil
         dxil_fail(module, DXIL_ERROR_RECORD, "Function %td has no body.", function - module->functions.items);
 
     body = ARENA_NEW(module->arena, struct dxil_body, 1);
-    VECTOR_RESERVE(module->arena, &body->words, bitstream_bits_left(&block) / 7 + 16);
-    VECTOR_RESERVE(module->arena, &body->locals, (size_t)parameter_count + 128);
+    VECTOR_RESERVE(&module->context->scratch, &body->words, bitstream_bits_left(&block) / 7 + 16);
+    VECTOR_RESERVE(&module->context->scratch, &body->locals, (size_t)parameter_count + 128);
     while (body->locals.count < parameter_count)
         body->locals.items[body->locals.count++] = (struct dxil_value){0};
     body->value_count = module->values.count + parameter_count;

@@ -83,24 +83,13 @@ static void translate_entry(struct dxil_reader *r)
         dxil_finish_amplification(r);
 }
 
-static void recycle_input(struct dxil_module *module)
-{
-    arena_recycle(module->arena, module->stream.bytes, module->stream.size);
-    for (uint32_t i = 0; i < module->functions.count; ++i)
-    {
-        const struct dxil_body *body = module->functions.items[i].body;
-
-        if (body)
-            arena_recycle(module->arena, body->words.items, body->words.capacity * sizeof(uint32_t));
-    }
-}
-
 struct vsir_program *dxil_read(struct shader_context *context, const void *section, size_t size,
         const struct vkd3d_shader_ext_entry_point_info *choice)
 {
     struct dxil_reader *r = ARENA_NEW(&context->arena, struct dxil_reader, 1);
 
     r->budget.limit = BASE_WORK_LIMIT + (uint64_t)size * WORK_PER_INPUT_BYTE;
+    context_reserve_scratch(context);
     dxil_read_module(&r->module, context, section, size);
     dxil_read_entry_point(r, choice);
 
@@ -114,7 +103,7 @@ struct vsir_program *dxil_read(struct shader_context *context, const void *secti
         start_function(r, VSIR_FUNCTION_PATCH_CONSTANT);
         dxil_inline(r, r->patch_constant_function, NULL);
     }
-    recycle_input(&r->module);
+    context_clear_scratch(context);
     if (r->program->properties.flags & VSIR_PROGRAM_NO_REFACTORING)
         vsir_make_precise(r->program);
     return r->program;

@@ -286,7 +286,7 @@ static void enter_frame(struct dxil_reader *r, struct frame *f, const struct dxi
 
     dxil_spend(r, body->value_count + body->blocks.count + body->words.count / 8);
     r->value_count = body->value_count;
-    r->values = ARENA_NEW_UNCLEARED(arena, struct dxil_value, body->value_count);
+    r->values = ARENA_NEW_UNCLEARED(r->program->scratch, struct dxil_value, body->value_count);
     memcpy(r->values, r->module.values.items, globals * sizeof(*r->values));
     memcpy(r->values + globals, body->locals.items, body->locals.count * sizeof(*r->values));
     memset(r->values + known, 0, (body->value_count - known) * sizeof(*r->values));
@@ -298,11 +298,11 @@ static void enter_frame(struct dxil_reader *r, struct frame *f, const struct dxi
     {
         VECTOR_RESERVE(arena, &r->program->instructions,
                 (size_t)r->program->instructions.count + body->locals.count + body->instruction_count * 2
-                        + (size_t)body->reachable_count * 6 + 64);
-        VECTOR_RESERVE(
-                arena, &r->b.function->blocks, (size_t)r->b.function->blocks.count + body->reachable_count * 5 / 4 + 8);
+                        + (size_t)body->reachable_count * 10 + 64);
+        VECTOR_RESERVE(arena, &r->b.function->blocks,
+                (size_t)r->b.function->blocks.count + (size_t)body->reachable_count * 5 / 2 + 8);
     }
-    f->blocks = ARENA_NEW(arena, struct block_state, body->blocks.count);
+    f->blocks = ARENA_NEW(r->program->scratch, struct block_state, body->blocks.count);
     f->blocks[0].first = r->b.block;
     for (uint32_t i = 1; i < body->reachable_count; ++i)
         f->blocks[body->order[i]].first = vsir_add_block(r->program, r->b.function);
@@ -332,7 +332,6 @@ struct dxil_value dxil_inline(struct dxil_reader *r, struct dxil_function *funct
     function->is_running = false;
 
     result = join_exits(r, &f, &r->module.types.items[type->element]);
-    arena_recycle(r->module.arena, r->values, r->value_count * sizeof(*r->values));
     r->values = caller_values;
     r->value_count = caller_count;
     r->next_value = caller_next;

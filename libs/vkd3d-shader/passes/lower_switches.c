@@ -67,7 +67,7 @@ static void note_rung(struct phi_fixer *f, const struct vsir_function *function,
 
         if (vsir_get(f->program, function->blocks.items[target].first)->op != VSIR_OP_PHI)
             continue;
-        *VECTOR_PUSH(f->program->arena, &f->edges) = (struct rung_edge){rung, origin, f->first_edge[target]};
+        *VECTOR_PUSH(f->program->scratch, &f->edges) = (struct rung_edge){rung, origin, f->first_edge[target]};
         f->first_edge[target] = f->edges.count;
     }
 }
@@ -113,10 +113,10 @@ void vsir_lower_switches(struct vsir_program *program, struct vsir_function *fun
     if (block == count)
         return;
 
-    f.first_edge = ARENA_NEW(program->arena, uint32_t, count);
-    f.was_switch = ARENA_NEW(program->arena, bool, count);
-    f.values = ARENA_NEW(program->arena, vsir_id, count);
-    f.gatherers = ARENA_NEW(program->arena, uint32_t, count);
+    f.first_edge = ARENA_NEW(program->scratch, uint32_t, count);
+    f.was_switch = ARENA_NEW(program->scratch, bool, count);
+    f.values = ARENA_NEW(program->scratch, vsir_id, count);
+    f.gatherers = ARENA_NEW(program->scratch, uint32_t, count);
     for (; block < count; ++block)
     {
         uint32_t rung = function->blocks.count;

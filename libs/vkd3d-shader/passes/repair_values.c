@@ -58,13 +58,13 @@ static bool is_at_hand(struct repairer *r, vsir_id value)
 /* Returns a load of the value. A new one goes into the latest block, after "*previous", and becomes that. */
 static NEVER_INLINE vsir_id reload(struct repairer *r, vsir_id value, vsir_id *previous)
 {
-    uint32_t *slot = hash_table_slot(r->program->arena, &r->spill_of_value, 0, value);
+    uint32_t *slot = hash_table_slot(r->program->scratch, &r->spill_of_value, 0, value);
     const vsir_type type = vsir_type_of(r->program, value);
     struct spill *spill;
 
     if (!*slot)
     {
-        *VECTOR_PUSH(r->program->arena, &r->spills) =
+        *VECTOR_PUSH(r->program->scratch, &r->spills) =
                 (struct spill){.value = value, .temp = vsir_add_temp(r->program, r->function, type)};
         *slot = r->spills.count;
     }
@@ -205,7 +205,7 @@ static void store_spilt_values(const struct repairer *r)
 void vsir_repair_values(struct vsir_program *program, struct vsir_function *function)
 {
     const size_t node_count = function->structure->nodes.count, most_visits = node_count + VISIT_FIRST;
-    struct arena *arena = program->arena;
+    struct arena *arena = program->scratch;
     struct repairer r = {.program = program,
             .function = function,
             .defined_in = ARENA_NEW(arena, uint32_t, program->instructions.count),

@@ -67,7 +67,7 @@ static void remove_needless_phis(const struct vsir_program *program, const struc
             const vsir_id id = *link, value = only_value(phi, id);
 
             if (value && !replacements)
-                replacements = ARENA_NEW(program->arena, vsir_id, program->instructions.count);
+                replacements = ARENA_NEW(program->scratch, vsir_id, program->instructions.count);
             /* In code that never runs, phis can stand for each other in a circle. */
             if (!value || resolve(replacements, value) == id)
             {
@@ -86,6 +86,16 @@ static void remove_needless_phis(const struct vsir_program *program, const struc
         replace_uses(program, function, replacements);
 }
 
+/* The store takes over the phi's operand where it is. */
+static void add_store(struct vsir_builder *b, uint32_t temp, vsir_id *operand)
+{
+    struct vsir_instruction *store =
+            vsir_get(b->program, vsir_build_inline(b, VSIR_OP_STORE_TEMP, VSIR_VOID, temp, NULL, 0));
+
+    store->operands = operand;
+    store->operand_count = 1;
+}
+
 /* "stored" holds, by block, the last phi that the block has stored for. */
 static void convert_phi(struct vsir_builder *b, vsir_id id, vsir_id *stored)
 {
@@ -100,14 +110,14 @@ static void convert_phi(struct vsir_builder *b, vsir_id id, vsir_id *stored)
     {
         b->block = vsir_phi_blocks(&phi)[i];
         if (stored[b->block] != id && vsir_get(b->program, phi.operands[i])->op != VSIR_OP_UNDEF)
-            vsir_build_inline(b, VSIR_OP_STORE_TEMP, VSIR_VOID, temp, &phi.operands[i], 1);
+            add_store(b, temp, &phi.operands[i]);
         stored[b->block] = id;
     }
 }
 
 void vsir_ssa_to_temps(struct vsir_program *program, struct vsir_function *function)
 {
-    vsir_id *stored = ARENA_NEW(program->arena, vsir_id, function->blocks.count);
+    vsir_id *stored = ARENA_NEW(program->scratch, vsir_id, function->blocks.count);
     struct vsir_builder b = {program, function, 0};
 
     remove_needless_phis(program, function);

@@ -1,6 +1,9 @@
 /* One walk of the tree, whose recursion VSIR_MAX_TREE_DEPTH bounds. */
 #include "passes/stretches.h"
 
+/* A guess that is seldom too low. */
+#define INSTRUCTIONS_PER_ACCESS 2u
+
 /* The ways into a join that have been met so far. */
 struct ways
 {
@@ -28,7 +31,7 @@ static void start_stretch(struct finder *f, struct vsir_stretch stretch)
 {
     f->current = f->stretches->items.count;
     f->has_ended = false;
-    *VECTOR_PUSH(f->program->arena, &f->stretches->items) = stretch;
+    *VECTOR_PUSH(f->program->scratch, &f->stretches->items) = stretch;
 }
 
 static void resume_after(struct finder *f, uint32_t stretch)
@@ -43,7 +46,7 @@ static void add_way(struct finder *f, struct ways *ways)
 
     ways->are_from_one_stretch =
             !ways->count || (ways->are_from_one_stretch && s->edges.items[ways->last_edge].from == f->current);
-    *VECTOR_PUSH(f->program->arena, &s->edges) = (struct vsir_stretch_edge){f->current, ways->last_edge};
+    *VECTOR_PUSH(f->program->scratch, &s->edges) = (struct vsir_stretch_edge){f->current, ways->last_edge};
     ways->last_edge = s->edges.count - 1;
     ++ways->count;
 }
@@ -60,7 +63,7 @@ static void add_access(struct finder *f, vsir_id id, uint32_t block, vsir_id pre
     else
         temp->first = s->accesses.count;
     temp->last = s->accesses.count;
-    *VECTOR_PUSH(f->program->arena, &s->accesses) = (struct vsir_temp_access){id, f->current, block, previous, 0};
+    *VECTOR_PUSH(f->program->scratch, &s->accesses) = (struct vsir_temp_access){id, f->current, block, previous, 0};
 }
 
 static void visit_block(struct finder *f, uint32_t block)
@@ -152,13 +155,12 @@ void vsir_find_stretches(
         struct vsir_stretches *stretches, const struct vsir_program *program, const struct vsir_function *function)
 {
     struct finder f = {stretches, program, function->blocks.items, function->structure->nodes.items, 0, false};
-    struct arena *arena = program->arena;
+    struct arena *arena = program->scratch;
 
     *stretches = (struct vsir_stretches){.temps = ARENA_NEW(arena, struct vsir_temp_accesses, function->temps.count)};
     VECTOR_RESERVE(arena, &stretches->items, (size_t)function->blocks.count + 2);
-    VECTOR_RESERVE(arena, &stretches->edges, (size_t)function->blocks.count * 2);
-    /* Most temps are a phi's, with two stores and a load. */
-    VECTOR_RESERVE(arena, &stretches->accesses, (size_t)function->temps.count * 4 + 1);
+    VECTOR_RESERVE(arena, &stretches->edges, (size_t)function->structure->nodes.count + 2);
+    VECTOR_RESERVE(arena, &stretches->accesses, (size_t)program->instructions.count / INSTRUCTIONS_PER_ACCESS + 1);
     stretches->items.count = 1;
     stretches->edges.count = 1;
     stretches->accesses.count = 1;

@@ -95,7 +95,7 @@ static const struct join *add_join(struct converter *c, uint32_t stretch, vsir_i
 
     if (!join.id)
         join.id = vsir_create(c->program, VSIR_OP_NOP, c->type, 0, 0);
-    *VECTOR_PUSH(c->program->arena, &c->joins) = join;
+    *VECTOR_PUSH(c->program->scratch, &c->joins) = join;
     return &c->joins.items[c->joins.count - 1];
 }
 
@@ -108,7 +108,7 @@ static const vsir_id *find_incoming_values(struct converter *c, const struct vsi
     const uint32_t base = c->found.count;
     uint32_t place = base + join->edge_count;
 
-    VECTOR_RESERVE(c->program->arena, &c->found, place);
+    VECTOR_RESERVE(c->program->scratch, &c->found, place);
     c->found.count = place;
     for (uint32_t edge = join->last_edge; edge; edge = c->stretches.edges.items[edge].previous)
     {
@@ -211,7 +211,7 @@ static void note_stores(struct converter *c, uint32_t first)
         c->words_left += STORE_WORDS;
         c->fates[i] = TAKEN_OUT;
         known->stored = instruction->operands[0];
-        *VECTOR_PUSH(c->program->arena, &c->stores) = accesses[i].stretch;
+        *VECTOR_PUSH(c->program->scratch, &c->stores) = accesses[i].stretch;
     }
 }
 
@@ -299,7 +299,7 @@ static void insert_join(const struct converter *c, const struct join *join)
 static void temps_to_joins(struct vsir_job *job, uint32_t index)
 {
     struct converter c = {.program = job->program, .function = &job->program->functions[index]};
-    struct arena *arena = job->program->arena;
+    struct arena *arena = job->program->scratch;
     uint32_t kept = 0;
 
     if (!c.function->temps.count)

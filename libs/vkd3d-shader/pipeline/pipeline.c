@@ -83,6 +83,8 @@ static void run_on_functions(struct pipeline *pipeline, const struct vsir_pass *
         if (pipeline->has_edges[i] || !pass->needs_edges)
             pass->run_function(&pipeline->job, i);
     }
+    if (!pass->keeps_analyses)
+        vsir_forget_analyses(&pipeline->job);
 }
 
 void pipeline_run_pass(struct pipeline *pipeline, const struct vsir_pass *pass)

@@ -15,8 +15,8 @@ static void ssa_to_temps(struct vsir_job *job, uint32_t index)
 /* The vsir_cfg, dominators and loops. */
 static struct vsir_analyses *analyse(struct vsir_job *job, uint32_t index)
 {
-    job->analyses[index] = ARENA_NEW(job->program->arena, struct vsir_analyses, 1);
-    vsir_analyse(job->analyses[index], job->program->arena, &job->program->functions[index]);
+    job->analyses[index] = ARENA_NEW(job->program->scratch, struct vsir_analyses, 1);
+    vsir_analyse(job->analyses[index], job->program->scratch, &job->program->functions[index]);
     return job->analyses[index];
 }
 
@@ -27,7 +27,7 @@ static void make_reducible(struct vsir_job *job, uint32_t index)
     if (!analyses->forest.irreducible)
         return;
     vsir_make_reducible(job->program, &job->program->functions[index], &analyses->cfg);
-    job->analyses[index] = NULL;
+    vsir_forget_analyses(job);
 }
 
 static struct vsir_analyses *current_analyses(struct vsir_job *job, uint32_t index)
@@ -38,7 +38,7 @@ static struct vsir_analyses *current_analyses(struct vsir_job *job, uint32_t ind
 static void tie_break_blocks(struct vsir_job *job, uint32_t index)
 {
     if (vsir_tie_break_blocks(job->program, &job->program->functions[index], current_analyses(job, index)))
-        job->analyses[index] = NULL;
+        vsir_forget_analyses(job);
 }
 
 static void structurize(struct vsir_job *job, uint32_t index)
@@ -66,9 +66,9 @@ const struct vsir_pass pipeline_lower_switches = {
 const struct vsir_pass pipeline_ssa_to_temps = {
         .name = "ssa-to-temps", .run_function = ssa_to_temps, .needs_edges = true};
 const struct vsir_pass pipeline_make_reducible = {
-        .name = "make-reducible", .run_function = make_reducible, .needs_edges = true};
+        .name = "make-reducible", .run_function = make_reducible, .needs_edges = true, .keeps_analyses = true};
 const struct vsir_pass pipeline_tie_break_blocks = {
-        .name = "tie-break-blocks", .run_function = tie_break_blocks, .needs_edges = true};
+        .name = "tie-break-blocks", .run_function = tie_break_blocks, .needs_edges = true, .keeps_analyses = true};
 const struct vsir_pass pipeline_structurize = {.name = "structurize", .run_function = structurize};
 const struct vsir_pass pipeline_tidy = {.name = "tidy", .run_function = tidy, .needs_edges = true};
 const struct vsir_pass pipeline_repair_values = {.name = "repair-values", .run_function = repair_values};

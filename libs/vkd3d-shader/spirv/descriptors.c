@@ -234,7 +234,7 @@ static uint32_t structure_at_address(struct spirv_writer *w, vsir_id address)
 uint32_t spirv_load_descriptor(struct spirv_writer *w, vsir_id handle)
 {
     const struct vsir_resource *resource = vsir_resource_of(w->program, handle);
-    uint32_t loaded = w->second_ids[handle];
+    uint32_t loaded = w->ids[handle];
 
     if (loaded)
         return loaded;
@@ -244,7 +244,7 @@ uint32_t spirv_load_descriptor(struct spirv_writer *w, vsir_id handle)
         loaded = load_whole(w, handle);
     if (resource->descriptor == VSIR_DESCRIPTOR_COMBINED_IMAGE)
         loaded = spirv_typed_op(&w->m, SpvOpImage, spirv_image_type(&w->m, resource), WORDS(loaded));
-    return w->second_ids[handle] = loaded;
+    return w->ids[handle] = loaded;
 }
 
 uint32_t spirv_load_sampled_image(struct spirv_writer *w, vsir_id image, vsir_id sampler)

@@ -119,7 +119,7 @@ static uint32_t read_texel(struct spirv_writer *w, const struct vsir_instruction
     spirv_need_capability(m, SpvCapabilitySparseResidency);
     pair = spirv_shared_type(m, SpvOpTypeStruct, WORDS(spirv_type(m, VSIR_U32), type_id));
     pair = spirv_typed_op(m, sparse_form(op), pair, operands, count);
-    w->second_ids[spirv_vsir_id(w, instruction)] = spirv_op(m, SpvOpCompositeExtract, VSIR_U32, WORDS(pair, 0));
+    w->residency_code = spirv_op(m, SpvOpCompositeExtract, VSIR_U32, WORDS(pair, 0));
     return spirv_typed_op(m, SpvOpCompositeExtract, type_id, WORDS(pair, 1));
 }
 
@@ -235,7 +235,8 @@ uint32_t spirv_emit_image_query(struct spirv_writer *w, const struct vsir_instru
 
 uint32_t spirv_emit_residency(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
-    return w->second_ids[instruction->operands[0]];
+    (void)instruction;
+    return w->residency_code;
 }
 
 uint32_t spirv_emit_is_resident(struct spirv_writer *w, const struct vsir_instruction *instruction)

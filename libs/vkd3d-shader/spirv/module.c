@@ -32,6 +32,9 @@ static const struct
         [TARGET_16_BIT_STORAGE] = {"SPV_KHR_16bit_storage", 0},
 };
 
+/* From here on, the array of code becomes the result, so that it is not in memory twice. */
+#define LARGE_MODULE_WORDS (1u << 20)
+
 void spirv_module_init(struct spirv_module *m, const struct vsir_program *program, const struct target *target,
         uint32_t expected_code_words)
 {
@@ -40,6 +43,11 @@ void spirv_module_init(struct spirv_module *m, const struct vsir_program *progra
     m->target = target;
     m->version = m->target->lowest_version;
     m->value_ids = ARENA_NEW(m->arena, uint32_t, program->instructions.count);
+    if (expected_code_words >= LARGE_MODULE_WORDS)
+    {
+        m->code.items = arena_alloc_detachable(m->arena, (size_t)expected_code_words * sizeof(*m->code.items));
+        m->code.capacity = expected_code_words;
+    }
     VECTOR_RESERVE(m->arena, &m->code, expected_code_words);
     VECTOR_RESERVE(m->arena, &m->globals, 1024);
     VECTOR_RESERVE(m->arena, &m->decorations, 256);
@@ -405,18 +413,21 @@ struct spirv_binary spirv_module_finish(struct spirv_module *m, SpvExecutionMode
     const spirv_words *const sections[] = {
             &header, &m->capabilities, &preamble, &m->modes, &m->decorations, &m->globals, &m->code};
     size_t count = 0;
-    uint32_t *words;
+    uint32_t *words = NULL;
 
     write_preamble(m, model, &preamble);
     for (size_t i = 0; i < ARRAY_SIZE(sections); ++i)
         count += sections[i]->count;
-    if (!(words = malloc(count * sizeof(*words))))
+    if (count >= LARGE_MODULE_WORDS && count <= m->code.capacity)
+        words = arena_detach(m->arena, m->code.items);
+    if (!words && !(words = malloc(count * sizeof(*words))))
         context_unwind(m->context, VKD3D_ERROR_OUT_OF_MEMORY);
-    for (size_t i = 0; i < ARRAY_SIZE(sections); ++i)
+    /* The code goes first, since it may be where the others belong. */
+    for (size_t i = ARRAY_SIZE(sections), end = count; i--;)
     {
+        end -= sections[i]->count;
         if (sections[i]->count)
-            memcpy(words, sections[i]->items, sections[i]->count * sizeof(*words));
-        words += sections[i]->count;
+            memmove(words + end, sections[i]->items, sections[i]->count * sizeof(*words));
     }
-    return (struct spirv_binary){words - count, count};
+    return (struct spirv_binary){words, count};
 }

@@ -99,7 +99,6 @@ struct spirv_binary spirv_write(const struct vsir_program *program, const struct
     spirv_module_init(&w->m, program, target, min_u32(count, 1u << 22) * EXPECTED_WORDS_PER_INSTRUCTION + 64);
     w->program = program;
     w->ids = w->m.value_ids;
-    w->second_ids = ARENA_NEW(program->arena, uint32_t, count);
     w->variable_ids = ARENA_NEW(program->arena, uint32_t, program->variables.count);
     w->descriptors = ARENA_NEW(program->arena, struct spirv_descriptor, program->resources.count);
 

@@ -24,9 +24,10 @@ struct spirv_writer
     struct spirv_module m;
     const struct vsir_program *program;
 
-    /* By vsir id. "ids" is 0 until the value is made. "second_ids" has a handle's loaded descriptor, or a sparse
-     * access's residency code. */
-    uint32_t *ids, *second_ids;
+    /* By vsir id; 0 until the value is made. A handle has its loaded descriptor. */
+    uint32_t *ids;
+    /* Of the latest sparse access. */
+    uint32_t residency_code;
     uint32_t *variable_ids;
     uint32_t ray_queries, mesh_indices;
 

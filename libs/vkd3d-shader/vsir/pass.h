@@ -30,6 +30,8 @@ struct vsir_pass
     void (*run_function)(struct vsir_job *job, uint32_t function);
     /* Skips a function whose entry has no successors, as many shaders' have not. */
     bool needs_edges;
+    /* Otherwise the scratch arena is cleared after the last function, and the analyses with it. */
+    bool keeps_analyses;
 
     /* Returns false if no instruction need be visited. */
     bool (*prepare)(struct vsir_job *job);
@@ -37,6 +39,12 @@ struct vsir_pass
     void (*visit)(struct vsir_job *job, vsir_id id);
     const uint8_t *ops;
 };
+
+static inline void vsir_forget_analyses(struct vsir_job *job)
+{
+    memset(job->analyses, 0, sizeof(job->analyses));
+    context_clear_scratch(job->program->context);
+}
 
 /* The list for "ops". */
 #define VSIR_OPS(...) ((const uint8_t[]){__VA_ARGS__, VSIR_OP_NOP})

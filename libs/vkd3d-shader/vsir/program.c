@@ -74,6 +74,8 @@ struct vsir_program *vsir_program_create(struct shader_context *context, enum vs
 
     program->context = context;
     program->arena = &context->arena;
+    program->scratch = &context->scratch;
+    context_reserve_scratch(context);
     program->stage = stage;
     program->function_count = 1;
     *VECTOR_PUSH(program->arena, &program->instructions) = (struct vsir_instruction){.op = VSIR_OP_NOP};

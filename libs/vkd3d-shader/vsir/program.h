@@ -253,7 +253,8 @@ enum vsir_function_role
 struct vsir_program
 {
     struct shader_context *context;
-    struct arena *arena;
+    /* What a pass keeps only while it runs may go in "scratch". */
+    struct arena *arena, *scratch;
 
     enum vsir_stage stage;
     struct vsir_properties properties;
