@@ -31,6 +31,8 @@ library_sources += \
 	%D%/passes/registers.c \
 	%D%/passes/specialise.c \
 	%D%/passes/specialiser.h \
+	%D%/profile.c \
+	%D%/profile.h \
 	%D%/program.h \
 	%D%/root_signature.c \
 	%D%/root_signature.h \

@@ -4,7 +4,7 @@
 
 #include "base/context.h"
 #include "hlsl/ir.h"
-#include "vsir/declarations.h"
+#include "hlsl/profile.h"
 
 /* docs/hlsl.md lists these limits. */
 #define HLSL_MAX_ARRAY_LENGTH 65536u
@@ -107,9 +107,9 @@ struct hlsl_compiler
     struct shader_context *context;
     struct arena *arena;
 
-    const char *profile;
+    const struct hlsl_profile *profile;
+    /* These two are the profile's. */
     enum vsir_stage stage;
-    /* 40, 41, 50 or 51. */
     uint32_t model;
     bool maps_legacy_semantics, aliases_double, warns_of_truncation;
 

@@ -3,32 +3,23 @@
 #include "base/request.h"
 #include "hlsl/program.h"
 
-static void read_profile(struct hlsl_compiler *c, const char *profile)
+static void read_profile(struct hlsl_compiler *c, const char *name)
 {
-    static const char *const models[] = {"4_0", "4_1", "5_0", "5_1", "4_0_level_9_0", "4_0_level_9_1", "4_0_level_9_3"};
-    /* In the order of enum vsir_stage. */
-    static const char stages[] = "pvghdc";
-    const char *stage = profile[0] ? strchr(stages, profile[0]) : NULL;
-
-    c->profile = profile;
-    if (!strncmp(profile, "fx_", 3) || !strncmp(profile, "tx_", 3) || !strncmp(profile, "lib_", 4))
+    c->profile = hlsl_find_profile(name);
+    if (!strncmp(name, "tx_", 3) || !strncmp(name, "lib_", 4))
+        fail_unsupported(c->context, HLSL_ERROR_PROFILE,
+                "Profile \"%s\": texture shaders and libraries are not supported.", name);
+    if (!c->profile)
         fail_unsupported(
-                c->context, HLSL_ERROR_PROFILE, "Profile \"%s\": effects and libraries are not supported.", profile);
-    if (stage && profile[1] == 's' && (profile[2] == '_' || profile[2] == '.'))
-    {
-        if (profile[3] >= '1' && profile[3] <= '3')
-            fail_unsupported(
-                    c->context, HLSL_ERROR_PROFILE, "Profile \"%s\": shader models 1 to 3 are not supported.", profile);
-        c->stage = stage - stages;
-        for (size_t i = 0; i < (c->stage <= VSIR_STAGE_VERTEX ? ARRAY_SIZE(models) : 4); ++i)
-        {
-            if (!strcmp(profile + 3, models[i]))
-                c->model = (profile[3] - '0') * 10 + profile[5] - '0';
-        }
-    }
-    if (!c->model || (c->model < 50 && (c->stage == VSIR_STAGE_HULL || c->stage == VSIR_STAGE_DOMAIN)))
+                c->context, HLSL_ERROR_PROFILE, "Profile \"%s\" is unknown; ps_5_0 is an example of one.", name);
+    if (c->profile->format == HLSL_FORMAT_EFFECT)
         fail_unsupported(
-                c->context, HLSL_ERROR_PROFILE, "Profile \"%s\" is unknown; ps_5_0 is an example of one.", profile);
+                c->context, HLSL_ERROR_PROFILE, "Profile \"%s\": effects and libraries are not supported.", name);
+    if (c->profile->format == HLSL_FORMAT_D3DBC)
+        fail_unsupported(
+                c->context, HLSL_ERROR_PROFILE, "Profile \"%s\": shader models 1 to 3 are not supported.", name);
+    c->stage = c->profile->stage;
+    c->model = c->profile->model;
 }
 
 static void read_options(struct hlsl_compiler *c, const struct vkd3d_shader_compile_info *info)

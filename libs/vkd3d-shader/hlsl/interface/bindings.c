@@ -25,7 +25,7 @@ const struct hlsl_reservation *hlsl_find_reservation(
         /* From 5.1 on, fxc takes the first whatever its profile. */
         if (c->model >= 51 || letter == 'p')
             return list;
-        if ((!length || !strncmp(list->profile, c->profile, length)) && (!best || length > best_length))
+        if ((!length || !strncmp(list->profile, c->profile->name, length)) && (!best || length > best_length))
         {
             best = list;
             best_length = length;

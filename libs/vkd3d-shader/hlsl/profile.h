@@ -1,0 +1,28 @@
+/* The profiles that the compiler knows, and what each can do. */
+#ifndef VKD3D_HLSL_PROFILE_H
+#define VKD3D_HLSL_PROFILE_H
+
+#include "vsir/declarations.h"
+
+/* What a profile compiles to. */
+enum hlsl_format
+{
+    HLSL_FORMAT_TPF,
+    HLSL_FORMAT_D3DBC,
+    HLSL_FORMAT_EFFECT,
+};
+
+struct hlsl_profile
+{
+    const char *name;
+    enum hlsl_format format;
+    /* VSIR_STAGE_COUNT for an effect. */
+    enum vsir_stage stage;
+    /* Ten times the major number, and the minor one. The 2_a and 2_b profiles are 21. */
+    uint32_t model;
+};
+
+/* Returns NULL if there is none of that name. Before model 4, dots may stand for the underscores. */
+const struct hlsl_profile *hlsl_find_profile(const char *name);
+
+#endif
