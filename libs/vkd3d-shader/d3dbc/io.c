@@ -149,7 +149,8 @@ static void write_if_chosen(struct d3dbc_reader *r, vsir_id is_chosen, vsir_id s
         vsir_id is_written = is_chosen;
 
         if (instruction->token & D3DBC_PREDICATED)
-            is_written = d3dbc_test(r, VSIR_OP_LOGICAL_AND, is_chosen, d3dbc_read_condition(r, &instruction->predicate, i));
+            is_written =
+                    d3dbc_test(r, VSIR_OP_LOGICAL_AND, is_chosen, d3dbc_read_condition(r, &instruction->predicate, i));
         slots[i] = vsir_build_select(&r->b, is_written, values[i], ssa_as(&r->ssa, slots[i], VSIR_F32));
     }
 }

@@ -132,7 +132,8 @@ static inline bool d3dbc_is_pixel_model_1(const struct d3dbc_reader *r)
 }
 
 /* d3dbc.c. "role" completes "cannot be". */
-_Noreturn void d3dbc_refuse_operand(const struct d3dbc_reader *r, const struct d3dbc_operand *operand, const char *role);
+_Noreturn void d3dbc_refuse_operand(
+        const struct d3dbc_reader *r, const struct d3dbc_operand *operand, const char *role);
 
 /* constants.c */
 void d3dbc_define_constant(struct d3dbc_reader *r);
