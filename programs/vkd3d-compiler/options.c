@@ -35,6 +35,7 @@ static const struct named_value feature_names[] = {
 #define EXT_EXTENSION(name) ((uint32_t)VKD3D_SHADER_EXT_##name << EXT_EXTENSION_SHIFT)
 
 static const struct named_value extension_names[] = {
+        {"atomic-float", EXT_EXTENSION(EXT_SHADER_ATOMIC_FLOAT)},
         {"barycentrics", EXT_EXTENSION(KHR_FRAGMENT_SHADER_BARYCENTRIC)},
         {"compute-derivatives", EXT_EXTENSION(KHR_COMPUTE_SHADER_DERIVATIVES)},
         {"demote", EXTENSION(EXT_DEMOTE_TO_HELPER_INVOCATION)},
@@ -150,7 +151,7 @@ static const struct option_spec
         {OPTION_RAW_STORAGE_BUFFERS, "raw-storage-buffers", NULL,
                 "Make all raw and structured buffers storage buffers.", NULL},
         {OPTION_BUFFER_UAV, "buffer-uav", "TYPE", "What buffer UAVs become (default: the first).", buffer_uav_names},
-        {OPTION_TYPED_UAV, "typed-uav", "FORMAT", "The format of typed UAVs that are read (default: the first).",
+        {OPTION_TYPED_UAV, "typed-uav", "FORMAT", "The format of typed UAVs that are read (default: as needed).",
                 typed_uav_names},
         {OPTION_ORIGIN, "fragment-coordinate-origin", "CORNER", "Vulkan allows only the first.", origin_names},
 
@@ -434,6 +435,7 @@ static void apply_option(struct options *options, struct formatting_changes *for
             break;
         case OPTION_TYPED_UAV:
             options->typed_uav = parse_name(spec, text, strlen(text));
+            options->has_typed_uav = true;
             break;
         case OPTION_ORIGIN:
             options->coordinate_origin = parse_name(spec, text, strlen(text));

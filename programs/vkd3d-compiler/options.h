@@ -33,6 +33,7 @@ struct options
     unsigned int jobs;
 
     /* Values of compile options. */
+    bool has_typed_uav;
     uint32_t formatting, features, buffer_uav, typed_uav, coordinate_origin, matrix_order, compatibility;
     bool strip_debug, raw_storage_buffers, child_effect, include_empty_buffers;
 

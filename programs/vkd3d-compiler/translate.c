@@ -72,6 +72,7 @@ static int chain_and_call(const struct request *request)
             {VKD3D_SHADER_COMPILE_OPTION_INCLUDE_EMPTY_BUFFERS_IN_EFFECTS, options->include_empty_buffers},
             {VKD3D_SHADER_COMPILE_OPTION_PACK_MATRIX_ORDER, options->matrix_order},
             {VKD3D_SHADER_COMPILE_OPTION_STRIP_DEBUG, options->strip_debug},
+            /* Last, so that it can be left off. */
             {VKD3D_SHADER_COMPILE_OPTION_TYPED_UAV, options->typed_uav},
     };
     struct vkd3d_shader_compile_info info = {
@@ -80,7 +81,7 @@ static int chain_and_call(const struct request *request)
             .source_type = request->source->type,
             .target_type = request->target->type,
             .options = values,
-            .option_count = ARRAY_SIZE(values),
+            .option_count = ARRAY_SIZE(values) - !options->has_typed_uav,
             .log_level = VKD3D_SHADER_LOG_INFO,
             .source_name = request->name,
     };

@@ -97,7 +97,8 @@ def test_resources():
     check("OpTypeImage" not in text_of(one_uav, "--buffer-uav=storage-buffer"))
     check("OpTypeImage" not in text_of(one_uav, "--raw-storage-buffers"))
     reader = feature("sm60-texture-load-size-cs")
-    check("ReadWithoutFormat" in text_of(reader, "--typed-uav=unknown") and "ReadWithoutFormat" not in text_of(reader))
+    check("ReadWithoutFormat" in text_of(reader, "--typed-uav=unknown"))
+    check("ReadWithoutFormat" in text_of(reader) and "ReadWithoutFormat" not in text_of(reader, "--typed-uav=r32"))
 
     heaps = feature("sm66-payload-qualifiers-lib"), "-e", "sky"
     bound = text_of(*heaps, "--heap=sampler=9:9", "--heap=sampler=5:41", "--heap=sampled-image=6:42")

@@ -1,5 +1,6 @@
 shader_tests = \
 	%D%/add-with-carry.shader_test \
+	%D%/aliased-uavs.shader_test \
 	%D%/atomics-64-bit.shader_test \
 	%D%/atomics-float.shader_test \
 	%D%/atomics-groupshared.shader_test \
@@ -23,6 +24,9 @@ shader_tests = \
 	%D%/build-unoptimised-flow.shader_test \
 	%D%/cbuffer-packing.shader_test \
 	%D%/cbuffer-widths.shader_test \
+	%D%/centroid-position.shader_test \
+	%D%/compute-derivative-odd-group.shader_test \
+	%D%/computed-offset-gradients.shader_test \
 	%D%/convert-float-widths.shader_test \
 	%D%/convert-half-bits.shader_test \
 	%D%/convert-integer-to-float.shader_test \
@@ -55,6 +59,7 @@ shader_tests = \
 	%D%/fixed-function-alpha-test.shader_test \
 	%D%/fixed-function-clip-planes.shader_test \
 	%D%/fixed-function-fog.shader_test \
+	%D%/float-exchange.shader_test \
 	%D%/float-precise.shader_test \
 	%D%/float-rounding.shader_test \
 	%D%/float-transcendental.shader_test \
@@ -84,11 +89,14 @@ shader_tests = \
 	%D%/groupshared-aggregates.shader_test \
 	%D%/groupshared-widths.shader_test \
 	%D%/half-arithmetic.shader_test \
+	%D%/half-store-race.shader_test \
 	%D%/heap-buffers.shader_test \
 	%D%/heap-handle-across-loop.shader_test \
 	%D%/heap-textures.shader_test \
+	%D%/heap-view-format.shader_test \
 	%D%/helper-lane-query-emulated.shader_test \
 	%D%/helper-lane-query.shader_test \
+	%D%/hull-static-shared.shader_test \
 	%D%/int-arithmetic.shader_test \
 	%D%/int16-arithmetic.shader_test \
 	%D%/int64-arithmetic.shader_test \
@@ -97,6 +105,7 @@ shader_tests = \
 	%D%/local-array-sort.shader_test \
 	%D%/lock-in-break-block.shader_test \
 	%D%/lock-shapes.shader_test \
+	%D%/max-tess-factor.shader_test \
 	%D%/mesh-amplification.shader_test \
 	%D%/mesh-lines.shader_test \
 	%D%/mesh-signature.shader_test \
@@ -106,6 +115,7 @@ shader_tests = \
 	%D%/msad.shader_test \
 	%D%/pack-unpack.shader_test \
 	%D%/packed-dot.shader_test \
+	%D%/position-z-at-sample-rate.shader_test \
 	%D%/quad-compute.shader_test \
 	%D%/quad-helper-reads.shader_test \
 	%D%/quad-votes.shader_test \
@@ -114,6 +124,7 @@ shader_tests = \
 	%D%/ray-query-candidates.shader_test \
 	%D%/ray-query-procedural.shader_test \
 	%D%/ray-query-triangles.shader_test \
+	%D%/resource-local-array.shader_test \
 	%D%/sample-after-divergence.shader_test \
 	%D%/scalarise-pixel-edge.shader_test \
 	%D%/scalarise-pixel-helpers.shader_test \
@@ -174,6 +185,7 @@ shader_tests = \
 	%D%/texture-variable-offsets.shader_test \
 	%D%/uint-arithmetic.shader_test \
 	%D%/undefined-operands.shader_test \
+	%D%/vertex-count-limit.shader_test \
 	%D%/wave-16-bit.shader_test \
 	%D%/wave-64-bit.shader_test \
 	%D%/wave-float.shader_test \

@@ -19,6 +19,10 @@ static const struct field target_fields[] = {
         FIELD(target, features),
         FIELD(target, is_opengl),
         FIELD(target, native_minimum_precision),
+        FIELD(target, only_linear_derivatives),
+        FIELD(target, trusts_uav_reads),
+        FIELD(target, retypes_images),
+        FIELD(target, max_tess_factor),
         FIELD(target, dual_source_blending),
         FIELD(target, swizzled_targets),
         /* A byte for each channel, the first lowest. */

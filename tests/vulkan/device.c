@@ -27,6 +27,7 @@ struct features
     VkPhysicalDeviceTransformFeedbackFeaturesEXT feedback;
     VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT interlock;
     VkPhysicalDeviceShaderImageAtomicInt64FeaturesEXT image_int64;
+    VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomic_float;
     VkPhysicalDeviceMeshShaderFeaturesEXT mesh;
     VkPhysicalDeviceAccelerationStructureFeaturesKHR acceleration;
     VkPhysicalDeviceRayQueryFeaturesKHR ray_query;
@@ -214,6 +215,8 @@ static void query_features(const struct vulkan_device *device, struct features *
         CHAIN(interlock, FRAGMENT_SHADER_INTERLOCK_FEATURES_EXT);
     if (enable_extension(f, "VK_EXT_shader_image_atomic_int64"))
         CHAIN(image_int64, SHADER_IMAGE_ATOMIC_INT64_FEATURES_EXT);
+    if (enable_extension(f, "VK_EXT_shader_atomic_float"))
+        CHAIN(atomic_float, SHADER_ATOMIC_FLOAT_FEATURES_EXT);
     if (enable_extension(f, "VK_EXT_mesh_shader"))
         CHAIN(mesh, MESH_SHADER_FEATURES_EXT);
     if (enable_extension(f, "VK_KHR_deferred_host_operations") && enable_extension(f, "VK_KHR_acceleration_structure"))
@@ -266,6 +269,7 @@ static void note_capabilities(struct vulkan_device *device, const struct feature
     has[VULKAN_DEPTH_BOUNDS] = core->depthBounds;
     has[VULKAN_DESCRIPTOR_INDEXING] = f->v12.runtimeDescriptorArray && f->v12.descriptorBindingPartiallyBound;
     has[VULKAN_FLOAT64] = core->shaderFloat64;
+    has[VULKAN_FLOAT_IMAGE_ATOMICS] = f->atomic_float.shaderImageFloat32Atomics;
     has[VULKAN_FOG] = true;
     has[VULKAN_GEOMETRY_SHADER] = core->geometryShader;
     has[VULKAN_INT64] = core->shaderInt64;

@@ -16,6 +16,7 @@
     CAPABILITY(DEPTH_BOUNDS, "depth-bounds") \
     CAPABILITY(DESCRIPTOR_INDEXING, "descriptor-indexing") \
     CAPABILITY(FLOAT64, "float64") \
+    CAPABILITY(FLOAT_IMAGE_ATOMICS, "float-image-atomics") \
     CAPABILITY(FOG, "fog") \
     CAPABILITY(GEOMETRY_SHADER, "geometry-shader") \
     CAPABILITY(INT64, "int64") \

@@ -12,6 +12,7 @@ library_sources += \
 	%D%/errors.h \
 	%D%/function.c \
 	%D%/joins.c \
+	%D%/kept_handles.c \
 	%D%/memory.c \
 	%D%/metadata.c \
 	%D%/module.c \

@@ -104,6 +104,7 @@ struct vsir_program *dxil_read(struct shader_context *context, const void *secti
         dxil_inline(r, r->patch_constant_function, NULL);
     }
     context_clear_scratch(context);
+    dxil_finish_kept_handles(r);
     if (r->program->properties.flags & VSIR_PROGRAM_NO_REFACTORING)
         vsir_make_precise(r->program);
     return r->program;

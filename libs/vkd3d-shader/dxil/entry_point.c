@@ -4,7 +4,9 @@
 #define STAGE_NODE 15
 #define FLAG_NO_REFACTORING (1u << 1)
 #define FLAG_EARLY_DEPTH_STENCIL (1u << 3)
+#define FLAG_WIDE_UAV_READS (1u << 13)
 #define FLAG_NATIVE_16_BIT (1u << 23)
+#define FLAG_DISTINCT_UAVS (1ull << 33)
 
 enum entry_field
 {
@@ -197,6 +199,7 @@ static void read_hull_state(struct dxil_reader *r, const struct dxil_metadata *s
     properties->domain = dxil_metadata_u32(&r->module, state, 3);
     properties->partitioning = dxil_metadata_u32(&r->module, state, 4);
     properties->tessellator_output = dxil_metadata_u32(&r->module, state, 5);
+    properties->max_tess_factor = dxil_metadata_u32(&r->module, state, 6);
 }
 
 static void read_mesh_state(struct dxil_reader *r, const struct dxil_metadata *state)
@@ -250,6 +253,21 @@ static void read_attributes(struct dxil_reader *r)
     r->waves_include_helpers = attributes & DXIL_ATTRIBUTE_WAVES_INCLUDE_HELPERS;
 }
 
+/* A library has these flags on its first entry. */
+static void read_uav_flags(struct dxil_reader *r)
+{
+    const struct dxil_module *module = &r->module;
+    const struct dxil_metadata *first = dxil_metadata_node(module, &module->entry_points, 0);
+    const struct dxil_metadata *properties = dxil_metadata_node(module, first, ENTRY_PROPERTIES);
+    const uint32_t index = dxil_metadata_find_tag(module, properties, TAG_FLAGS);
+    const struct dxil_value *flags = index ? dxil_metadata_value(module, properties, index) : NULL;
+
+    if (flags && (flags->bits & FLAG_WIDE_UAV_READS))
+        r->program->properties.flags |= VSIR_PROGRAM_WIDE_UAV_READS;
+    if (flags && (flags->bits & FLAG_DISTINCT_UAVS))
+        r->program->properties.flags |= VSIR_PROGRAM_DISTINCT_UAVS;
+}
+
 void dxil_read_entry_point(struct dxil_reader *r, const struct vkd3d_shader_ext_entry_point_info *choice)
 {
     struct dxil_module *module = &r->module;
@@ -260,7 +278,7 @@ void dxil_read_entry_point(struct dxil_reader *r, const struct vkd3d_shader_ext_
             number_property(module, dxil_metadata_node(module, &module->entry_points, 0), TAG_FLAGS, 0);
 
     if (stage == STAGE_NODE)
-        reader_refuse(r, "The shader is a node of a work graph; Vulkan cannot express work graphs.");
+        reader_refuse(r, "The shader is a node of a work graph; work graphs are not implemented.");
     r->program = vsir_program_create(module->context, stage);
     if (dxil_has_16_bit_types(module))
         r->program->properties.flags |=
@@ -271,6 +289,7 @@ void dxil_read_entry_point(struct dxil_reader *r, const struct vkd3d_shader_ext_
         r->program->properties.flags |= VSIR_PROGRAM_EARLY_DEPTH_STENCIL;
     if (flags & FLAG_NO_REFACTORING)
         r->program->properties.flags |= VSIR_PROGRAM_NO_REFACTORING;
+    read_uav_flags(r);
     read_attributes(r);
     read_stage_state(r, entry);
     read_signatures(r, entry);

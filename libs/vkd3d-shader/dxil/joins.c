@@ -1,5 +1,5 @@
-/* Phis and selects. vsir has them only for scalars, so aggregates are split, and for a pointer or a handle it is the
- * offset or the index that is chosen. */
+/* Phis and selects. vsir has them only for scalars, so aggregates are split, and for a pointer it is the offset that is
+ * chosen. For a handle it is the index and the selector. */
 #include "dxil/reader.h"
 
 static bool is_reference(struct dxil_value value)
@@ -13,8 +13,10 @@ static vsir_id position_of(struct dxil_reader *r, struct dxil_value reference, s
 
     if (reference.flags & DXIL_UNDEF)
         return vsir_u32(r->program, 0);
+    if (dxil_is_handle(&model))
+        return dxil_is_handle(&reference) ? reference.id : vsir_u32(r->program, 0);
     if (reference.kind != model.kind || reference.index != model.index)
-        reader_refuse(r, "Choosing between different variables or resources at run time is not supported.");
+        reader_refuse(r, "Choosing between pointers to different variables at run time is not supported.");
     if (!reference.id)
         return vsir_u32(r->program, offset);
     return vsir_build_u32_op_constant(&r->b, VSIR_OP_IADD, reference.id, offset);
@@ -38,7 +40,13 @@ static struct dxil_value select_at_depth(
         result = is_reference(a) ? a : b;
         x = position_of(r, a, result);
         y = position_of(r, b, result);
-        return at_position(result, vsir_build_select(&r->b, condition, x, y));
+        result = at_position(result, vsir_build_select(&r->b, condition, x, y));
+        if (dxil_is_handle(&result))
+        {
+            x = dxil_handle_selector(r, &a);
+            result.selector = vsir_build_select(&r->b, condition, x, dxil_handle_selector(r, &b));
+        }
+        return result;
     }
     if (a.kind != DXIL_VALUE_AGGREGATE || depth > DXIL_MAX_DEPTH)
     {
@@ -70,8 +78,15 @@ struct dxil_value dxil_new_phi(
 
     if (type->kind == DXIL_TYPE_SCALAR)
         return dxil_scalar_value(type->scalar, vsir_build_phi(&r->b, type->scalar.type, count));
+    if (!is_reference(sample) && dxil_type_is_handle(&r->module, type))
+        sample = (struct dxil_value){.kind = DXIL_VALUE_HEAP_HANDLE};
     if (is_reference(sample))
-        return at_position(sample, vsir_build_phi(&r->b, VSIR_U32, count));
+    {
+        phi = at_position(sample, vsir_build_phi(&r->b, VSIR_U32, count));
+        if (dxil_is_handle(&phi))
+            phi.selector = vsir_build_phi(&r->b, VSIR_U32, count);
+        return phi;
+    }
     if (!dxil_type_is_aggregate(type))
         reader_refuse(r, "A phi of type %td is not supported.", type - r->module.types.items);
 
@@ -81,6 +96,12 @@ struct dxil_value dxil_new_phi(
         dxil_set_part(
                 r, phi, i, dxil_new_phi(r, dxil_part_type(&r->module, type, i, &slot), (struct dxil_value){0}, count));
     return phi;
+}
+
+static void set_operand(struct dxil_reader *r, vsir_id phi, uint32_t index, vsir_id value, uint32_t block)
+{
+    vsir_get(r->program, phi)->operands[index] = value;
+    vsir_phi_blocks(vsir_get(r->program, phi))[index] = block;
 }
 
 /* Whatever it takes to get at the incoming value goes at the end of the block that it comes from. */
@@ -99,8 +120,9 @@ void dxil_set_incoming(
     {
         const vsir_id id = is_reference(phi) ? position_of(r, value, phi) : dxil_typed_id(r, &value, phi.scalar.type);
 
-        vsir_get(r->program, phi.id)->operands[index] = id;
-        vsir_phi_blocks(vsir_get(r->program, phi.id))[index] = block;
+        set_operand(r, phi.id, index, id, block);
+        if (dxil_is_handle(&phi))
+            set_operand(r, phi.selector, index, dxil_handle_selector(r, &value), block);
     }
     r->b.block = current;
 }

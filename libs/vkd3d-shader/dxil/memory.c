@@ -32,6 +32,9 @@ struct dxil_value dxil_new_variable(struct dxil_reader *r, enum vsir_storage sto
     /* Atomics on floats come as integer ones through a cast pointer. */
     if (storage == VSIR_STORAGE_GROUP_SHARED && r->shares_floats_as_integers && element == VSIR_F32)
         element = VSIR_U32;
+    /* Vulkan wants floats for a triangle's, and one type in all of a hit group's shaders. */
+    if (storage == VSIR_STORAGE_HIT_ATTRIBUTES)
+        element = VSIR_F32;
     index = vsir_add_variable(r->program, storage, element, 0);
     variable = &r->program->variables.items[index];
     if (type->kind != DXIL_TYPE_SCALAR)
@@ -124,8 +127,10 @@ static struct dxil_value load(struct dxil_reader *r, struct dxil_value pointer, 
 
     if (LIKELY(type->kind == DXIL_TYPE_SCALAR))
         return dxil_scalar_value(type->scalar, load_scalar(r, pointer, type->scalar.type));
+    if (dxil_type_is_handle(&r->module, type))
+        return dxil_load_handle(r, pointer.index, element_index(r, &pointer));
     if (!dxil_type_is_aggregate(type))
-        reader_refuse(r, "Keeping a pointer or a resource in a variable is not supported.");
+        reader_refuse(r, "Keeping a pointer in a variable is not supported.");
 
     result = dxil_new_aggregate(r, type->count);
     for (uint32_t i = 0, slot; i < type->count; ++i)
@@ -160,8 +165,14 @@ static void store(struct dxil_reader *r, struct dxil_value *pointer, struct dxil
         }
         return;
     }
+    if (dxil_is_handle(value) && !initialiser)
+    {
+        dxil_store_handle(r, pointer->index, element_index(r, pointer), value);
+        ++pointer->offset;
+        return;
+    }
     if (value->kind != DXIL_VALUE_SCALAR)
-        reader_refuse(r, "Keeping a pointer or a resource in a variable is not supported.");
+        reader_refuse(r, "Keeping a pointer in a variable is not supported.");
 
     count = to_elements(r, value, variable.type, elements);
     for (uint32_t i = 0; i < count; ++i, ++pointer->offset)
@@ -321,6 +332,7 @@ struct dxil_value dxil_translate_load(struct dxil_reader *r, const struct dxil_i
 
     first = vsir_u32(r->program, r->program->resources.items[pointer.index].first_register);
     pointer.kind = DXIL_VALUE_HANDLE;
+    pointer.selector = 0;
     pointer.id = pointer.id ? vsir_build_u32_op(&r->b, VSIR_OP_IADD, pointer.id, first) : first;
     return pointer;
 }

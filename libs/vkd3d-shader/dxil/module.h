@@ -111,6 +111,8 @@ struct dxil_value
             union
             {
                 uint32_t count, offset;
+                /* For a handle whose resource is chosen at run time; "index" then only gives the type. Else 0. */
+                vsir_id selector;
             };
         };
     };

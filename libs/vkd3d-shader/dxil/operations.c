@@ -78,7 +78,7 @@ vsir_id dxil_component_argument(const struct dxil_call *c, vsir_id vector, uint3
 
 struct dxil_value dxil_op_unsupported(const struct dxil_call *c)
 {
-    reader_refuse(c->r, "The shader uses %s, which Vulkan cannot express.", c->name);
+    reader_refuse(c->r, "The shader uses %s, which is not implemented.", c->name);
 }
 
 static _Noreturn void fail_opcode(struct dxil_reader *r, const struct dxil_value *opcode)
@@ -86,8 +86,7 @@ static _Noreturn void fail_opcode(struct dxil_reader *r, const struct dxil_value
     if (!(opcode->flags & DXIL_CONSTANT))
         reader_fail(r, DXIL_ERROR_OPERATION, "The call at value %" PRIu32 " has no constant opcode.", r->next_value);
     if (opcode->bits >= FIRST_WORK_GRAPH_OP && opcode->bits <= LAST_WORK_GRAPH_OP)
-        reader_refuse(
-                r, "DXIL operation %" PRIu64 " belongs to work graphs, which Vulkan cannot express.", opcode->bits);
+        reader_refuse(r, "DXIL operation %" PRIu64 " belongs to work graphs, which are not implemented.", opcode->bits);
     reader_refuse(r, "DXIL operation %" PRIu64 " is not supported.", opcode->bits);
 }
 

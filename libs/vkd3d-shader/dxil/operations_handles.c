@@ -66,12 +66,12 @@ struct dxil_value dxil_op_library_handle(const struct dxil_call *c)
     return *c->arguments[0];
 }
 
-/* A declared resource's type is known from the metadata. */
+/* A declared resource's type is known from the metadata, unless it is chosen at run time. */
 struct dxil_value dxil_op_annotate_handle(const struct dxil_call *c)
 {
     struct dxil_value handle = *c->arguments[0];
 
-    if (handle.kind == DXIL_VALUE_HEAP_HANDLE)
+    if (handle.kind == DXIL_VALUE_HEAP_HANDLE || (handle.kind == DXIL_VALUE_HANDLE && handle.selector))
     {
         const uint32_t basics = constant_member(c, 1, 0);
 

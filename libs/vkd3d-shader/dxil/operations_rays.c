@@ -52,7 +52,7 @@ struct dxil_value dxil_op_report_hit(const struct dxil_call *c)
     struct vsir_variable *variable;
 
     if (!r->hit_attributes)
-        r->hit_attributes = vsir_add_variable(c->program, VSIR_STORAGE_HIT_ATTRIBUTES, VSIR_U32, 1) + 1;
+        r->hit_attributes = vsir_add_variable(c->program, VSIR_STORAGE_HIT_ATTRIBUTES, VSIR_F32, 1) + 1;
     variable = &c->program->variables.items[r->hit_attributes - 1];
     variable->length = max_u32(variable->length, type->slots);
     dxil_copy_memory(

@@ -72,7 +72,8 @@ struct dxil_value dxil_op_texture_load(const struct dxil_call *c)
     {
         coordinates[i] = dxil_index_argument(c, 2 + i);
         if (i < shape->dimensions)
-            coordinates[i] = vsir_build_u32_op(c->b, VSIR_OP_IADD, coordinates[i], dxil_index_argument(c, 5 + i));
+            coordinates[i] = vsir_build_u32_op(c->b, VSIR_OP_IADD, coordinates[i],
+                    vsir_d3d_signed_bits(c->b, dxil_index_argument(c, 5 + i), VSIR_D3D_OFFSET_BITS));
     }
     operands[VSIR_IMAGE_COORDINATES] = vsir_build_vector(c->b, coordinates, shape->dimensions + shape->arrayed);
     if (shape->multisampled)
@@ -118,50 +119,6 @@ static const struct vsir_resource_shape *start_sample(
     return shape;
 }
 
-static vsir_id query_lod(const struct dxil_call *c, vsir_id image, vsir_id sampler)
-{
-    const vsir_id coordinates = dxil_vector_argument(c, ARGUMENT_COORDINATES, shape_of(c, image)->dimensions, VSIR_F32);
-
-    return vsir_build(c->b, VSIR_OP_QUERY_LOD, F32X2, 0, WORDS(image, sampler, coordinates));
-}
-
-/* Vulkan wants a sample's offset to be constant, so a computed one moves the coordinates by texels of the nearest
- * level. That is exact when one level is sampled. With gradients the level is taken to be 0. */
-static void move_coordinates_by_offset(const struct dxil_call *c, vsir_id operands[VSIR_IMAGE_OPERAND_COUNT])
-{
-    const vsir_id image = operands[VSIR_IMAGE_RESOURCE];
-    const struct vsir_resource_shape *shape = shape_of(c, image);
-    const uint32_t count = (uint32_t)shape->dimensions + shape->arrayed;
-    vsir_id level = operands[VSIR_IMAGE_LEVEL], last, size, coordinates[4] = {0};
-
-    if (!level && !operands[VSIR_IMAGE_DDX])
-        level = vsir_build_extract(c->b, query_lod(c, image, operands[VSIR_IMAGE_SAMPLER]), 0);
-    level = level
-            ? vsir_d3d_float_to_integer(c->b, VSIR_U32, false, vsir_build1(c->b, VSIR_OP_ROUND_EVEN, VSIR_F32, level))
-            : vsir_u32(c->program, 0);
-    last = vsir_build_u32_op_constant(c->b, VSIR_OP_ISUB, vsir_build1(c->b, VSIR_OP_IMAGE_LEVELS, VSIR_U32, image), 1);
-    level = vsir_build2(c->b, VSIR_OP_UMIN, VSIR_U32, level, last);
-    size = vsir_build2(c->b, VSIR_OP_IMAGE_SIZE, VSIR_VECTOR(VSIR_U32, count), image, level);
-
-    for (uint32_t i = 0; i < count; ++i)
-    {
-        vsir_id texels, extent;
-
-        coordinates[i] = vsir_build_extract(c->b, operands[VSIR_IMAGE_COORDINATES], i);
-        if (i == shape->dimensions)
-            break;
-        texels = vsir_build_extract(c->b, operands[VSIR_IMAGE_OFFSET], i);
-        texels = vsir_build(
-                c->b, VSIR_OP_SBFE, VSIR_U32, 0, WORDS(texels, vsir_u32(c->program, 0), vsir_u32(c->program, 4)));
-        texels = vsir_build1(c->b, VSIR_OP_STOF, VSIR_F32, texels);
-        extent = vsir_build1(c->b, VSIR_OP_UTOF, VSIR_F32, vsir_build_extract(c->b, size, i));
-        coordinates[i] = vsir_build2(c->b, VSIR_OP_FADD, VSIR_F32, coordinates[i],
-                vsir_build2(c->b, VSIR_OP_FDIV, VSIR_F32, texels, extent));
-    }
-    operands[VSIR_IMAGE_COORDINATES] = vsir_build_vector(c->b, coordinates, count);
-    operands[VSIR_IMAGE_OFFSET] = 0;
-}
-
 struct dxil_value dxil_op_sample(const struct dxil_call *c)
 {
     const bool compares = c->data & SAMPLE_COMPARE;
@@ -186,8 +143,6 @@ struct dxil_value dxil_op_sample(const struct dxil_call *c)
     }
     if ((c->data & SAMPLE_CLAMP) && !is_zero_or_undef(c, c->count - 1))
         operands[VSIR_IMAGE_MIN_LEVEL] = dxil_argument(c, c->count - 1, VSIR_F32);
-    if (operands[VSIR_IMAGE_OFFSET] && !vsir_is_global(c->program, operands[VSIR_IMAGE_OFFSET]))
-        move_coordinates_by_offset(c, operands);
     return texel_result(
             c, vsir_build_image_op(c->b, VSIR_OP_SAMPLE, compares ? vsir_type_scalar(type) : type, 0, operands));
 }
@@ -234,7 +189,9 @@ struct dxil_value dxil_op_gather_raw(const struct dxil_call *c)
 struct dxil_value dxil_op_calculate_lod(const struct dxil_call *c)
 {
     const vsir_id image = dxil_handle_argument(c, 0, SAMPLED_KINDS);
-    const vsir_id levels = query_lod(c, image, dxil_handle_argument(c, 1, KIND_BIT(SAMPLER)));
+    const vsir_id sampler = dxil_handle_argument(c, 1, KIND_BIT(SAMPLER));
+    const vsir_id coordinates = dxil_vector_argument(c, ARGUMENT_COORDINATES, shape_of(c, image)->dimensions, VSIR_F32);
+    const vsir_id levels = vsir_build(c->b, VSIR_OP_QUERY_LOD, F32X2, 0, WORDS(image, sampler, coordinates));
 
     return dxil_result(c, vsir_build_extract(c->b, levels, !dxil_constant_argument(c, 5, 2)));
 }

@@ -24,6 +24,14 @@ struct dxil_handle_cache
     uint32_t block;
 };
 
+/* For a variable that holds handles. */
+struct dxil_handle_memory
+{
+    uint32_t selectors;
+    /* The last that was stored. It gives the type of one that is loaded, unless that is annotated. */
+    struct dxil_value last;
+};
+
 struct dxil_reader
 {
     struct dxil_module module;
@@ -47,6 +55,9 @@ struct dxil_reader
 
     struct hash_table resource_indices;
     VECTOR(struct dxil_handle_cache) handles;
+    VECTOR(struct dxil_handle_memory) handle_memories;
+    struct hash_table handle_memory_indices;
+    bool chooses_from_heap;
 
     /* Variables, each an index plus one. */
     uint32_t task_payload, mesh_group_count, hit_attributes;
@@ -186,6 +197,20 @@ void dxil_step_pointer(struct dxil_reader *r, struct dxil_value *pointer, const 
 void dxil_copy_memory(
         struct dxil_reader *r, struct dxil_value to, struct dxil_value from, const struct dxil_type *type);
 
+/* kept_handles.c */
+static inline bool dxil_is_handle(const struct dxil_value *value)
+{
+    return value->kind == DXIL_VALUE_HANDLE || value->kind == DXIL_VALUE_HEAP_HANDLE;
+}
+
+bool dxil_type_is_handle(const struct dxil_module *module, const struct dxil_type *type);
+/* Notes that the handle's resource may be chosen. What is no handle gives 0. */
+vsir_id dxil_handle_selector(struct dxil_reader *r, const struct dxil_value *handle);
+void dxil_store_handle(struct dxil_reader *r, uint32_t variable, vsir_id element, const struct dxil_value *handle);
+struct dxil_value dxil_load_handle(struct dxil_reader *r, uint32_t variable, vsir_id element);
+/* Once all code is read, it is known whether a chosen handle can be from a heap. */
+void dxil_finish_kept_handles(struct dxil_reader *r);
+
 /* entry_point.c */
 /* Chooses the entry point, and creates the program with its properties, signatures and resources. */
 void dxil_read_entry_point(struct dxil_reader *r, const struct vkd3d_shader_ext_entry_point_info *choice);
@@ -196,6 +221,8 @@ uint32_t dxil_resource_by_id(struct dxil_reader *r, uint32_t class, uint32_t id)
 uint32_t dxil_resource_by_register(struct dxil_reader *r, uint32_t class, uint32_t space, uint32_t first_register);
 /* The two words are those of dx.types.ResourceProperties. */
 uint32_t dxil_heap_view(struct dxil_reader *r, uint32_t basics, uint32_t details);
+/* The view of the heap that has the type of the given resource. */
+uint32_t dxil_heap_view_like(struct dxil_reader *r, uint32_t resource);
 /* The same heap entries as the given view, with 64-bit texels. */
 uint32_t dxil_wide_heap_view(struct dxil_reader *r, uint32_t view);
 /* The vsir handle, in the current block. */

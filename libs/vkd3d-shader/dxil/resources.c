@@ -248,6 +248,18 @@ uint32_t dxil_heap_view(struct dxil_reader *r, uint32_t basics, uint32_t details
     return intern_view(r, &view);
 }
 
+uint32_t dxil_heap_view_like(struct dxil_reader *r, uint32_t resource)
+{
+    struct vsir_resource view = r->program->resources.items[resource];
+
+    if (view.flags & VSIR_RESOURCE_HEAP)
+        return resource;
+    view.flags = (view.flags & ~(uint32_t)VSIR_RESOURCE_CHOSEN) | VSIR_RESOURCE_HEAP;
+    view.space = view.first_register = 0;
+    view.count = VSIR_UNBOUNDED;
+    return intern_view(r, &view);
+}
+
 uint32_t dxil_wide_heap_view(struct dxil_reader *r, uint32_t view)
 {
     struct vsir_resource wide = r->program->resources.items[view];
@@ -262,6 +274,14 @@ vsir_id dxil_handle_id(struct dxil_reader *r, const struct dxil_value *handle)
     struct dxil_handle_cache *cache = &r->handles.items[handle->index];
     const struct vsir_instruction *last = vsir_get(r->program, cache->handle);
 
+    if (UNLIKELY(handle->selector))
+    {
+        const vsir_id chosen = vsir_build(
+                &r->b, VSIR_OP_CHOSEN_HANDLE, VSIR_HANDLE, handle->index, WORDS(handle->id, handle->selector));
+
+        vsir_get(r->program, chosen)->flags = flags;
+        return chosen;
+    }
     if (cache->handle && cache->block == r->b.block && last->operands[0] == handle->id && last->flags == flags)
         return cache->handle;
     cache->block = r->b.block;

@@ -1,9 +1,11 @@
 library_sources += \
+	%D%/alias_uavs.c \
 	%D%/alpha_test.c \
 	%D%/bind.c \
 	%D%/buffer_access.c \
 	%D%/buffer_access.h \
 	%D%/check_signatures.c \
+	%D%/chosen_handles.c \
 	%D%/clip_planes.c \
 	%D%/combine_samplers.c \
 	%D%/constant_buffers.c \
@@ -11,19 +13,28 @@ library_sources += \
 	%D%/counters.c \
 	%D%/elements.c \
 	%D%/fence_uavs.c \
+	%D%/float_atomics.c \
 	%D%/fog.c \
+	%D%/gradients.c \
+	%D%/gradients.h \
+	%D%/group_derivatives.c \
 	%D%/helper_lanes.c \
+	%D%/hull_variables.c \
 	%D%/image_formats.c \
 	%D%/inputs.c \
+	%D%/limit_factors.c \
+	%D%/limit_vertices.c \
 	%D%/lower.h \
 	%D%/pack_built_ins.c \
 	%D%/parameters.c \
+	%D%/pixel_position.c \
 	%D%/place_varyings.c \
 	%D%/point_size.c \
 	%D%/raw_buffers.c \
 	%D%/support.h \
 	%D%/swizzle_targets.c \
 	%D%/system_values.c \
+	%D%/texel_offsets.c \
 	%D%/typed_buffers.c \
 	%D%/views.c \
 	%D%/widen_16_bit.c

@@ -1,6 +1,6 @@
 /* Decides which storage images state a format. One that does has a single channel, so it is left out wherever Vulkan
  * allows. An atomic needs it, but the other entries of the same array or heap may have more channels, so there the
- * atomic gets a view of its own. So does a compare-exchange of floats, which SPIR-V has only for integers. */
+ * atomic gets a view of its own. So does an atomic on floats that is to work on their bits. */
 #include "lower/support.h"
 
 static bool is_typed_uav(const struct vsir_resource *resource)
@@ -8,11 +8,19 @@ static bool is_typed_uav(const struct vsir_resource *resource)
     return vsir_resource_is_uav(resource) && !vsir_resource_is_raw(resource);
 }
 
+static bool may_read_without_format(const struct vsir_job *job, const struct vsir_resource *image)
+{
+    const bool needs_to = (job->program->properties.flags & VSIR_PROGRAM_WIDE_UAV_READS)
+            || image->data_type == VSIR_DATA_UNORM || image->data_type == VSIR_DATA_SNORM;
+
+    return (job->target->features & TARGET_FEATURE_FORMATLESS_READS) || (needs_to && job->target->trusts_uav_reads);
+}
+
 static bool needs_format(const struct vsir_job *job, const struct vsir_resource *image)
 {
     if (image->data_type >= VSIR_DATA_UINT64 || ((image->flags & VSIR_RESOURCE_ATOMIC) && image->count == 1))
         return true;
-    return (image->flags & VSIR_RESOURCE_READ) && !(job->target->features & TARGET_FEATURE_FORMATLESS_READS);
+    return (image->flags & VSIR_RESOURCE_READ) && !may_read_without_format(job, image);
 }
 
 static bool prepare(struct vsir_job *job)
@@ -31,7 +39,8 @@ static void visit(struct vsir_job *job, vsir_id id)
 {
     const struct vsir_instruction atomic = *vsir_get(job->program, id);
     struct vsir_resource *image = vsir_resource_of(job->program, atomic.operands[0]), view;
-    const bool as_bits = vsir_data_scalar(image->data_type) == VSIR_F32 && atomic.literal != VSIR_ATOMIC_EXCHANGE;
+    const bool as_bits = vsir_data_scalar(image->data_type) == VSIR_F32
+            && (atomic.literal != VSIR_ATOMIC_EXCHANGE || !target_allows(job->target, TARGET_FLOAT_IMAGE_ATOMICS));
 
     if (!as_bits && (image->flags & VSIR_RESOURCE_HAS_FORMAT))
         return;

@@ -1,5 +1,5 @@
 /* Gives the inputs that Vulkan supplies in another form their meaning in Direct3D: those that are system values rather
- * than varyings, a pixel's position, and the texture coordinates of a point sprite. */
+ * than varyings, and the texture coordinates of a point sprite. */
 #include "dxbc/signature.h"
 #include "lower/support.h"
 
@@ -13,11 +13,6 @@ static bool is_generated(const struct vsir_program *program, const struct vsir_e
     if (sysval == VSIR_SYSVAL_IS_FRONT_FACE || sysval == VSIR_SYSVAL_SAMPLE_INDEX)
         return program->stage == VSIR_STAGE_PIXEL;
     return vsir_sysval_type(sysval) == VSIR_U32 || vsir_sysval_type(sysval) == VSIR_BOOL;
-}
-
-static bool is_pixel_position(const struct vsir_program *program, const struct vsir_element *input)
-{
-    return program->stage == VSIR_STAGE_PIXEL && input->sysval == VSIR_SYSVAL_POSITION;
 }
 
 /* Such an input does not vary across the pixel, or cannot be interpolated anew. */
@@ -48,7 +43,7 @@ static bool prepare(struct vsir_job *job)
         if (is_generated(program, input)
                 || (has_sprites && is_float && semantic_names_equal(input->semantic_name, "TEXCOORD")))
             input->flags |= VSIR_ELEMENT_DROPPED;
-        has_work |= (input->flags & VSIR_ELEMENT_DROPPED) || is_pixel_position(program, input);
+        has_work |= input->flags & VSIR_ELEMENT_DROPPED;
     }
 
     /* Vulkan shades each sample only if the shader uses such an input. */
@@ -78,25 +73,6 @@ static vsir_id load_point_coordinate(struct vsir_job *job, uint32_t column)
     return vsir_build_extract(&job->cursor.b, lower_load_sysval(job, VSIR_SYSVAL_POINT_COORDINATE), column);
 }
 
-static void convert_position(struct vsir_job *job, vsir_id id, const struct vsir_element *position, uint32_t column)
-{
-    struct vsir_program *program = job->program;
-    vsir_id value;
-
-    /* Vulkan gives the reciprocal of w. */
-    if (column == 3)
-    {
-        value = vsir_clone(&job->cursor, id);
-        vsir_rewrite(program, id, VSIR_OP_FDIV, 0, WORDS(vsir_float_constant(program, VSIR_F32, 1.0), value));
-    }
-    /* A shader that runs for each sample gets the sample's position from Vulkan, whether it asks for that or not. */
-    else if (column < 2 && !vsir_interpolates_at_sample(position) && vsir_runs_per_sample(program))
-    {
-        value = vsir_build1(&job->cursor.b, VSIR_OP_FLOOR, VSIR_F32, vsir_clone(&job->cursor, id));
-        vsir_rewrite(program, id, VSIR_OP_FADD, 0, WORDS(value, vsir_float_constant(program, VSIR_F32, 0.5)));
-    }
-}
-
 static void visit(struct vsir_job *job, vsir_id id)
 {
     struct vsir_program *program = job->program;
@@ -113,18 +89,11 @@ static void visit(struct vsir_job *job, vsir_id id)
     }
 
     if (!(input->flags & VSIR_ELEMENT_DROPPED))
-    {
-        if (is_pixel_position(program, input) && input->data_type == VSIR_DATA_FLOAT)
-            convert_position(job, id, input, vsir_io_column(load.literal));
-    }
-    else if (input->data_type == VSIR_DATA_FLOAT)
-    {
+        return;
+    if (input->data_type == VSIR_DATA_FLOAT)
         vsir_replace(program, id, load_point_coordinate(job, vsir_io_column(load.literal)));
-    }
     else
-    {
         vsir_replace(program, id, load_generated(job, input->sysval));
-    }
 }
 
 const struct vsir_pass lower_inputs = {.name = "inputs",

@@ -9,6 +9,13 @@
 extern const struct vsir_pass lower_helper_lanes;
 extern const struct vsir_pass lower_widen_16_bit;
 
+/* Stages. */
+extern const struct vsir_pass lower_group_derivatives;
+extern const struct vsir_pass lower_hull_variables;
+extern const struct vsir_pass lower_limit_factors;
+extern const struct vsir_pass lower_limit_vertices;
+extern const struct vsir_pass lower_pixel_position;
+
 /* Fixed-function state. */
 extern const struct vsir_pass lower_parameters;
 extern const struct vsir_pass lower_fog;
@@ -27,6 +34,10 @@ extern const struct vsir_pass lower_pack_built_ins;
 
 /* Resources. */
 extern const struct vsir_pass lower_fence_uavs;
+extern const struct vsir_pass lower_chosen_handles;
+extern const struct vsir_pass lower_texel_offsets;
+extern const struct vsir_pass lower_alias_uavs;
+extern const struct vsir_pass lower_float_atomics;
 extern const struct vsir_pass lower_image_formats;
 extern const struct vsir_pass lower_combine_samplers;
 extern const struct vsir_pass lower_counters;

@@ -5,11 +5,18 @@
 #include "pipeline/structure.h"
 
 const struct pipeline_row pipeline_rows[] = {
+        {&lower_texel_offsets, PIPELINE_PREPARE, false},
+        {&lower_chosen_handles, PIPELINE_PREPARE, false},
         {&vsir_dead_code_pass, PIPELINE_PREPARE, false},
 
         {&lower_check_signatures, PIPELINE_LOWER, false},
+        {&lower_hull_variables, PIPELINE_LOWER, false},
+        {&lower_limit_factors, PIPELINE_LOWER, false},
+        {&lower_limit_vertices, PIPELINE_LOWER, false},
+        {&lower_group_derivatives, PIPELINE_LOWER, false},
         {&lower_helper_lanes, PIPELINE_LOWER, false},
         {&lower_inputs, PIPELINE_LOWER, true},
+        {&lower_pixel_position, PIPELINE_LOWER, false},
         {&lower_system_values, PIPELINE_LOWER, false},
         {&lower_parameters, PIPELINE_LOWER, false},
         {&lower_fog, PIPELINE_LOWER, false},
@@ -22,6 +29,8 @@ const struct pipeline_row pipeline_rows[] = {
         {&lower_pack_built_ins, PIPELINE_LOWER, false},
 
         {&lower_fence_uavs, PIPELINE_LOWER, false},
+        {&lower_alias_uavs, PIPELINE_LOWER, false},
+        {&lower_float_atomics, PIPELINE_LOWER, false},
         {&lower_image_formats, PIPELINE_LOWER, false},
         {&lower_combine_samplers, PIPELINE_LOWER, true},
         {&lower_counters, PIPELINE_LOWER, true},

@@ -1,4 +1,5 @@
 #include "pipeline/pipeline.h"
+#include "lower/lower.h"
 #include "pipeline/inspect.h"
 
 #define MAX_VISITORS 16
@@ -140,6 +141,12 @@ void pipeline_run(struct pipeline *pipeline, enum pipeline_phase phase)
             pipeline_run_pass(pipeline, row->pass);
     }
     finish_walk(&walk);
+}
+
+void pipeline_settle_handles(struct vsir_program *program)
+{
+    if (program->has_op[VSIR_OP_CHOSEN_HANDLE])
+        pipeline_run_pass(&(struct pipeline){.job.program = program}, &lower_chosen_handles);
 }
 
 void pipeline_init(struct pipeline *pipeline, struct vsir_program *program,

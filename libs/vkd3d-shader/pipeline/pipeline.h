@@ -22,5 +22,7 @@ void pipeline_init(struct pipeline *pipeline, struct vsir_program *program,
 void pipeline_run(struct pipeline *pipeline, enum pipeline_phase phase);
 /* Runs one pass by itself. */
 void pipeline_run_pass(struct pipeline *pipeline, const struct vsir_pass *pass);
+/* For a scan, which runs no other pass: afterwards each access names the resource that it uses. */
+void pipeline_settle_handles(struct vsir_program *program);
 
 #endif

@@ -56,7 +56,8 @@ static void decorate_access(struct spirv_module *m, const struct vsir_resource *
         spirv_decorate(m, WORDS(variable, SpvDecorationOffset, resource->byte_offset));
         return;
     }
-    if (is_block && !(resource->flags & (VSIR_RESOURCE_WRITTEN | VSIR_RESOURCE_ATOMIC)))
+    /* Mesa takes memory that is not writable to be constant, even if it is aliased. */
+    if (is_block && !(resource->flags & (VSIR_RESOURCE_WRITTEN | VSIR_RESOURCE_ATOMIC | VSIR_RESOURCE_ALIASED)))
         spirv_decorate(m, WORDS(variable, SpvDecorationNonWritable));
     if (!vsir_resource_is_uav(resource))
         return;

@@ -56,6 +56,18 @@ uint32_t spirv_variable_id(struct spirv_writer *w, uint32_t index)
                    spirv_variable(&w->m, storages[variable->storage].storage, type, initial_value(w, variable, type));
 }
 
+/* The shader that hands the data over must find a variable for it, even if this one never looks at it. */
+void spirv_declare_incoming_data(struct spirv_writer *w)
+{
+    for (uint32_t i = 0; spirv_stage_is(w, RAY_STAGES) && i < w->program->variables.count; ++i)
+    {
+        const enum vsir_storage storage = w->program->variables.items[i].storage;
+
+        if (storage == VSIR_STORAGE_INCOMING_RAY_PAYLOAD || storage == VSIR_STORAGE_INCOMING_CALLABLE_DATA)
+            spirv_variable_id(w, i);
+    }
+}
+
 static uint32_t element_pointer(struct spirv_writer *w, uint32_t index, vsir_id element)
 {
     const struct vsir_variable *variable = &w->program->variables.items[index];

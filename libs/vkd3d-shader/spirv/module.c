@@ -17,6 +17,7 @@ static const struct
         [TARGET_BARYCENTRIC] = {"SPV_KHR_fragment_shader_barycentric", 0},
         [TARGET_SHADING_RATE] = {"SPV_KHR_fragment_shading_rate", 0},
         [TARGET_COMPUTE_DERIVATIVES] = {"SPV_KHR_compute_shader_derivatives", 0},
+        [TARGET_NV_COMPUTE_DERIVATIVES] = {"SPV_NV_compute_shader_derivatives", 0},
         [TARGET_RAY_QUERY] = {"SPV_KHR_ray_query", 4},
         [TARGET_RAY_TRACING] = {"SPV_KHR_ray_tracing", 4},
         [TARGET_MESH_SHADER] = {"SPV_EXT_mesh_shader", 4},

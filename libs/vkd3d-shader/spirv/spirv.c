@@ -104,6 +104,7 @@ struct spirv_binary spirv_write(const struct vsir_program *program, const struct
 
     model = spirv_declare_stage(w);
     spirv_declare_io(w);
+    spirv_declare_incoming_data(w);
     write_entry_point(w);
     return spirv_module_finish(&w->m, model);
 }

@@ -210,17 +210,18 @@ SpvExecutionModel spirv_declare_stage(struct spirv_writer *w)
 
 void spirv_need_derivatives(struct spirv_writer *w)
 {
-    const uint32_t *size = w->program->properties.group_size;
-    bool square;
+    const struct vsir_properties *properties = &w->program->properties;
+    const bool square = properties->group_size[0] % 2 == 0 && properties->group_size[1] % 2 == 0
+            && !(properties->flags & VSIR_PROGRAM_LINEAR_QUADS);
+    enum target_extension extension = TARGET_COMPUTE_DERIVATIVES;
 
     if (w->program->stage == VSIR_STAGE_PIXEL)
         return;
     spirv_need_stage(w, GROUP_STAGES, "derivatives");
-    square = size[0] % 2 == 0 && size[1] % 2 == 0;
-    if (!square && size[0] * size[1] * size[2] % 4)
-        fail_invalid(w->m.context, TARGET_ERROR_WRONG_STAGE,
-                "The shader uses derivatives, but its thread group does not divide into quads.");
-    spirv_need_extension(&w->m, TARGET_COMPUTE_DERIVATIVES, "derivatives outside a pixel shader");
+    if (!target_allows(w->m.target, extension) && target_allows(w->m.target, TARGET_NV_COMPUTE_DERIVATIVES)
+            && w->program->stage == VSIR_STAGE_COMPUTE)
+        extension = TARGET_NV_COMPUTE_DERIVATIVES;
+    spirv_need_extension(&w->m, extension, "derivatives outside a pixel shader");
     spirv_need_capability(
             &w->m, square ? SpvCapabilityComputeDerivativeGroupQuadsNV : SpvCapabilityComputeDerivativeGroupLinearNV);
     mode(w, square ? SpvExecutionModeDerivativeGroupQuadsNV : SpvExecutionModeDerivativeGroupLinearNV);

@@ -87,6 +87,7 @@ void spirv_write_block(struct spirv_writer *w, const struct vsir_block *block);
 
 /* memory.c */
 uint32_t spirv_variable_id(struct spirv_writer *w, uint32_t index);
+void spirv_declare_incoming_data(struct spirv_writer *w);
 uint32_t spirv_atomic(struct spirv_writer *w, enum vsir_atomic_op op, uint32_t type_id, uint32_t pointer,
         SpvScope scope, uint32_t value, uint32_t comparand);
 spirv_emitter spirv_emit_load, spirv_emit_store, spirv_emit_atomic;

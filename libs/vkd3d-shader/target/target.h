@@ -42,6 +42,9 @@ enum target_extension
     TARGET_DRAW_PARAMETERS,
     TARGET_BUFFER_ADDRESS,
     TARGET_16_BIT_STORAGE,
+    TARGET_NV_COMPUTE_DERIVATIVES,
+    /* Only Vulkan has a name for this one: shaderImageFloat32Atomics. */
+    TARGET_FLOAT_IMAGE_ATOMICS,
     TARGET_EXTENSION_COUNT,
 };
 
@@ -150,6 +153,15 @@ struct target
     bool is_opengl, origin_lower_left;
     /* Minimum-precision values are computed in 16 bits rather than 32. */
     bool native_minimum_precision;
+
+    /* Derivatives outside pixel shaders work on rows of four threads, but not on squares. */
+    bool only_linear_derivatives;
+    /* The caller has not said whether reads may have no format, so they may where the shader needs that. */
+    bool trusts_uav_reads;
+    /* The caller knows that its drivers let an image of integers be declared for a view of floats. */
+    bool retypes_images;
+    /* A further limit on tessellation factors, or 0. */
+    uint32_t max_tess_factor;
 
     bool dual_source_blending;
     /* A bit for each render target that has a swizzle. swizzles[t][c] is the shader's component for channel c. */

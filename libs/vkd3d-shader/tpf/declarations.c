@@ -320,9 +320,11 @@ void tpf_declare(struct tpf_reader *r)
         case TPF_OP_DCL_FUNCTION_TABLE:
         case TPF_OP_DCL_INTERFACE:
             tpf_refuse_interfaces(r);
-        /* The operands show which temps are used, and the compiler has put the limit on factors into the code. */
-        case TPF_OP_DCL_TEMPS:
         case TPF_OP_DCL_HS_MAX_TESSFACTOR:
+            r->program->properties.max_tess_factor = tpf_word(r->instruction, 0);
+            break;
+        /* The operands show which temps are used. */
+        case TPF_OP_DCL_TEMPS:
             break;
         default:
             tpf_declare_io(r);

@@ -87,23 +87,6 @@ static vsir_id immediate_offset(struct tpf_reader *r, uint32_t dimensions)
     return vsir_build_vector(&r->b, components, dimensions);
 }
 
-/* Only its low six bits count, as a signed number. */
-static vsir_id read_gather_offset(struct tpf_reader *r, const struct tpf_operand *operand)
-{
-    vsir_id components[2];
-
-    for (uint32_t i = 0; i < 2; ++i)
-    {
-        const vsir_id value = tpf_read_scalar(r, operand, i, VSIR_U32);
-
-        if (vsir_is_constant(r->program, value))
-            components[i] = tpf_u32(r, (((uint32_t)tpf_value(r, value)->bits & 63) ^ 32) - 32);
-        else
-            components[i] = vsir_build(&r->b, VSIR_OP_SBFE, VSIR_U32, 0, WORDS(value, tpf_u32(r, 0), tpf_u32(r, 6)));
-    }
-    return vsir_build_vector(&r->b, components, 2);
-}
-
 static void read_sampling_source(struct tpf_reader *r, char role, const struct tpf_operand *source,
         const struct vsir_resource *resource, vsir_id operands[VSIR_IMAGE_OPERAND_COUNT])
 {
@@ -121,7 +104,7 @@ static void read_sampling_source(struct tpf_reader *r, char role, const struct t
             break;
         case 'o':
             tpf_require_resource(r, resource, dimensions == 2);
-            operands[VSIR_IMAGE_OFFSET] = read_gather_offset(r, source);
+            operands[VSIR_IMAGE_OFFSET] = tpf_read_vector(r, source, 2, VSIR_U32);
             break;
         case 'v':
             tpf_require_resource(r, resource,

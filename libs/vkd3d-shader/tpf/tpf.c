@@ -136,6 +136,18 @@ static void translate_hull_shader(struct tpf_reader *r, uint32_t marker)
     translate_patch_constant_phases(r, marker);
 }
 
+static void read_features(struct tpf_reader *r, const struct dxbc_container *container)
+{
+    const struct vkd3d_shader_code *section = dxbc_find_section(container, DXBC_TAG_SFI0);
+    const uint32_t typed_uav_loads = 0x800;
+    uint32_t features = 0;
+
+    if (section && section->size >= sizeof(features))
+        memcpy(&features, section->code, sizeof(features));
+    if (features & typed_uav_loads)
+        r->program->properties.flags |= VSIR_PROGRAM_WIDE_UAV_READS;
+}
+
 struct vsir_program *tpf_read(struct shader_context *context, const struct dxbc_container *container, bool may_refactor)
 {
     const struct vkd3d_shader_code *section = dxbc_find_tpf(container);
@@ -149,6 +161,7 @@ struct vsir_program *tpf_read(struct shader_context *context, const struct dxbc_
     r.ssa.refuse_growth = refuse_growth;
     r.ssa.reader = &r;
     tpf_read_signatures(&r, container);
+    read_features(&r, container);
     first_phase = declare_phase(&r, 0);
     tpf_check_properties(&r);
     if (!r.refactoring_allowed)

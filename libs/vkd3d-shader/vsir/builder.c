@@ -40,6 +40,8 @@ vsir_id vsir_build_image_op(struct vsir_builder *b, enum vsir_opcode op, vsir_ty
 
     while (count > 1 && !operands[count - 1])
         --count;
+    if (operands[VSIR_IMAGE_OFFSET])
+        b->program->properties.flags |= VSIR_PROGRAM_TEXEL_OFFSETS;
     return vsir_build(b, op, type, literal, operands, count);
 }
 

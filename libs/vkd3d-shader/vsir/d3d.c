@@ -228,6 +228,16 @@ vsir_id vsir_d3d_bit_field_insert(struct vsir_builder *b, vsir_id width, vsir_id
     return vsir_build(b, VSIR_OP_BFI, VSIR_U32, 0, WORDS(base, field, offset, width));
 }
 
+vsir_id vsir_d3d_signed_bits(struct vsir_builder *b, vsir_id value, uint32_t count)
+{
+    struct vsir_program *program = b->program;
+    const uint32_t sign = 1u << (count - 1);
+
+    if (!vsir_is_constant(program, value))
+        return vsir_build(b, VSIR_OP_SBFE, VSIR_U32, 0, WORDS(value, vsir_u32(program, 0), vsir_u32(program, count)));
+    return vsir_u32(program, (((uint32_t)vsir_get(program, value)->bits & (2 * sign - 1)) ^ sign) - sign);
+}
+
 static vsir_id highest_bit_of_u64(struct vsir_builder *b, enum vsir_opcode op, vsir_id value)
 {
     vsir_id halves, low, high;

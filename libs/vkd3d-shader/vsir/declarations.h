@@ -243,6 +243,8 @@ enum vsir_resource_flag
     VSIR_RESOURCE_HEAP = 0x8,
     /* Another resource may be the same memory. Lowering sets it too. */
     VSIR_RESOURCE_ALIASED = 0x10,
+    /* A CHOSEN_HANDLE may select it. */
+    VSIR_RESOURCE_CHOSEN = 0x80,
 
     /* Set by vsir_find_usage(). An atomic counts as neither reading nor writing. */
     VSIR_RESOURCE_USED = 0x100,
@@ -342,7 +344,7 @@ static inline uint32_t vsir_resource_size_components(const struct vsir_resource 
 
 enum vsir_storage
 {
-    /* Belongs to one invocation, and is shared by a hull shader's two functions. */
+    /* Belongs to one invocation. Until they are lowered, a hull shader's two functions each see their own. */
     VSIR_STORAGE_PRIVATE,
     VSIR_STORAGE_GROUP_SHARED,
     VSIR_STORAGE_TASK_PAYLOAD,
@@ -404,6 +406,14 @@ enum vsir_program_flag
     VSIR_PROGRAM_PRESERVE_DENORMS_64 = 0x800,
     VSIR_PROGRAM_FLUSH_DENORMS_64 = 0x1000,
     VSIR_PROGRAM_ANY_DENORMS_64 = 0x2000,
+    /* Some sample or gather has an offset. The builder sets it. */
+    VSIR_PROGRAM_TEXEL_OFFSETS = 0x1000000,
+    /* No two UAVs are the same memory. */
+    VSIR_PROGRAM_DISTINCT_UAVS = 0x2000000,
+    /* Typed UAVs are read that have more than one channel. */
+    VSIR_PROGRAM_WIDE_UAV_READS = 0x4000000,
+    /* Set by lowering. Quads are four threads in a row, whatever the group's shape. */
+    VSIR_PROGRAM_LINEAR_QUADS = 0x8000000,
     /* The shader wants all its float arithmetic to be precise. */
     VSIR_PROGRAM_NO_REFACTORING = 0x4000,
     /* The PSIZE output sizes points, and a varying's component keeps its place in whichever register it goes to. */
@@ -425,6 +435,8 @@ struct vsir_properties
     uint32_t domain;
     /* enum vkd3d_shader_tessellator_partitioning and _output_primitive. */
     uint32_t partitioning, tessellator_output;
+    /* Hull shaders: the bits of an f32, or 0 for no limit. */
+    uint32_t max_tess_factor;
     uint32_t ray_query_count;
 };
 

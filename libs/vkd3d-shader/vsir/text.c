@@ -20,6 +20,7 @@ const struct vsir_text_field vsir_property_fields[] = {
         FIELD(vsir_properties, domain, VSIR_DOMAIN_QUAD),
         FIELD(vsir_properties, partitioning, UINT32_MAX),
         FIELD(vsir_properties, tessellator_output, UINT32_MAX),
+        FIELD(vsir_properties, max_tess_factor, UINT32_MAX),
         FIELD(vsir_properties, ray_query_count, UINT32_MAX),
         {0},
 };

@@ -167,6 +167,7 @@ static void validate_meaning(const struct vsir_validator *v, const struct vsir_i
             validate_type(v, "the system value", type, vsir_sysval_type((enum vsir_sysval)literal));
             break;
         case VSIR_OP_HANDLE:
+        case VSIR_OP_CHOSEN_HANDLE:
             validate_index(v, "resource", literal, program->resources.count);
             break;
         case VSIR_OP_RESIDENCY:

@@ -12,6 +12,7 @@
 #include "hlsl/hlsl.h"
 #include "hlsl/preprocessor/preprocess.h"
 #include "hlsl/root_signature.h"
+#include "pipeline/pipeline.h"
 #include "spirv-text/disassemble.h"
 #include "tpf/tpf.h"
 #include "vkd3d-common/log.h"
@@ -75,6 +76,7 @@ static struct vsir_program *get_program(struct shader_context *context, struct j
         job->program = read_d3dbc_program(context, job->info, &job->d3dbc, &job->d3dbc_signatures);
     else
         job->program = read_container(context, job);
+
     return job->program;
 }
 
@@ -278,7 +280,8 @@ static void read_source(struct shader_context *context, struct job *job, const s
 
     if (!scan_is_wanted(&job->scan))
         return;
-    scan_program(&job->scan, job->info, get_program(context, job));
+    pipeline_settle_handles(get_program(context, job));
+    scan_program(&job->scan, job->info, job->program);
     if (job->form == FORM_D3DBC)
         scan_d3dbc_signatures(context, &job->scan, &job->d3dbc_signatures);
     else

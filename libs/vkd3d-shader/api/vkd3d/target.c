@@ -45,6 +45,7 @@ static void read_options(const struct vkd3d_shader_compile_info *info, struct ta
     if (compile_option(info, VKD3D_SHADER_COMPILE_OPTION_TYPED_UAV, 0)
             == VKD3D_SHADER_COMPILE_OPTION_TYPED_UAV_READ_FORMAT_UNKNOWN)
         target->features |= TARGET_FEATURE_FORMATLESS_READS;
+    target->trusts_uav_reads = compile_option(info, VKD3D_SHADER_COMPILE_OPTION_TYPED_UAV, UINT32_MAX) == UINT32_MAX;
     /* This option dates from 1.7. libvkd3d 1.2 turns off the device feature that it needs. */
     if (compile_option(
                 info, VKD3D_SHADER_COMPILE_OPTION_WRITE_TESS_GEOM_POINT_SIZE, version >= VKD3D_SHADER_API_VERSION_1_7))
@@ -121,9 +122,12 @@ static void read_device_limits(const struct vkd3d_shader_ext_target_info *device
     {
         target->highest_version = SPIRV_VERSION(6);
         target->extensions |= EXT_EXTENSIONS & ~TARGET_BIT(TARGET_MAXIMAL_RECONVERGENCE);
+        target->extensions |= TARGET_BIT(TARGET_FLOAT_IMAGE_ATOMICS);
         return;
     }
     target->extensions |= device->extensions & EXT_EXTENSIONS;
+    if (device->extensions & VKD3D_SHADER_EXT_EXT_SHADER_ATOMIC_FLOAT)
+        target->extensions |= TARGET_BIT(TARGET_FLOAT_IMAGE_ATOMICS);
     target->lowest_version = SPIRV_VERSION(spirv_minor_versions[min_u32(device->vulkan_minor_version, 3)]);
     target->highest_version = target->lowest_version;
 }
