@@ -8,6 +8,7 @@ shader_tests = \
 	%D%/atomics-structured.shader_test \
 	%D%/atomics-texture.shader_test \
 	%D%/atomics-typed-buffer.shader_test \
+	%D%/atomics-typed-float.shader_test \
 	%D%/attribute-evaluation.shader_test \
 	%D%/barrier-device-memory.shader_test \
 	%D%/barrier-in-loop.shader_test \
@@ -36,6 +37,7 @@ shader_tests = \
 	%D%/derivative-after-switch.shader_test \
 	%D%/derivative-compute.shader_test \
 	%D%/derivative-in-loop.shader_test \
+	%D%/derivative-incomplete-quad.shader_test \
 	%D%/derivative-kinds.shader_test \
 	%D%/descriptor-array-non-uniform.shader_test \
 	%D%/descriptor-array-uavs.shader_test \
@@ -113,6 +115,7 @@ shader_tests = \
 	%D%/minimum-precision-cbuffer.shader_test \
 	%D%/minimum-precision.shader_test \
 	%D%/msad.shader_test \
+	%D%/offset-high-bits.shader_test \
 	%D%/pack-unpack.shader_test \
 	%D%/packed-dot.shader_test \
 	%D%/position-z-at-sample-rate.shader_test \
@@ -124,6 +127,8 @@ shader_tests = \
 	%D%/ray-query-candidates.shader_test \
 	%D%/ray-query-procedural.shader_test \
 	%D%/ray-query-triangles.shader_test \
+	%D%/resource-choice.shader_test \
+	%D%/resource-local-array-textures.shader_test \
 	%D%/resource-local-array.shader_test \
 	%D%/sample-after-divergence.shader_test \
 	%D%/scalarise-pixel-edge.shader_test \

@@ -12,7 +12,9 @@ pass_tests = \
 	%D%/helper_lanes.vsir \
 	%D%/lower_switches.vsir \
 	%D%/repair_values.vsir \
+	%D%/resources.vsir \
 	%D%/ssa_to_temps.vsir \
+	%D%/stages.vsir \
 	%D%/structurize.vsir \
 	%D%/temps_to_joins.vsir \
 	%D%/tidy.vsir \
