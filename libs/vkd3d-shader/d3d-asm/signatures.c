@@ -77,7 +77,8 @@ static void print_heading(const struct asm_printer *p, const char *heading)
     asm_put(p, "\n");
 }
 
-void asm_print_signatures(const struct asm_printer *p, const struct vkd3d_shader_signature signatures[VSIR_SIGNATURE_COUNT])
+void asm_print_signatures(
+        const struct asm_printer *p, const struct vkd3d_shader_signature signatures[VSIR_SIGNATURE_COUNT])
 {
     static const char *const headings[] = {".input", ".output", ".patch_constant"};
     const bool is_domain = p->shader.stage == VSIR_STAGE_DOMAIN;
