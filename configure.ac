@@ -50,5 +50,5 @@ AS_IF([test -n "$VULKAN_LIBS"], [AC_DEFINE([HAVE_VULKAN], [1], [Define if tests 
 AM_CONDITIONAL([HAVE_VULKAN], [test -n "$VULKAN_LIBS"])
 AC_SUBST([VULKAN_LIBS])
 
-AC_CONFIG_FILES([Makefile libvkd3d-shader.pc])
+AC_CONFIG_FILES([Makefile libvkd3d-shader.pc dxil-spirv-c-shared.pc])
 AC_OUTPUT

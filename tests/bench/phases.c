@@ -39,7 +39,8 @@ static void translate(struct shader_context *context, void *data)
     dxbc_parse(context, &trial->request.info.source, 0, &container);
     end_phase(trial, PHASE_CONTAINER);
     dxil = dxbc_find_section(&container, DXBC_TAG_DXIL);
-    program = dxil ? dxil_read(context, dxil->code, dxil->size, NULL) : tpf_read(context, &container, false);
+    program = dxil ? dxil_translate(dxil_open(context, dxil->code, dxil->size), NULL)
+                   : tpf_read(context, &container, false);
     end_phase(trial, PHASE_FRONT_END);
     target = run_passes(program, &trial->request.info);
     end_phase(trial, PHASE_PASSES);

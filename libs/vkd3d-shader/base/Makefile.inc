@@ -2,6 +2,8 @@ library_sources += \
 	%D%/budget.h \
 	%D%/context.c \
 	%D%/context.h \
+	%D%/debug_settings.c \
+	%D%/debug_settings.h \
 	%D%/float_state.h \
 	%D%/invariant.h \
 	%D%/request.h

@@ -49,6 +49,14 @@ struct shader_context
     size_t message_length;
 };
 
+/* Enough for nearly every shader to be translated in the arena's first chunk. */
+static inline size_t context_expected_memory(size_t source_size)
+{
+    const size_t base = (size_t)64 << 10, per_source_byte = 32;
+
+    return base + (source_size < UINT32_MAX / 64 ? source_size * per_source_byte : 0);
+}
+
 /* "expected_memory" sizes the arena's first chunk. "source_name" may be NULL. */
 void context_init(struct shader_context *context, const char *source_name, enum vkd3d_shader_log_level log_level,
         size_t expected_memory);

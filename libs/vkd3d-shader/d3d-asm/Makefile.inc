@@ -1,4 +1,4 @@
-library_sources += \
+vkd3d_sources += \
 	%D%/d3d_asm.c \
 	%D%/d3d_asm.h \
 	%D%/d3dbc.c \

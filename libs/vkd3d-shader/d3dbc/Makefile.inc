@@ -1,4 +1,4 @@
-library_sources += \
+vkd3d_sources += \
 	%D%/arithmetic.c \
 	%D%/constants.c \
 	%D%/d3dbc.c \

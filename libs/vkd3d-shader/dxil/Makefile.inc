@@ -21,6 +21,7 @@ library_sources += \
 	%D%/operations.def \
 	%D%/operations.h \
 	%D%/operations_buffers.c \
+	%D%/operations_feedback.c \
 	%D%/operations_handles.c \
 	%D%/operations_math.c \
 	%D%/operations_rays.c \

@@ -83,16 +83,19 @@ static void translate_entry(struct dxil_reader *r)
         dxil_finish_amplification(r);
 }
 
-struct vsir_program *dxil_read(struct shader_context *context, const void *section, size_t size,
-        const struct vkd3d_shader_ext_entry_point_info *choice)
+struct dxil_reader *dxil_open(struct shader_context *context, const void *section, size_t size)
 {
     struct dxil_reader *r = ARENA_NEW(&context->arena, struct dxil_reader, 1);
 
     r->budget.limit = BASE_WORK_LIMIT + (uint64_t)size * WORK_PER_INPUT_BYTE;
     context_reserve_scratch(context);
     dxil_read_module(&r->module, context, section, size);
-    dxil_read_entry_point(r, choice);
+    return r;
+}
 
+struct vsir_program *dxil_translate(struct dxil_reader *r, const char *name)
+{
+    dxil_read_entry_point(r, name);
     start_function(r, VSIR_FUNCTION_MAIN);
     if (r->entry)
         translate_entry(r);
@@ -103,7 +106,7 @@ struct vsir_program *dxil_read(struct shader_context *context, const void *secti
         start_function(r, VSIR_FUNCTION_PATCH_CONSTANT);
         dxil_inline(r, r->patch_constant_function, NULL);
     }
-    context_clear_scratch(context);
+    context_clear_scratch(r->module.context);
     dxil_finish_kept_handles(r);
     if (r->program->properties.flags & VSIR_PROGRAM_NO_REFACTORING)
         vsir_make_precise(r->program);

@@ -2,11 +2,28 @@
 #ifndef VKD3D_DXIL_DXIL_H
 #define VKD3D_DXIL_DXIL_H
 
-#include "vkd3d_shader_ext.h"
 #include "vsir/program.h"
 
-/* Reads one entry point from a container's DXIL section. "choice" may be NULL. */
-struct vsir_program *dxil_read(struct shader_context *context, const void *section, size_t size,
-        const struct vkd3d_shader_ext_entry_point_info *choice);
+struct dxil_entry
+{
+    const char *name, *mangled_name;
+    /* A work graph's node counts as a compute shader. */
+    enum vsir_stage stage;
+    bool is_node;
+};
+
+struct dxil_entries
+{
+    struct dxil_entry *items;
+    uint32_t count;
+};
+
+/* Reads all of a container's DXIL section but the code. It keeps a copy of the bytes. */
+struct dxil_reader *dxil_open(struct shader_context *context, const void *section, size_t size);
+struct dxil_entries dxil_list_entries(struct dxil_reader *r);
+/* The index of the first entry with that plain or mangled name, or their count. */
+uint32_t dxil_find_entry(struct dxil_entries entries, const char *name);
+/* Uses the reader up. Without a name, it takes the first entry point. */
+struct vsir_program *dxil_translate(struct dxil_reader *r, const char *name);
 
 #endif

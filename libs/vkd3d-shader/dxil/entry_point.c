@@ -1,4 +1,5 @@
 /* The entry point's metadata: which one to translate, its properties and its signatures. */
+#include "dxil/dxil.h"
 #include "dxil/reader.h"
 
 #define STAGE_NODE 15
@@ -26,6 +27,8 @@ enum property_tag
     TAG_STAGE = 8,
     TAG_MESH,
     TAG_AMPLIFICATION,
+    TAG_WAVE_SIZE,
+    TAG_WAVE_SIZE_RANGE = 23,
 };
 
 enum element_field
@@ -78,38 +81,74 @@ static const char *plain_name(struct arena *arena, const char *name)
     return arena_strndup(arena, name + 2, strcspn(name + 2, "@"));
 }
 
-static const struct dxil_metadata *choose_entry(
-        struct dxil_reader *r, const struct vkd3d_shader_ext_entry_point_info *choice)
+/* A library's first entry only carries its flags and resources. */
+static bool is_shader(const struct dxil_module *module, const struct dxil_metadata *entry)
+{
+    return number_property(module, entry, TAG_STAGE, module->stage) != VSIR_STAGE_LIBRARY;
+}
+
+static struct dxil_entry describe_entry(struct dxil_reader *r, const struct dxil_metadata *entry)
+{
+    const uint32_t stage = number_property(&r->module, entry, TAG_STAGE, r->module.stage);
+    const char *mangled = dxil_metadata_text(&r->module, entry, ENTRY_NAME);
+
+    if (stage > STAGE_NODE)
+        reader_fail(r, DXIL_ERROR_ENTRY_POINT, "Shader kind %" PRIu32 " is unknown.", stage);
+    return (struct dxil_entry){.name = plain_name(r->module.arena, mangled),
+            .mangled_name = mangled,
+            .stage = stage == STAGE_NODE ? VSIR_STAGE_COMPUTE : stage,
+            .is_node = stage == STAGE_NODE};
+}
+
+struct dxil_entries dxil_list_entries(struct dxil_reader *r)
 {
     const struct dxil_module *module = &r->module;
-    const char *wanted = choice ? choice->name : NULL;
-    const struct dxil_metadata *chosen = NULL;
+    struct dxil_entries entries = {ARENA_NEW(module->arena, struct dxil_entry, module->entry_points.count), 0};
 
     for (uint32_t i = 0; i < module->entry_points.count; ++i)
     {
         const struct dxil_metadata *entry = dxil_metadata_node(module, &module->entry_points, i);
-        const uint32_t stage = number_property(module, entry, TAG_STAGE, module->stage);
-        const char *mangled = dxil_metadata_text(module, entry, ENTRY_NAME), *name;
 
-        /* A library's first entry only carries its flags and resources. */
-        if (stage == VSIR_STAGE_LIBRARY)
-            continue;
-        if (stage > STAGE_NODE)
-            reader_fail(r, DXIL_ERROR_ENTRY_POINT, "Shader kind %" PRIu32 " is unknown.", stage);
-        name = plain_name(module->arena, mangled);
-        if (choice && choice->report)
-            choice->report(choice->context, name, stage == STAGE_NODE ? "node" : vsir_stage_name(stage));
-        if (!chosen && (!wanted || !strcmp(wanted, name) || !strcmp(wanted, mangled)))
-            chosen = entry;
+        if (is_shader(module, entry))
+            entries.items[entries.count++] = describe_entry(r, entry);
     }
-    if (!chosen && wanted)
-        context_fail(module->context, VKD3D_ERROR_INVALID_ARGUMENT, DXIL_ERROR_ENTRY_POINT,
-                "There is no entry point named \"%s\".", wanted);
-    if (!chosen && module->stage == VSIR_STAGE_LIBRARY)
+    return entries;
+}
+
+static bool has_name(struct dxil_entry entry, const char *name)
+{
+    return !strcmp(name, entry.name) || !strcmp(name, entry.mangled_name);
+}
+
+uint32_t dxil_find_entry(struct dxil_entries entries, const char *name)
+{
+    uint32_t i = 0;
+
+    while (i < entries.count && !has_name(entries.items[i], name))
+        ++i;
+    return i;
+}
+
+static const struct dxil_metadata *choose_entry(struct dxil_reader *r, const char *wanted)
+{
+    const struct dxil_module *module = &r->module;
+
+    for (uint32_t i = 0; i < module->entry_points.count; ++i)
+    {
+        const struct dxil_metadata *node = dxil_metadata_node(module, &module->entry_points, i);
+        struct dxil_entry entry;
+
+        if (!is_shader(module, node))
+            continue;
+        entry = describe_entry(r, node);
+        if (!wanted || has_name(entry, wanted))
+            return node;
+    }
+    if (wanted)
+        fail_argument(module->context, DXIL_ERROR_ENTRY_POINT, "There is no entry point named \"%s\".", wanted);
+    if (module->stage == VSIR_STAGE_LIBRARY)
         reader_refuse(r, "The library has no entry point; linking exported functions is not supported.");
-    if (!chosen)
-        reader_fail(r, DXIL_ERROR_ENTRY_POINT, "The module has no entry point.");
-    return chosen;
+    reader_fail(r, DXIL_ERROR_ENTRY_POINT, "The module has no entry point.");
 }
 
 static void read_element(struct dxil_reader *r, const struct dxil_metadata *node, enum vsir_signature_kind signature)
@@ -241,6 +280,19 @@ static void read_stage_state(struct dxil_reader *r, const struct dxil_metadata *
     }
 }
 
+static void read_wave_size(struct dxil_reader *r, const struct dxil_metadata *entry)
+{
+    const struct dxil_metadata *properties = dxil_metadata_node(&r->module, entry, ENTRY_PROPERTIES);
+    const uint32_t single = dxil_metadata_find_tag(&r->module, properties, TAG_WAVE_SIZE);
+    const uint32_t range = dxil_metadata_find_tag(&r->module, properties, TAG_WAVE_SIZE_RANGE);
+    uint32_t *sizes = r->program->properties.wave_size;
+
+    if (single)
+        sizes[0] = dxil_metadata_u32(&r->module, dxil_metadata_node(&r->module, properties, single), 0);
+    for (uint32_t i = 0; range && i < 3; ++i)
+        sizes[i] = dxil_metadata_u32(&r->module, dxil_metadata_node(&r->module, properties, range), i);
+}
+
 static void read_attributes(struct dxil_reader *r)
 {
     const uint32_t attributes =
@@ -268,10 +320,10 @@ static void read_uav_flags(struct dxil_reader *r)
         r->program->properties.flags |= VSIR_PROGRAM_DISTINCT_UAVS;
 }
 
-void dxil_read_entry_point(struct dxil_reader *r, const struct vkd3d_shader_ext_entry_point_info *choice)
+void dxil_read_entry_point(struct dxil_reader *r, const char *name)
 {
     struct dxil_module *module = &r->module;
-    const struct dxil_metadata *entry = choose_entry(r, choice);
+    const struct dxil_metadata *entry = choose_entry(r, name);
     const uint32_t stage = number_property(module, entry, TAG_STAGE, module->stage);
     const uint32_t flags = number_property(module, entry, TAG_FLAGS, 0);
     const uint32_t module_flags =
@@ -292,6 +344,7 @@ void dxil_read_entry_point(struct dxil_reader *r, const struct vkd3d_shader_ext_
     read_uav_flags(r);
     read_attributes(r);
     read_stage_state(r, entry);
+    read_wave_size(r, entry);
     read_signatures(r, entry);
     dxil_read_resources(r);
 }

@@ -213,7 +213,7 @@ void dxil_finish_kept_handles(struct dxil_reader *r);
 
 /* entry_point.c */
 /* Chooses the entry point, and creates the program with its properties, signatures and resources. */
-void dxil_read_entry_point(struct dxil_reader *r, const struct vkd3d_shader_ext_entry_point_info *choice);
+void dxil_read_entry_point(struct dxil_reader *r, const char *name);
 
 /* resources.c */
 void dxil_read_resources(struct dxil_reader *r);

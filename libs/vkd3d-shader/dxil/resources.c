@@ -75,7 +75,14 @@ static void set_view_kind(
     const bool is_uav = resource->descriptor_type == VKD3D_SHADER_DESCRIPTOR_TYPE_UAV;
 
     if (kind == KIND_FEEDBACK_TEXTURE || kind == KIND_FEEDBACK_TEXTURE_ARRAY)
-        reader_refuse(r, "The shader uses sampler feedback, which Vulkan cannot express.");
+    {
+        if (!is_uav)
+            reader_fail(r, DXIL_ERROR_RESOURCE, "A feedback texture must be a UAV.");
+        resource->kind = kind == KIND_FEEDBACK_TEXTURE ? VSIR_RESOURCE_TEXTURE_2D : VSIR_RESOURCE_TEXTURE_2D_ARRAY;
+        resource->data_type = VSIR_DATA_UINT64;
+        resource->flags |= VSIR_RESOURCE_FEEDBACK;
+        return;
+    }
     if (kind == KIND_TBUFFER)
     {
         kind = VSIR_RESOURCE_TYPED_BUFFER;

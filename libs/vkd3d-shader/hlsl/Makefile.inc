@@ -1,4 +1,4 @@
-library_sources += \
+vkd3d_sources += \
 	%D%/compiler.h \
 	%D%/fold.c \
 	%D%/hlsl.c \

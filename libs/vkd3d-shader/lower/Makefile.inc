@@ -31,10 +31,12 @@ library_sources += \
 	%D%/place_varyings.c \
 	%D%/point_size.c \
 	%D%/raw_buffers.c \
+	%D%/sampler_feedback.c \
 	%D%/support.h \
 	%D%/swizzle_targets.c \
 	%D%/system_values.c \
 	%D%/texel_offsets.c \
 	%D%/typed_buffers.c \
+	%D%/view_instancing.c \
 	%D%/views.c \
 	%D%/widen_16_bit.c

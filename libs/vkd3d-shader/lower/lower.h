@@ -27,12 +27,14 @@ extern const struct vsir_pass lower_alpha_test;
 extern const struct vsir_pass lower_check_signatures;
 extern const struct vsir_pass lower_inputs;
 extern const struct vsir_pass lower_system_values;
+extern const struct vsir_pass lower_view_instancing;
 extern const struct vsir_pass lower_place_varyings;
 extern const struct vsir_pass lower_copy_outputs;
 extern const struct vsir_pass lower_swizzle_targets;
 extern const struct vsir_pass lower_pack_built_ins;
 
 /* Resources. */
+extern const struct vsir_pass lower_sampler_feedback;
 extern const struct vsir_pass lower_fence_uavs;
 extern const struct vsir_pass lower_chosen_handles;
 extern const struct vsir_pass lower_texel_offsets;

@@ -94,28 +94,13 @@ static void place_render_target(const struct vsir_job *job, struct vsir_element 
     target->location = 0;
 }
 
-/* Each Direct3D stream has registers of its own, but Vulkan's streams share the locations. */
-static uint32_t first_location(const struct vsir_job *job, enum vsir_signature_kind signature, uint32_t stream)
-{
-    const struct vsir_program *program = job->program;
-    uint32_t location = 0;
-
-    if (signature == VSIR_SIGNATURE_PATCH && job->layout->has_patch_location)
-        return job->layout->patch_location;
-    if (signature == VSIR_SIGNATURE_PATCH)
-        return vsir_register_count(
-                program, program->stage == VSIR_STAGE_DOMAIN ? VSIR_SIGNATURE_INPUT : VSIR_SIGNATURE_OUTPUT, 0);
-    while (stream)
-        location += vsir_register_count(program, signature, --stream);
-    return location;
-}
-
 static void place_by_register(
         const struct vsir_job *job, enum vsir_signature_kind signature, struct vsir_element *element)
 {
     if (element->first_register == VSIR_NO_REGISTER)
         lower_fail_element(job->program, element, "has no register");
-    element->location = first_location(job, signature, element->stream) + element->first_register;
+    element->location =
+            layout_first_location(job->layout, job->program, signature, element->stream) + element->first_register;
     element->component = element->first_component;
     if (signature != VSIR_SIGNATURE_OUTPUT)
         return;

@@ -6,6 +6,8 @@ static bool may_draw_points(const struct vsir_job *job)
 {
     const struct vsir_program *program = job->program;
 
+    if (job->target->has_default_point_size)
+        return false;
     if (program->stage == VSIR_STAGE_VERTEX)
         return true;
     if (!(job->target->features & TARGET_FEATURE_LATE_POINT_SIZE))

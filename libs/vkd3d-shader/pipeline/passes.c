@@ -19,6 +19,7 @@ const struct pipeline_row pipeline_rows[] = {
         {&lower_pixel_position, PIPELINE_LOWER, false},
         {&lower_system_values, PIPELINE_LOWER, false},
         {&lower_parameters, PIPELINE_LOWER, false},
+        {&lower_view_instancing, PIPELINE_LOWER, true},
         {&lower_fog, PIPELINE_LOWER, false},
         {&lower_clip_planes, PIPELINE_LOWER, false},
         {&lower_point_size, PIPELINE_LOWER, false},
@@ -28,6 +29,7 @@ const struct pipeline_row pipeline_rows[] = {
         {&lower_swizzle_targets, PIPELINE_LOWER, false},
         {&lower_pack_built_ins, PIPELINE_LOWER, false},
 
+        {&lower_sampler_feedback, PIPELINE_LOWER, false},
         {&lower_fence_uavs, PIPELINE_LOWER, false},
         {&lower_alias_uavs, PIPELINE_LOWER, false},
         {&lower_float_atomics, PIPELINE_LOWER, false},

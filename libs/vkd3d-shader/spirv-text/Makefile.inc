@@ -1,4 +1,4 @@
-library_sources += \
+vkd3d_sources += \
 	%D%/disassemble.c %D%/disassemble.h \
 	%D%/grammar.c %D%/grammar.h \
 	%D%/module.c %D%/module.h \

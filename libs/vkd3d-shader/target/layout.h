@@ -139,4 +139,20 @@ static inline bool layout_is_pixel_varying(const struct vsir_element *input)
             || input->sysval == VSIR_SYSVAL_INSTANCE_ID;
 }
 
+/* Where register 0 is. Each Direct3D stream has registers of its own, but Vulkan's streams share the locations. */
+static inline uint32_t layout_first_location(const struct layout *layout, const struct vsir_program *program,
+        enum vsir_signature_kind signature, uint32_t stream)
+{
+    uint32_t location = 0;
+
+    if (signature == VSIR_SIGNATURE_PATCH && layout->has_patch_location)
+        return layout->patch_location;
+    if (signature == VSIR_SIGNATURE_PATCH)
+        return vsir_register_count(
+                program, program->stage == VSIR_STAGE_DOMAIN ? VSIR_SIGNATURE_INPUT : VSIR_SIGNATURE_OUTPUT, 0);
+    while (stream)
+        location += vsir_register_count(program, signature, --stream);
+    return location;
+}
+
 #endif

@@ -141,6 +141,25 @@ struct target_parameter
     uint32_t words[4];
 };
 
+enum target_views
+{
+    /* SV_ViewID is Vulkan's view index. */
+    VIEWS_NATIVE,
+    /* It is 0. */
+    VIEWS_NONE,
+    /* A specialisation constant has 2 bits of it for each view index. */
+    VIEWS_MAPPED,
+};
+
+struct target_view_instancing
+{
+    uint8_t kind; /* enum target_views */
+    /* The shader feeds the rasteriser, and a constant has 8 bits for each view ID that are added to the viewport. */
+    bool offsets_viewport;
+    /* The ids of the two constants. */
+    uint32_t view_constant, viewport_constant;
+};
+
 #define TARGET_MAX_RENDER_TARGETS 8
 
 struct target
@@ -162,6 +181,11 @@ struct target
     bool retypes_images;
     /* A further limit on tessellation factors, or 0. */
     uint32_t max_tess_factor;
+    struct target_view_instancing views;
+    /* A point whose size is not written is 1 wide, as in Direct3D 10 and later. */
+    bool has_default_point_size;
+    /* Maps of sampler feedback have the form that lower/sampler_feedback.c describes. */
+    bool has_feedback_maps;
 
     bool dual_source_blending;
     /* A bit for each render target that has a swizzle. swizzles[t][c] is the shader's component for channel c. */

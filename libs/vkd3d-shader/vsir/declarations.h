@@ -245,6 +245,8 @@ enum vsir_resource_flag
     VSIR_RESOURCE_ALIASED = 0x10,
     /* A CHOSEN_HANDLE may select it. */
     VSIR_RESOURCE_CHOSEN = 0x80,
+    /* A map of sampler feedback, which is otherwise a 2D UAV of 64-bit integers. */
+    VSIR_RESOURCE_FEEDBACK = 0x20,
 
     /* Set by vsir_find_usage(). An atomic counts as neither reading nor writing. */
     VSIR_RESOURCE_USED = 0x100,
@@ -425,6 +427,8 @@ struct vsir_properties
 {
     uint32_t flags;
     uint32_t group_size[3];
+    /* The least, the most and the preferred, where the shader states them. */
+    uint32_t wave_size[3];
     /* Geometry shaders: enum vsir_primitive. */
     uint32_t input_primitive;
     /* Geometry and mesh shaders: point, line or triangle. */

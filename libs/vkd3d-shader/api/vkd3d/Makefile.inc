@@ -1,4 +1,4 @@
-library_sources += \
+vkd3d_sources += \
 	%D%/binding_tables.c \
 	%D%/binding_tables.h \
 	%D%/bindings.c \

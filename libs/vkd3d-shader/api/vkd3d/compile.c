@@ -16,13 +16,10 @@
 #include "spirv-text/disassemble.h"
 #include "tpf/tpf.h"
 #include "vkd3d-common/log.h"
+#include "vkd3d_shader_ext.h"
 #include "vsir/print.h"
 
 #include <stdlib.h>
-
-/* Enough for nearly every shader to be translated in the arena's first chunk. */
-#define ARENA_BASE_SIZE ((size_t)64 << 10)
-#define ARENA_BYTES_PER_SOURCE_BYTE 32
 
 enum bytecode_form
 {
@@ -51,13 +48,27 @@ struct job
     struct vkd3d_shader_code out;
 };
 
+static struct vsir_program *read_dxil(
+        struct dxil_reader *reader, const struct vkd3d_shader_ext_entry_point_info *choice)
+{
+    const struct dxil_entries entries = choice && choice->report ? dxil_list_entries(reader) : (struct dxil_entries){0};
+
+    for (uint32_t i = 0; i < entries.count; ++i)
+    {
+        const struct dxil_entry *entry = &entries.items[i];
+
+        choice->report(choice->context, entry->name, entry->is_node ? "node" : vsir_stage_name(entry->stage));
+    }
+    return dxil_translate(reader, choice ? choice->name : NULL);
+}
+
 /* The section decides, not the caller's source type: libvkd3d 1.2 calls every container TPF. */
 static struct vsir_program *read_container(struct shader_context *context, const struct job *job)
 {
     const struct vkd3d_shader_code *dxil = dxbc_find_section(&job->container, DXBC_TAG_DXIL);
 
     if (dxil)
-        return dxil_read(context, dxil->code, dxil->size,
+        return read_dxil(dxil_open(context, dxil->code, dxil->size),
                 find_chained(job->info->next, VKD3D_SHADER_STRUCTURE_TYPE_EXT_ENTRY_POINT_INFO));
     if (dxbc_find_tpf(&job->container))
         return tpf_read(context, &job->container, overrides_allow_refactoring(job->info));
@@ -327,14 +338,12 @@ static void scan(struct shader_context *context, void *data)
 static int run_job(void (*work)(struct shader_context *context, void *data),
         const struct vkd3d_shader_compile_info *info, struct vkd3d_shader_code *out, char **messages)
 {
-    const size_t source_size = info->source.size < UINT32_MAX / 64 ? info->source.size : 0;
     struct job job = {.info = info};
     struct shader_context context;
     enum vkd3d_result result;
     struct float_state float_state;
 
-    context_init(
-            &context, info->source_name, info->log_level, ARENA_BASE_SIZE + source_size * ARENA_BYTES_PER_SOURCE_BYTE);
+    context_init(&context, info->source_name, info->log_level, context_expected_memory(info->source.size));
     float_state_reset(&float_state);
     result = context_run(&context, work, &job);
     float_state_restore(&float_state);

@@ -9,49 +9,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define SETTINGS_WERE_READ 0x80000000u
 #define MAX_PATH_LENGTH 4096
-
-static bool list_has(const char *list, const char *word)
-{
-    while (list && *list)
-    {
-        const size_t length = strcspn(list, ",;");
-
-        if (length == strlen(word) && !memcmp(list, word, length))
-            return true;
-        list += length + (list[length] != 0);
-    }
-    return false;
-}
-
-static const char *dump_directory(void)
-{
-    const char *directory = getenv("VKD3D_SHADER_DUMP_PATH");
-
-    return directory && *directory ? directory : NULL;
-}
-
-bool debug_setting(enum debug_setting setting)
-{
-    /* Threads that race to read the environment all store the same value. */
-    static atomic_uint cached;
-    unsigned int settings = atomic_load_explicit(&cached, memory_order_relaxed);
-
-    if (UNLIKELY(!settings))
-    {
-        settings = SETTINGS_WERE_READ;
-        if (list_has(getenv("VKD3D_SHADER_CONFIG"), "force_validation"))
-        {
-            settings |= DEBUG_FORCE_VALIDATION;
-            LOG(LOG_WARN, "Every program is validated after every pass.");
-        }
-        if (dump_directory())
-            settings |= DEBUG_DUMP;
-        atomic_store_explicit(&cached, settings, memory_order_relaxed);
-    }
-    return settings & setting;
-}
 
 /* The profile has not been checked yet, and must not lead out of the directory. */
 static const char *profile_for_file_name(const struct vkd3d_shader_compile_info *info)
@@ -98,7 +56,7 @@ void debug_dump(const struct vkd3d_shader_compile_info *info, const char *role, 
     uint32_t digest[4];
     int length;
 
-    if (LIKELY(!debug_setting(DEBUG_DUMP)) || !(directory = dump_directory()))
+    if (LIKELY(!debug_setting(DEBUG_DUMP)) || !(directory = debug_dump_directory()))
         return;
 
     profile = profile_for_file_name(info);

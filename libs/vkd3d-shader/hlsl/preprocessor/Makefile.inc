@@ -1,4 +1,4 @@
-library_sources += \
+vkd3d_sources += \
 	%D%/directives.c \
 	%D%/includes.c \
 	%D%/macros.c \

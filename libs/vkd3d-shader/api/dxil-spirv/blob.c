@@ -1,0 +1,175 @@
+/* Parsing a container, and the memory in which it is translated. */
+#include "api/dxil-spirv/blob.h"
+#include "dxbc/tpf_format.h"
+#include "tpf/tpf.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#define BLOB_NAME "shader"
+#define BLOB_BASE_SIZE 1024
+
+struct parse
+{
+    dxil_spv_parsed_blob blob;
+    struct vkd3d_shader_code source;
+    struct dxil_entries entries;
+};
+
+static struct workspace *workspace_create(const struct dxbc_container *container)
+{
+    const struct vkd3d_shader_code *dxil = dxbc_find_section(container, DXBC_TAG_DXIL);
+    struct workspace *workspace = malloc(sizeof(*workspace));
+
+    if (!workspace)
+        return NULL;
+    context_init(&workspace->context, BLOB_NAME, VKD3D_SHADER_LOG_WARNING,
+            context_expected_memory(dxil ? dxil->size : container->size));
+    workspace->reader = NULL;
+    return workspace;
+}
+
+struct workspace *workspace_take(dxil_spv_parsed_blob blob)
+{
+    struct workspace *first = atomic_exchange(&blob->first_workspace, NULL);
+
+    return first ? first : workspace_create(&blob->container);
+}
+
+struct vsir_program *workspace_read(struct workspace *workspace, dxil_spv_parsed_blob blob, const char *name)
+{
+    const struct vkd3d_shader_code *dxil = dxbc_find_section(&blob->container, DXBC_TAG_DXIL);
+
+    if (!dxil)
+        return tpf_read(&workspace->context, &blob->container, false);
+    if (!workspace->reader)
+        workspace->reader = dxil_open(&workspace->context, dxil->code, dxil->size);
+    return dxil_translate(workspace->reader, name);
+}
+
+void workspace_free(struct workspace *workspace)
+{
+    if (workspace)
+        context_finish(&workspace->context, NULL);
+    free(workspace);
+}
+
+/* Beside DXIL, a container has only reflection and debugging data, which may be far larger. */
+static void keep_bytes(struct arena *arena, struct dxbc_container *container, const char *source)
+{
+    const struct vkd3d_shader_code *dxil = dxbc_find_section(container, DXBC_TAG_DXIL);
+    const char *copy;
+
+    if (dxil)
+    {
+        const struct vkd3d_shader_code kept = {arena_strndup(arena, dxil->code, dxil->size), dxil->size};
+
+        container->sections[0] = (struct vkd3d_shader_dxbc_section_desc){DXBC_TAG_DXIL, kept};
+        container->section_count = 1;
+        return;
+    }
+    copy = arena_strndup(arena, source, container->size);
+    for (uint32_t i = 0; i < container->section_count; ++i)
+    {
+        struct vkd3d_shader_code *data = &container->sections[i].data;
+
+        data->code = copy + ((const char *)data->code - source);
+    }
+}
+
+static void list_dxil_entries(struct shader_context *context, void *data)
+{
+    struct parse *parse = data;
+    struct workspace *workspace = parse->blob->first_workspace;
+    const struct vkd3d_shader_code *dxil = dxbc_find_section(&parse->blob->container, DXBC_TAG_DXIL);
+
+    workspace->reader = dxil_open(context, dxil->code, dxil->size);
+    parse->entries = dxil_list_entries(workspace->reader);
+}
+
+static const char *copy_name(struct arena *arena, const char *name)
+{
+    return arena_strndup(arena, name, strlen(name));
+}
+
+static void copy_entries(struct shader_context *context, void *data)
+{
+    const struct parse *parse = data;
+    struct dxil_entry *copies = ARENA_NEW(&context->arena, struct dxil_entry, parse->entries.count);
+
+    for (uint32_t i = 0; i < parse->entries.count; ++i)
+    {
+        copies[i] = parse->entries.items[i];
+        copies[i].name = copy_name(&context->arena, copies[i].name);
+        copies[i].mangled_name = copy_name(&context->arena, copies[i].mangled_name);
+    }
+    parse->blob->entries = (struct dxil_entries){copies, parse->entries.count};
+}
+
+static struct dxil_entries list_tpf_entry(struct shader_context *context, const struct dxbc_container *container)
+{
+    const struct vkd3d_shader_code *section = dxbc_find_tpf(container);
+    struct dxil_entry *entry = ARENA_NEW(&context->arena, struct dxil_entry, 1);
+
+    if (!section || section->size < 4)
+        fail_invalid(context, DXBC_ERROR_NO_SHADER,
+                "None of the container's %u sections is a shader (DXIL, SHEX or SHDR).", container->section_count);
+    *entry = (struct dxil_entry){"main", "main", tpf_get(read_u32(section->code), TPF_VERSION_STAGE), false};
+    return (struct dxil_entries){entry, 1};
+}
+
+static void read_container(struct shader_context *context, void *data)
+{
+    const struct parse *parse = data;
+    dxil_spv_parsed_blob blob = parse->blob;
+    struct vkd3d_shader_code whole = parse->source;
+
+    if (!whole.code)
+        fail_argument(context, DXIL_SPIRV_ERROR_BAD_ARGUMENT, "The blob is NULL.");
+    dxbc_parse(context, &whole, VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM, &blob->container);
+    blob->subobjects = runtime_data_read_subobjects(context, &blob->container);
+    if (!dxbc_find_section(&blob->container, DXBC_TAG_DXIL))
+        blob->entries = list_tpf_entry(context, &blob->container);
+    keep_bytes(&context->arena, &blob->container, whole.code);
+}
+
+static dxil_spv_result parse_blob(struct parse *parse)
+{
+    dxil_spv_parsed_blob blob = parse->blob;
+    dxil_spv_result result = call_logged(&blob->context, read_container, parse);
+    struct workspace *workspace;
+
+    if (result != DXIL_SPV_SUCCESS || blob->entries.count)
+        return result;
+    blob->first_workspace = workspace = workspace_create(&blob->container);
+    if (!workspace)
+        return log_out_of_memory();
+    result = call_logged(&workspace->context, list_dxil_entries, parse);
+    return result == DXIL_SPV_SUCCESS ? call_logged(&blob->context, copy_entries, parse) : result;
+}
+
+dxil_spv_result dxil_spv_parse_dxil_blob(const void *bytes, size_t size, dxil_spv_parsed_blob *out)
+{
+    struct parse parse = {.blob = calloc(1, sizeof(*parse.blob)), .source = {bytes, size}};
+    dxil_spv_result result;
+
+    *out = NULL;
+    if (!parse.blob)
+        return log_out_of_memory();
+    context_init(&parse.blob->context, BLOB_NAME, VKD3D_SHADER_LOG_WARNING, BLOB_BASE_SIZE);
+    result = parse_blob(&parse);
+    if (result == DXIL_SPV_SUCCESS)
+        *out = parse.blob;
+    else
+        dxil_spv_parsed_blob_free(parse.blob);
+    return result;
+}
+
+void dxil_spv_parsed_blob_free(dxil_spv_parsed_blob parsed)
+{
+    if (!parsed)
+        return;
+    workspace_free(parsed->first_workspace);
+    context_finish(&parsed->context, NULL);
+    free(parsed);
+}

@@ -1,0 +1,18 @@
+/* VKD3D_SHADER_CONFIG and VKD3D_SHADER_DUMP_PATH. */
+#ifndef VKD3D_BASE_DEBUG_SETTINGS_H
+#define VKD3D_BASE_DEBUG_SETTINGS_H
+
+#include "vkd3d-common/common.h"
+
+enum debug_setting
+{
+    DEBUG_FORCE_VALIDATION = 0x1,
+    DEBUG_DUMP = 0x2,
+};
+
+/* The environment is read at the first call. */
+bool debug_setting(enum debug_setting setting);
+/* May give NULL. */
+const char *debug_dump_directory(void);
+
+#endif
