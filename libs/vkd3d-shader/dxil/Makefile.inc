@@ -1,6 +1,7 @@
 library_sources += \
 	%D%/aggregates.c \
 	%D%/arithmetic.c \
+	%D%/bits.h \
 	%D%/bitstream.c \
 	%D%/bitstream.h \
 	%D%/body.c \

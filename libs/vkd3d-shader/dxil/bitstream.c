@@ -1,7 +1,7 @@
 #include "dxil/bitstream.h"
+#include "dxil/bits.h"
 
 #define MAGIC 0xdec04342u
-#define PADDING 8
 #define MAX_ABBREVIATION_FIELDS 64
 
 enum builtin_abbreviation
@@ -25,24 +25,24 @@ enum encoding
 
 struct field
 {
-    uint32_t encoding;
-    /* The literal, or the width. */
-    uint64_t value;
+    uint8_t encoding, width;
+    /* The flag of a VBR chunk, or 0. */
+    uint32_t more;
+    union
+    {
+        uint64_t literal, mask;
+    };
 };
 
-/* The first scalar is the record's code. An array, if there is one, follows the scalars. */
+/* The first field is the record's code. */
 struct bitstream_abbreviation
 {
-    const struct field *fields;
-    uint32_t scalar_count;
+    const struct field *code;
+    /* The array, if there is one, is the field at "scalars_end", and its element is the next. */
+    const struct field *scalars_end;
     bool has_array;
-};
-
-/* Kept in registers while a record is read. Past the end it reads zeros, and the record's end is checked once. */
-struct cursor
-{
-    const uint8_t *bytes;
-    size_t size, position;
+    /* The other scalars are all fixed or VBR, and their first chunks fit one load. */
+    bool is_compact;
 };
 
 static _Noreturn void fail(const struct bitstream_block *block, const char *fault)
@@ -51,155 +51,110 @@ static _Noreturn void fail(const struct bitstream_block *block, const char *faul
             block->id, block->position);
 }
 
-static ALWAYS_INLINE uint64_t peek(const struct cursor *c)
-{
-    const size_t byte = c->position >> 3;
-    uint64_t bits;
-
-    memcpy(&bits, c->bytes + (byte < c->size ? byte : c->size), sizeof(bits));
-    return bits >> (c->position & 7);
-}
-
-static ALWAYS_INLINE uint64_t read_fixed(struct cursor *c, uint32_t width)
-{
-    const uint64_t value = peek(c) & ((1ull << width) - 1);
-
-    c->position += width;
-    return value;
-}
-
-/* Bits beyond the 64th are dropped. */
-static ALWAYS_INLINE uint64_t read_vbr(struct cursor *c, uint32_t width)
-{
-    const uint64_t more = 1ull << (width - 1);
-    uint64_t chunk = read_fixed(c, width), value = chunk & (more - 1);
-
-    for (uint32_t shift = width - 1; (chunk & more) && shift < 64; shift += width - 1)
-    {
-        chunk = read_fixed(c, width);
-        value |= (chunk & (more - 1)) << shift;
-    }
-    return value;
-}
-
-static ALWAYS_INLINE uint64_t join_four_chunks(uint64_t x)
-{
-    return (x & 0x1f) | (x >> 1 & 0x3e0) | (x >> 2 & 0x7c00) | (x >> 3 & 0xf8000);
-}
-
-/* Strings are such arrays. One load gives at least 57 bits. */
-static ALWAYS_INLINE void read_fixed_run(struct cursor *c, uint64_t *values, uint32_t count, uint32_t width)
-{
-    const uint64_t mask = (1ull << width) - 1;
-
-    for (const uint64_t *const end = values + count; values < end;)
-    {
-        const uint64_t window = peek(c);
-        uint32_t used = 0;
-
-        for (; values < end && used + width <= 57; used += width)
-            *values++ = window >> used & mask;
-        c->position += used;
-    }
-}
-
-/* Most of a shader is calls, whose operands are all of this kind and of unpredictable length. Values of up to
- * four chunks are therefore decoded without a branch on their length. */
-static ALWAYS_INLINE void read_vbr6_run(struct cursor *c, uint64_t *values, uint32_t count)
-{
-    for (const uint64_t *const end = values + count; values < end;)
-    {
-        const uint64_t window = peek(c);
-        /* The top bit of each chunk that ends a value. */
-        uint64_t ends = ~window & 0x20820820820820ull;
-        uint32_t start = 0;
-
-        while (ends)
-        {
-            const uint32_t stop = (uint32_t)__builtin_ctzll(ends) + 1;
-            const uint64_t x = (window & (ends ^ (ends - 1))) >> start;
-
-            *values = join_four_chunks(x);
-            if (UNLIKELY(x >> 24))
-                *values |= join_four_chunks(x >> 24) << 20 | (x >> 48 & 0x1f) << 40;
-            ++values;
-            start = stop;
-            ends &= ends - 1;
-            if (values == end)
-                break;
-        }
-        c->position += start;
-        if (UNLIKELY(!start))
-            *values++ = read_vbr(c, 6);
-    }
-}
-
-static ALWAYS_INLINE uint64_t read_field(struct cursor *c, const struct field *field)
+static ALWAYS_INLINE uint64_t read_field(struct bit_cursor *c, const struct field *field)
 {
     static const char char6[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
 
     if (field->encoding == ENCODING_FIXED)
-        return read_fixed(c, (uint32_t)field->value);
+        return bits_read_fixed(c, field->width);
     if (field->encoding == ENCODING_VBR)
-        return read_vbr(c, (uint32_t)field->value);
+        return bits_read_vbr(c, field->width);
     if (field->encoding == ENCODING_LITERAL)
-        return field->value;
-    return (uint64_t)char6[read_fixed(c, 6)];
+        return field->literal;
+    return (uint64_t)char6[bits_read_fixed(c, 6)];
 }
 
-static ALWAYS_INLINE struct cursor cursor_at(const struct bitstream_block *block)
+static ALWAYS_INLINE struct bit_cursor cursor_at(const struct bitstream_block *block)
 {
-    return (struct cursor){block->stream->bytes, block->stream->size, block->position};
+    return (struct bit_cursor){block->stream->bytes, block->stream->size, block->position};
 }
 
-static ALWAYS_INLINE void commit(struct bitstream_block *block, const struct cursor *c)
+static ALWAYS_INLINE void commit(struct bitstream_block *block, const struct bit_cursor *c)
 {
     if (UNLIKELY(c->position > block->end))
         fail(block, "runs past the end of its block");
     block->position = c->position;
 }
 
-static NEVER_INLINE void grow_operands(struct bitstream_block *block, uint32_t kept, uint64_t wanted)
+/* A record's operands go to the stream's own list, or as words to the end of "words", after room for a header. */
+static NEVER_INLINE void make_room(struct bitstream_block *block, bitstream_words *words, uint32_t kept, uint64_t more)
 {
     struct bitstream *stream = block->stream;
+    struct arena *arena = &stream->context->scratch;
 
     /* Every operand of an array takes at least a bit. */
-    if (wanted - kept > bitstream_bits_left(block))
+    if (more > bitstream_bits_left(block))
         fail(block, "has a record that is longer than its block");
+    if (words)
+    {
+        words->count += BITSTREAM_HEADER_WORDS + kept;
+        VECTOR_RESERVE(arena, words, (size_t)words->count + (size_t)more);
+        words->count -= BITSTREAM_HEADER_WORDS + kept;
+        return;
+    }
     stream->operands.count = kept;
-    VECTOR_RESERVE(&stream->context->scratch, &stream->operands, (size_t)wanted);
+    VECTOR_RESERVE(arena, &stream->operands, kept + (size_t)more);
 }
 
-static ALWAYS_INLINE uint64_t *reserve_operands(struct bitstream_block *block, uint32_t kept, uint64_t more)
+static ALWAYS_INLINE struct bit_sink operand_sink(const struct bitstream_block *block, const bitstream_words *words)
 {
-    if (UNLIKELY(more > block->stream->operands.capacity - kept))
-        grow_operands(block, kept, kept + (more > INT32_MAX ? INT32_MAX : more));
-    return block->stream->operands.items;
+    if (words)
+        return (struct bit_sink){words->items + words->count + BITSTREAM_HEADER_WORDS, false};
+    return (struct bit_sink){block->stream->operands.items, true};
 }
 
-static struct field read_field_definition(struct bitstream_block *block, struct cursor *c)
+/* There is always room for MAX_ABBREVIATION_FIELDS operands. */
+static ALWAYS_INLINE struct bit_sink reserve_operands(
+        struct bitstream_block *block, bitstream_words *words, uint32_t kept, uint64_t more)
 {
-    struct field field = {0};
+    if (UNLIKELY(more > MAX_ABBREVIATION_FIELDS - kept))
+        make_room(block, words, kept, more);
+    return operand_sink(block, words);
+}
 
-    if (read_fixed(c, 1))
-        return (struct field){ENCODING_LITERAL, read_vbr(c, 8)};
-    field.encoding = (uint32_t)read_fixed(c, 3);
-    if (field.encoding == ENCODING_LITERAL || field.encoding >= ENCODING_BLOB)
+static ALWAYS_INLINE struct field read_field_definition(struct bitstream_block *block, struct bit_cursor *c)
+{
+    uint8_t encoding;
+    uint64_t width;
+
+    if (bits_read_fixed(c, 1))
+        return (struct field){.encoding = ENCODING_LITERAL, .literal = bits_read_vbr(c, 8)};
+    encoding = (uint8_t)bits_read_fixed(c, 3);
+    if (encoding == ENCODING_LITERAL || encoding >= ENCODING_BLOB)
         fail(block, "uses an encoding that DXIL does not have");
-    if (field.encoding != ENCODING_FIXED && field.encoding != ENCODING_VBR)
-        return field;
+    if (encoding != ENCODING_FIXED && encoding != ENCODING_VBR)
+        return (struct field){.encoding = encoding, .width = 6};
 
-    field.value = read_vbr(c, 5);
-    if (field.value > 32 || (field.encoding == ENCODING_VBR && field.value == 1))
+    width = bits_read_vbr(c, 5);
+    if (width > 32 || (encoding == ENCODING_VBR && width == 1))
         fail(block, "defines a field of impossible width");
-    return field.value ? field : (struct field){ENCODING_LITERAL, 0};
+    if (!width)
+        return (struct field){.encoding = ENCODING_LITERAL};
+    return (struct field){.encoding = encoding,
+            .width = (uint8_t)width,
+            .more = encoding == ENCODING_VBR ? 1u << (width - 1) : 0,
+            .mask = (1ull << width) - 1};
+}
+
+static bool are_compact(const struct field *field, const struct field *end)
+{
+    uint32_t width = 0;
+
+    for (; field < end; ++field)
+    {
+        if (field->encoding != ENCODING_FIXED && field->encoding != ENCODING_VBR)
+            return false;
+        width += field->width;
+    }
+    return width <= BITS_WINDOW;
 }
 
 static NEVER_INLINE void define_abbreviation(struct bitstream_block *block, bitstream_abbreviations *list)
 {
     struct arena *arena = &block->stream->context->arena;
-    struct cursor c = cursor_at(block);
-    const uint64_t count = read_vbr(&c, 5);
+    struct bit_cursor c = cursor_at(block);
+    const uint64_t count = bits_read_vbr(&c, 5);
+    const struct field *scalars_end;
     struct field *fields;
     bool has_array;
 
@@ -216,17 +171,19 @@ static NEVER_INLINE void define_abbreviation(struct bitstream_block *block, bits
     has_array = count > 2 && fields[count - 2].encoding == ENCODING_ARRAY;
     if (has_array && fields[count - 1].encoding == ENCODING_LITERAL)
         fail(block, "defines an array whose elements take no room");
-    *VECTOR_PUSH(arena, list) = (struct bitstream_abbreviation){fields, (uint32_t)count - 2 * has_array, has_array};
+    scalars_end = fields + count - (has_array ? 2 : 0);
+    *VECTOR_PUSH(arena, list) =
+            (struct bitstream_abbreviation){fields, scalars_end, has_array, are_compact(fields + 1, scalars_end)};
 }
 
 static NEVER_INLINE void enter_block(struct bitstream_block *block, struct bitstream_block *inner)
 {
-    struct cursor c = cursor_at(block);
-    const uint64_t id = read_vbr(&c, 8), width = read_vbr(&c, 4);
+    struct bit_cursor c = cursor_at(block);
+    const uint64_t id = bits_read_vbr(&c, 8), width = bits_read_vbr(&c, 4);
     uint64_t words;
 
     c.position = (c.position + 31) & ~(size_t)31;
-    words = read_fixed(&c, 32);
+    words = bits_read_fixed(&c, 32);
     commit(block, &c);
     if (width < 2 || width > 32 || words > bitstream_bits_left(block) / 32)
         fail(block, "has an inner block of impossible width or length");
@@ -238,71 +195,155 @@ static NEVER_INLINE void enter_block(struct bitstream_block *block, struct bitst
             .end = block->position};
 }
 
-static ALWAYS_INLINE void read_unabbreviated(
-        struct bitstream_block *block, struct cursor *c, struct bitstream_record *record)
+static ALWAYS_INLINE bool is_ignored(const struct bitstream_block *block, uint32_t code)
 {
-    const uint64_t code = read_vbr(c, 6), count = read_vbr(c, 6);
-    uint64_t *operands = reserve_operands(block, 0, count);
-
-    read_vbr6_run(c, operands, (uint32_t)count);
-    *record = (struct bitstream_record){(uint32_t)code, (uint32_t)count, operands};
+    return code < 64 && block->ignored_codes >> code & 1;
 }
 
-static ALWAYS_INLINE void read_abbreviated(
-        struct bitstream_block *block, struct cursor *c, uint64_t index, struct bitstream_record *record)
+/* These leave the record's "operands" unset. "window" is what lies at the cursor. */
+static ALWAYS_INLINE struct bitstream_record read_unabbreviated(
+        struct bitstream_block *block, struct bit_cursor *c, bitstream_words *words, uint64_t window)
 {
-    const bitstream_abbreviations *list = &block->stream->shared[block->id];
-    uint64_t *operands = block->stream->operands.items;
-    const struct bitstream_abbreviation *abbreviation;
-    uint32_t count;
+    uint64_t code = window & 0x3f, count = window >> 6 & 0x3f;
+    struct bit_sink sink;
 
-    if (index >= list->count)
+    /* Nearly always the count has one chunk, and the code one or, for a call, two. */
+    if (!(window & 0x820))
     {
-        index -= list->count;
-        list = &block->own;
-        if (index >= list->count)
-            fail(block, "uses an abbreviation that is not defined");
+        c->position += 12;
     }
-    abbreviation = &list->items[index];
-    for (count = 0; count < abbreviation->scalar_count; ++count)
-        operands[count] = read_field(c, &abbreviation->fields[count]);
+    else if ((window & 0x20820) == 0x20)
+    {
+        code = (code & 0x1f) | count << 5;
+        count = window >> 12 & 0x1f;
+        c->position += 18;
+    }
+    else
+    {
+        code = bits_read_vbr(c, 6);
+        count = bits_read_vbr(c, 6);
+    }
+    sink = reserve_operands(block, words, 0, count);
+    if (!words && is_ignored(block, (uint32_t)code))
+        bits_skip_vbr6_run(c, (size_t)count);
+    else
+        bits_read_vbr6_run(c, sink, (size_t)count);
+    return (struct bitstream_record){.code = (uint32_t)code, .count = (uint32_t)count};
+}
 
+static ALWAYS_INLINE const struct bitstream_abbreviation *find_abbreviation(
+        const struct bitstream_block *block, uint64_t index)
+{
+    const bitstream_abbreviations *shared = &block->stream->shared[block->id];
+
+    if (index < shared->count)
+        return &shared->items[index];
+    if (index - shared->count >= block->own.count)
+        fail(block, "uses an abbreviation that is not defined");
+    return &block->own.items[index - shared->count];
+}
+
+static ALWAYS_INLINE void read_compact_scalars(
+        struct bit_cursor *c, const struct bitstream_abbreviation *abbreviation, struct bit_sink sink)
+{
+    const struct field *field = abbreviation->code + 1, *const end = abbreviation->scalars_end;
+    uint64_t window = bits_peek(c);
+
+    for (size_t i = 0; field < end; ++field, ++i)
+    {
+        const uint32_t width = field->width;
+        uint64_t value = window & field->mask;
+
+        c->position += width;
+        window >>= width;
+        if (value & field->more)
+        {
+            value = bits_finish_vbr(c, width, value);
+            window = bits_peek(c);
+        }
+        bits_store(sink, i, value);
+    }
+}
+
+static ALWAYS_INLINE void read_array(struct bitstream_block *block, struct bit_cursor *c, bitstream_words *words,
+        const struct field *element, struct bitstream_record *record)
+{
+    const uint64_t length = bits_read_vbr(c, 6);
+    const struct bit_sink sink = reserve_operands(block, words, record->count, length);
+    const size_t first = record->count, end = first + (size_t)length;
+
+    record->count = (uint32_t)end;
+    if (element->encoding != ENCODING_VBR && is_ignored(block, record->code))
+    {
+        const uint64_t position = c->position + length * element->width;
+
+        c->position = position > block->end ? block->end + 1 : (size_t)position;
+    }
+    else if (element->encoding == ENCODING_FIXED)
+    {
+        bits_read_fixed_run(c, sink, first, end, element->width);
+    }
+    else
+    {
+        for (size_t i = first; i < end; ++i)
+            bits_store(sink, i, read_field(c, element));
+    }
+}
+
+static ALWAYS_INLINE struct bitstream_record read_abbreviated(
+        struct bitstream_block *block, struct bit_cursor *c, bitstream_words *words, uint64_t index)
+{
+    const struct bitstream_abbreviation *abbreviation = find_abbreviation(block, index);
+    const struct field *code = abbreviation->code;
+    const struct bit_sink sink = operand_sink(block, words);
+    struct bitstream_record record = {.count = (uint32_t)(abbreviation->scalars_end - code - 1)};
+
+    record.code = (uint32_t)(LIKELY(code->encoding == ENCODING_LITERAL) ? code->literal : read_field(c, code));
+    if (LIKELY(abbreviation->is_compact))
+    {
+        read_compact_scalars(c, abbreviation, sink);
+    }
+    else
+    {
+        for (uint32_t i = 0; i < record.count; ++i)
+            bits_store(sink, i, read_field(c, code + 1 + i));
+    }
     if (abbreviation->has_array)
-    {
-        const struct field element = abbreviation->fields[count + 1];
-        const uint64_t length = read_vbr(c, 6);
+        read_array(block, c, words, abbreviation->scalars_end + 1, &record);
+    return record;
+}
 
-        operands = reserve_operands(block, count, length);
-        if (element.encoding == ENCODING_FIXED)
-        {
-            read_fixed_run(c, operands + count, (uint32_t)length, (uint32_t)element.value);
-        }
-        else
-        {
-            for (uint32_t i = 0; i < length; ++i)
-                operands[count + i] = read_field(c, &element);
-        }
-        count += (uint32_t)length;
-    }
-    *record = (struct bitstream_record){(uint32_t)operands[0], count - 1, operands + 1};
+/* Reads an abbreviation's id, and the record that follows if it is of one. */
+static ALWAYS_INLINE uint64_t read_entry(
+        struct bitstream_block *block, struct bit_cursor *c, bitstream_words *words, struct bitstream_record *record)
+{
+    const uint64_t window = bits_peek(c), id = window & ((1ull << block->width) - 1);
+
+    c->position += block->width;
+    if (id == UNABBREVIATED)
+        *record = read_unabbreviated(block, c, words, window >> block->width);
+    else if (id >= FIRST_DEFINED)
+        *record = read_abbreviated(block, c, words, id - FIRST_DEFINED);
+    commit(block, c);
+    return id;
 }
 
 /* Abbreviations that it meets go to "defined". */
-static ALWAYS_INLINE enum bitstream_entry next_entry(struct bitstream_block *block, struct bitstream_record *record,
+static enum bitstream_entry next_entry(struct bitstream_block *block, struct bitstream_record *record,
         struct bitstream_block *inner, bitstream_abbreviations *defined)
 {
     for (;;)
     {
-        struct cursor c = cursor_at(block);
-        const uint64_t id = read_fixed(&c, block->width);
+        struct bit_cursor c = cursor_at(block);
+        const uint64_t id = read_entry(block, &c, NULL, record);
 
-        if (id == UNABBREVIATED)
-            read_unabbreviated(block, &c, record);
-        else if (id >= FIRST_DEFINED)
-            read_abbreviated(block, &c, id - FIRST_DEFINED, record);
-        commit(block, &c);
         if (LIKELY(id >= UNABBREVIATED))
+        {
+            if (is_ignored(block, record->code))
+                continue;
+            record->operands = block->stream->operands.items;
             return BITSTREAM_RECORD;
+        }
         if (id == END_BLOCK)
             return BITSTREAM_END;
         if (id == ENTER_BLOCK)
@@ -318,6 +359,39 @@ enum bitstream_entry bitstream_next(
         struct bitstream_block *block, struct bitstream_record *record, struct bitstream_block *inner)
 {
     return next_entry(block, record, inner, &block->own);
+}
+
+bool bitstream_read_words(struct bitstream_block *block, bitstream_words *words, struct bitstream_block *inner)
+{
+    struct bit_cursor c = cursor_at(block);
+
+    for (;;)
+    {
+        struct bitstream_record record = {0};
+        uint64_t id;
+
+        VECTOR_RESERVE(&block->stream->context->scratch, words,
+                (size_t)words->count + BITSTREAM_HEADER_WORDS + MAX_ABBREVIATION_FIELDS);
+        id = read_entry(block, &c, words, &record);
+        if (LIKELY(id >= UNABBREVIATED))
+        {
+            uint32_t *header = words->items + words->count;
+
+            words->count += is_ignored(block, record.code) ? 0 : BITSTREAM_HEADER_WORDS + record.count;
+            header[0] = record.code;
+            header[1] = record.count;
+            continue;
+        }
+        if (id == END_BLOCK)
+            return false;
+        if (id == ENTER_BLOCK)
+        {
+            enter_block(block, inner);
+            return true;
+        }
+        define_abbreviation(block, &block->own);
+        c.position = block->position;
+    }
 }
 
 bool bitstream_next_record(struct bitstream_block *block, struct bitstream_record *record)
@@ -358,9 +432,9 @@ struct bitstream_block bitstream_open(
 
     if (size < 4 || size > INT32_MAX / 8 || read_u32(data) != MAGIC)
         fail_invalid(context, DXIL_ERROR_BITCODE, "The DXIL section does not hold LLVM bitcode of at most 256 MB.");
-    bytes = arena_alloc(&context->scratch, size + PADDING, 1);
+    bytes = arena_alloc(&context->scratch, size + BITS_PADDING, 1);
     memcpy(bytes, data, size);
-    memset(bytes + size, 0, PADDING);
+    memset(bytes + size, 0, BITS_PADDING);
     *stream = (struct bitstream){.context = context, .bytes = bytes, .size = size};
     VECTOR_RESERVE(&context->arena, &stream->operands, (size_t)MAX_ABBREVIATION_FIELDS * 4);
 

@@ -9,7 +9,12 @@
 /* Blocks with higher numbers can only be skipped. */
 #define BITSTREAM_BLOCK_LIMIT 20
 
+#define BITSTREAM_CODE_BIT(code) (1ull << (code))
+/* A record's code and count. */
+#define BITSTREAM_HEADER_WORDS 2
+
 typedef VECTOR(struct bitstream_abbreviation) bitstream_abbreviations;
+typedef VECTOR(uint32_t) bitstream_words;
 
 struct bitstream
 {
@@ -29,6 +34,8 @@ struct bitstream_block
     /* In bits. */
     size_t position, end;
     bitstream_abbreviations own;
+    /* The reader may set BITSTREAM_CODE_BIT() of records that it has no use for. They are passed over faster. */
+    uint64_t ignored_codes;
 };
 
 /* The operands last until the next record is read. */
@@ -53,6 +60,9 @@ enum bitstream_entry bitstream_next(
         struct bitstream_block *block, struct bitstream_record *record, struct bitstream_block *inner);
 /* Skips inner blocks. Returns false at the end. */
 bool bitstream_next_record(struct bitstream_block *block, struct bitstream_record *record);
+/* Adds records to "words", each as a header and then the operands cut to 32 bits. Returns true when it comes to an
+ * inner block, and false at the end. The words grow in the scratch arena. */
+bool bitstream_read_words(struct bitstream_block *block, bitstream_words *words, struct bitstream_block *inner);
 void bitstream_read_block_info(struct bitstream_block *block);
 
 static inline size_t bitstream_bits_left(const struct bitstream_block *block)

@@ -5,9 +5,9 @@
 enum shape
 {
     UNKNOWN,
-    NOT_AN_INSTRUCTION,
     STATEMENT,
     VALUE,
+    ATOMIC,
     CALL,
     TERMINATOR,
 };
@@ -17,9 +17,6 @@ static const struct
 {
     uint8_t shape, least_operands;
 } codes[DXIL_CODE_LIMIT] = {
-        [DXIL_DECLARE_BLOCKS] = {NOT_AN_INSTRUCTION, 0},
-        [DXIL_DEBUG_LOCATION] = {NOT_AN_INSTRUCTION, 0},
-        [DXIL_DEBUG_LOCATION_AGAIN] = {NOT_AN_INSTRUCTION, 0},
         [DXIL_BINARY] = {VALUE, 3},
         [DXIL_CAST] = {VALUE, 3},
         [DXIL_EXTRACT_ELEMENT] = {VALUE, 2},
@@ -33,8 +30,8 @@ static const struct
         [DXIL_INSERT_VALUE] = {VALUE, 3},
         [DXIL_COMPARE] = {VALUE, 3},
         [DXIL_SELECT] = {VALUE, 3},
-        [DXIL_ATOMIC] = {VALUE, 6},
-        [DXIL_COMPARE_EXCHANGE] = {VALUE, 3},
+        [DXIL_ATOMIC] = {ATOMIC, 6},
+        [DXIL_COMPARE_EXCHANGE] = {ATOMIC, 3},
         [DXIL_GEP] = {VALUE, 3},
         [DXIL_CALL] = {CALL, 4},
         [DXIL_STORE] = {STATEMENT, 2},
@@ -45,54 +42,51 @@ static const struct
         [DXIL_UNREACHABLE] = {TERMINATOR, 0},
 };
 
-static bool call_has_result(const struct dxil_module *module, const struct bitstream_record *record)
+static bool call_has_result(const struct dxil_module *module, const uint32_t *operands)
 {
-    const struct dxil_type *type = dxil_type_at(module, record->operands[2]);
+    const struct dxil_type *type = dxil_type_at(module, operands[2]);
 
-    if (!(record->operands[1] & CALL_HAS_EXPLICIT_TYPE) || type->kind != DXIL_TYPE_FUNCTION)
+    if (!(operands[1] & CALL_HAS_EXPLICIT_TYPE) || type->kind != DXIL_TYPE_FUNCTION)
         dxil_fail(module, DXIL_ERROR_RECORD, "A call does not state its function's type.");
     return module->types.items[type->element].kind != DXIL_TYPE_VOID;
 }
 
-static ALWAYS_INLINE void add_instruction(struct dxil_module *module, struct dxil_body *body,
-        const struct bitstream_record *record, struct dxil_block *open)
+/* Turns the records from "offset" on into instructions, where they lie. "open" is the block that has not ended yet. */
+static void add_instructions(
+        struct dxil_module *module, struct dxil_body *body, uint32_t offset, struct dxil_block *open)
 {
-    const uint32_t shape = record->code < DXIL_CODE_LIMIT ? codes[record->code].shape : UNKNOWN;
-    const uint32_t offset = body->words.count, count = record->count;
-    const uint64_t *operands = record->operands;
-    uint32_t *words;
-    bool has_result;
+    uint32_t value_count = body->value_count, instruction_count = body->instruction_count;
+    uint32_t *const words = body->words.items;
 
-    if (UNLIKELY(shape <= NOT_AN_INSTRUCTION))
+    for (const uint32_t end = body->words.count; offset < end; ++instruction_count)
     {
-        if (shape == UNKNOWN)
-            dxil_fail(
-                    module, DXIL_ERROR_RECORD, "LLVM instruction code %" PRIu32 " is not part of DXIL.", record->code);
-        return;
-    }
-    dxil_need_operands(module, record, codes[record->code].least_operands);
-    has_result = shape == CALL ? call_has_result(module, record) : shape == VALUE;
+        const uint32_t code = words[offset], count = words[offset + 1], next = offset + BITSTREAM_HEADER_WORDS + count;
+        const uint32_t *operands = words + offset + BITSTREAM_HEADER_WORDS;
+        const uint32_t shape = code < DXIL_CODE_LIMIT ? codes[code].shape : UNKNOWN;
+        bool has_result;
 
-    VECTOR_RESERVE(&module->context->scratch, &body->words, (size_t)offset + 2 + count);
-    words = body->words.items + offset;
-    words[0] = record->code << 8 | (has_result ? DXIL_HAS_RESULT : 0);
-    words[1] = count;
-    for (uint32_t i = 0; i < count; ++i)
-        words[2 + i] = (uint32_t)operands[i];
-    body->words.count += 2 + count;
-    body->value_count += has_result;
-    ++body->instruction_count;
+        if (UNLIKELY(shape == UNKNOWN))
+            dxil_fail(module, DXIL_ERROR_RECORD, "LLVM instruction code %" PRIu32 " is not part of DXIL.", code);
+        if (UNLIKELY(count < codes[code].least_operands))
+            dxil_fail_short_record(module, code, count);
+        has_result = shape == VALUE || shape == ATOMIC || (shape == CALL && call_has_result(module, operands));
+        words[offset] = code << 8 | (has_result ? DXIL_HAS_RESULT : 0);
+        value_count += has_result;
 
-    if (shape == TERMINATOR)
-    {
-        open->terminator = offset;
-        *VECTOR_PUSH(&module->context->scratch, &body->blocks) = *open;
-        *open = (struct dxil_block){.first = body->words.count, .first_value = body->value_count};
+        if (shape == TERMINATOR)
+        {
+            open->terminator = offset;
+            *VECTOR_PUSH(&module->context->scratch, &body->blocks) = *open;
+            *open = (struct dxil_block){.first = next, .first_value = value_count};
+        }
+        else if (UNLIKELY(shape == ATOMIC) && (code == DXIL_COMPARE_EXCHANGE || !operands[count - 4]))
+        {
+            body->exchanges_atomically = true;
+        }
+        offset = next;
     }
-    else if (UNLIKELY(record->code == DXIL_COMPARE_EXCHANGE || (record->code == DXIL_ATOMIC && !operands[count - 4])))
-    {
-        body->exchanges_atomically = true;
-    }
+    body->value_count = value_count;
+    body->instruction_count = instruction_count;
 }
 
 static const char *tag_of(const struct dxil_module *module, const struct dxil_metadata *node, uint32_t index)
@@ -262,8 +256,6 @@ const struct dxil_body *dxil_decode_body(struct dxil_module *module, struct dxil
 {
     const uint32_t parameter_count = module->types.items[function->type].count;
     struct bitstream_block block = function->bitcode, inner;
-    struct bitstream_record record;
-    enum bitstream_entry entry;
     struct dxil_block open;
     struct dxil_body *body;
 
@@ -273,20 +265,24 @@ const struct dxil_body *dxil_decode_body(struct dxil_module *module, struct dxil
         dxil_fail(module, DXIL_ERROR_RECORD, "Function %td has no body.", function - module->functions.items);
 
     body = ARENA_NEW(module->arena, struct dxil_body, 1);
-    VECTOR_RESERVE(&module->context->scratch, &body->words, bitstream_bits_left(&block) / 7 + 16);
+    VECTOR_RESERVE(&module->context->scratch, &body->words, bitstream_bits_left(&block) / 7 + 128);
     VECTOR_RESERVE(&module->context->scratch, &body->locals, (size_t)parameter_count + 128);
     while (body->locals.count < parameter_count)
         body->locals.items[body->locals.count++] = (struct dxil_value){0};
     body->value_count = module->values.count + parameter_count;
     open = (struct dxil_block){.first_value = body->value_count};
 
-    while ((entry = bitstream_next(&block, &record, &inner)) != BITSTREAM_END)
+    block.ignored_codes = BITSTREAM_CODE_BIT(DXIL_DECLARE_BLOCKS) | BITSTREAM_CODE_BIT(DXIL_DEBUG_LOCATION)
+            | BITSTREAM_CODE_BIT(DXIL_DEBUG_LOCATION_AGAIN);
+    for (;;)
     {
-        if (LIKELY(entry == BITSTREAM_RECORD))
-        {
-            add_instruction(module, body, &record, &open);
-        }
-        else if (inner.id == DXIL_BLOCK_CONSTANTS && !body->instruction_count)
+        const uint32_t first = body->words.count;
+        const bool has_inner = bitstream_read_words(&block, &body->words, &inner);
+
+        add_instructions(module, body, first, &open);
+        if (!has_inner)
+            break;
+        if (inner.id == DXIL_BLOCK_CONSTANTS && !body->instruction_count)
         {
             dxil_read_constants(module, &inner, &body->locals);
             open.first_value = body->value_count = module->values.count + body->locals.count;

@@ -75,7 +75,7 @@ struct dxil_block
 
 struct dxil_body
 {
-    VECTOR(uint32_t) words;
+    bitstream_words words;
     VECTOR(struct dxil_block) blocks;
     /* The values that follow the module's: the parameters, still empty, then the constants. */
     dxil_values locals;

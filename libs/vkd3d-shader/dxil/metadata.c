@@ -12,64 +12,100 @@ enum metadata_code
     METADATA_NAMED_NODE = 10,
 };
 
-/* A named node counts its operands from 0, the others from 1. */
-static struct dxil_metadata read_node(struct dxil_module *module, const struct bitstream_record *record)
+/* A record among the words of its block. A node's operands stay there. */
+struct record
 {
-    uint32_t *operands = ARENA_NEW_UNCLEARED(module->arena, uint32_t, record->count);
+    uint32_t code, count;
+    uint32_t operands[];
+};
 
-    for (uint32_t i = 0; i < record->count; ++i)
-        operands[i] = (uint32_t)record->operands[i] + (record->code == METADATA_NAMED_NODE);
-    return (struct dxil_metadata){DXIL_METADATA_NODE, record->count, {.operands = operands}};
+static const char *copy_text(struct dxil_module *module, const struct record *record)
+{
+    const uint32_t count = record->count;
+    char *text = arena_alloc(module->arena, (size_t)count + 1, 1);
+
+    for (uint32_t i = 0; i < count; ++i)
+        text[i] = (char)record->operands[i];
+    text[count] = 0;
+    return text;
 }
 
-static struct dxil_metadata read_entry(struct dxil_module *module, const struct bitstream_record *record)
+static struct dxil_metadata read_entry(struct dxil_module *module, const struct record *record)
 {
     switch (record->code)
     {
         case METADATA_STRING:
-            return (struct dxil_metadata){
-                    DXIL_METADATA_STRING, record->count, {dxil_copy_text(module, record->operands, record->count)}};
+            return (struct dxil_metadata){DXIL_METADATA_STRING, record->count, {copy_text(module, record)}};
         case METADATA_VALUE:
-            dxil_need_operands(module, record, 2);
-            return (struct dxil_metadata){DXIL_METADATA_VALUE, (uint32_t)record->operands[1], {NULL}};
+            if (record->count < 2)
+                dxil_fail_short_record(module, record->code, record->count);
+            return (struct dxil_metadata){DXIL_METADATA_VALUE, record->operands[1], {NULL}};
         case METADATA_NODE:
         case METADATA_DISTINCT_NODE:
-            return read_node(module, record);
+            return (struct dxil_metadata){DXIL_METADATA_NODE, record->count, {.operands = record->operands}};
         default:
             return (struct dxil_metadata){DXIL_METADATA_OTHER, 0, {NULL}};
     }
 }
 
-void dxil_read_metadata(struct dxil_module *module, struct bitstream_block *block)
+/* A named node counts its operands from 0, the others from 1. */
+static struct dxil_metadata read_named_node(struct record *record)
 {
-    const struct bitstream_block start = *block;
-    struct dxil_metadata *named = NULL;
+    for (uint32_t i = 0; i < record->count; ++i)
+        ++record->operands[i];
+    return (struct dxil_metadata){DXIL_METADATA_NODE, record->count, {.operands = record->operands}};
+}
+
+static struct dxil_metadata *find_named_node(struct dxil_module *module, const char *name)
+{
+    if (!strcmp(name, "dx.resources"))
+        return &module->resources;
+    return !strcmp(name, "dx.entryPoints") ? &module->entry_points : NULL;
+}
+
+/* Kinds have a block to themselves, and matter only if an instruction has an attachment. */
+static bool holds_kinds(struct bitstream_block block)
+{
     struct bitstream_record record;
 
-    VECTOR_RESERVE(module->arena, &module->metadata, 128);
-    while (bitstream_next_record(block, &record))
+    return bitstream_next_record(&block, &record) && record.code == METADATA_KIND;
+}
+
+void dxil_read_metadata(struct dxil_module *module, struct bitstream_block *block)
+{
+    struct dxil_metadata *named = NULL;
+    struct bitstream_block inner;
+    bitstream_words words = {0};
+
+    if (holds_kinds(*block))
     {
-        if (record.code == METADATA_KIND)
+        module->kind_names = *block;
+        return;
+    }
+    block->ignored_codes = BITSTREAM_CODE_BIT(METADATA_KIND);
+    VECTOR_RESERVE(&module->context->scratch, &words, bitstream_bits_left(block) / 6 + 128);
+    while (bitstream_read_words(block, &words, &inner))
+        ;
+
+    VECTOR_RESERVE(module->arena, &module->metadata, 128);
+    for (uint32_t offset = 0; offset < words.count;)
+    {
+        struct record *record = (struct record *)(words.items + offset);
+
+        offset += BITSTREAM_HEADER_WORDS + record->count;
+        if (record->code == METADATA_NAME)
         {
-            /* These have a block to themselves, and matter only if an instruction has an attachment. */
-            module->kind_names = start;
-            return;
+            named = find_named_node(module, copy_text(module, record));
         }
-        if (record.code == METADATA_NAME)
+        else if (record->code != METADATA_NAMED_NODE)
         {
-            named = dxil_text_is(record.operands, record.count, "dx.resources") ? &module->resources : NULL;
-            if (dxil_text_is(record.operands, record.count, "dx.entryPoints"))
-                named = &module->entry_points;
-        }
-        else if (record.code != METADATA_NAMED_NODE)
-        {
-            const struct dxil_metadata entry = read_entry(module, &record);
+            const struct dxil_metadata entry = read_entry(module, record);
 
             *VECTOR_PUSH(module->arena, &module->metadata) = entry;
         }
         else if (named)
         {
-            *named = read_node(module, &record);
+            *named = read_named_node(record);
         }
     }
 }

@@ -8,6 +8,8 @@
 enum module_code
 {
     MODULE_VERSION = 1,
+    MODULE_TRIPLE,
+    MODULE_DATA_LAYOUT,
     MODULE_GLOBAL = 7,
     MODULE_FUNCTION,
     MODULE_ALIAS,
@@ -192,6 +194,7 @@ void dxil_read_module(struct dxil_module *module, struct shader_context *context
 
     *module = (struct dxil_module){.context = context, .arena = &context->arena};
     block = read_header(module, section, size);
+    block.ignored_codes = BITSTREAM_CODE_BIT(MODULE_TRIPLE) | BITSTREAM_CODE_BIT(MODULE_DATA_LAYOUT);
     VECTOR_RESERVE(module->arena, &module->values, 256);
     VECTOR_RESERVE(module->arena, &module->functions, 32);
 

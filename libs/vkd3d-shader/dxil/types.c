@@ -129,14 +129,12 @@ void dxil_read_types(struct dxil_module *module, struct bitstream_block *block)
 {
     struct bitstream_record record;
 
+    block->ignored_codes = BITSTREAM_CODE_BIT(TYPE_COUNT) | BITSTREAM_CODE_BIT(TYPE_NAME);
     VECTOR_RESERVE(module->arena, &module->types, 128);
     while (bitstream_next_record(block, &record))
     {
-        struct dxil_type type;
+        const struct dxil_type type = read_type(module, &record);
 
-        if (record.code == TYPE_COUNT || record.code == TYPE_NAME)
-            continue;
-        type = read_type(module, &record);
         if (type.depth > DXIL_MAX_DEPTH)
             fail_unsupported(module->context, DXIL_ERROR_LIMIT, "Type %" PRIu32 " nests more than %u deep.",
                     module->types.count, DXIL_MAX_DEPTH);

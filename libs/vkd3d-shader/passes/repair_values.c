@@ -79,31 +79,40 @@ static NEVER_INLINE vsir_id reload(struct repairer *r, vsir_id value, vsir_id *p
     return spill->load;
 }
 
+static NEVER_INLINE void repair_operands(struct repairer *r, vsir_id id, vsir_id previous)
+{
+    const struct vsir_instruction instruction = *vsir_get(r->program, id);
+
+    for (uint32_t i = 0; i < instruction.operand_count; ++i)
+    {
+        if (!is_at_hand(r, instruction.operands[i]))
+            instruction.operands[i] = reload(r, instruction.operands[i], &previous);
+    }
+}
+
 static void visit_block(struct repairer *r, uint32_t block)
 {
+    const struct vsir_instruction *instructions = r->program->instructions.items;
     const uint32_t visit = r->visit_count++;
-    vsir_id previous = 0;
+    uint32_t *const defined_in = r->defined_in;
+    const bool *const dominates = r->dominates;
 
     r->blocks[visit] = block;
     r->dominates[visit] = true;
     r->stack[r->height++] = visit;
-    for (vsir_id id = r->function->blocks.items[block].first, next; id; id = next)
+    for (vsir_id id = r->function->blocks.items[block].first, previous = 0; id; id = instructions[id].next)
     {
-        const struct vsir_instruction *instruction = vsir_get(r->program, id);
-        vsir_id *operands = instruction->operands;
+        const vsir_id *const operands = instructions[id].operands;
+        size_t unchecked = instructions[id].operand_count;
 
-        next = instruction->next;
-        for (uint32_t i = 0, count = instruction->operand_count; i < count; ++i)
+        while (unchecked && dominates[defined_in[operands[unchecked - 1]]])
+            --unchecked;
+        if (UNLIKELY(unchecked))
         {
-            if (UNLIKELY(!is_at_hand(r, operands[i])))
-            {
-                vsir_id last = previous;
-
-                operands[i] = reload(r, operands[i], &last);
-                previous = last;
-            }
+            repair_operands(r, id, previous);
+            instructions = r->program->instructions.items;
         }
-        r->defined_in[id] = visit;
+        defined_in[id] = visit;
         previous = id;
     }
 }

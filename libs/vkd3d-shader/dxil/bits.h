@@ -1,0 +1,144 @@
+/* Reads the numbers of LLVM's bitstream: fixed widths, and chunks whose top bit says that more follow ("VBR"). */
+#ifndef VKD3D_DXIL_BITS_H
+#define VKD3D_DXIL_BITS_H
+
+#include "vkd3d-common/common.h"
+
+/* The bytes of zeros that must follow the input. */
+#define BITS_PADDING 8
+/* What one load gives at least. */
+#define BITS_WINDOW 57
+
+/* The lowest bit of each of the nine 6-bit chunks in a window. */
+#define BITS_CHUNK_STARTS 0x1041041041041ull
+
+/* Kept in registers while a record is read. Past the end it reads zeros, and the record's end is checked once. */
+struct bit_cursor
+{
+    const uint8_t *bytes;
+    size_t size, position;
+};
+
+/* Where numbers go. "is_wide" is a constant wherever this is used, so the test costs nothing. */
+struct bit_sink
+{
+    void *values;
+    bool is_wide;
+};
+
+static ALWAYS_INLINE void bits_store(struct bit_sink sink, size_t index, uint64_t value)
+{
+    if (sink.is_wide)
+        ((uint64_t *)sink.values)[index] = value;
+    else
+        ((uint32_t *)sink.values)[index] = (uint32_t)value;
+}
+
+static ALWAYS_INLINE uint64_t bits_peek(const struct bit_cursor *c)
+{
+    const size_t byte = c->position >> 3;
+    uint64_t bits;
+
+    memcpy(&bits, c->bytes + (byte < c->size ? byte : c->size), sizeof(bits));
+    return bits >> (c->position & 7);
+}
+
+static ALWAYS_INLINE uint64_t bits_read_fixed(struct bit_cursor *c, uint32_t width)
+{
+    const uint64_t value = bits_peek(c) & ((1ull << width) - 1);
+
+    c->position += width;
+    return value;
+}
+
+/* Reads what follows a number's first chunk. Bits beyond the 64th are dropped. */
+static ALWAYS_INLINE uint64_t bits_finish_vbr(struct bit_cursor *c, uint32_t width, uint64_t chunk)
+{
+    const uint64_t more = 1ull << (width - 1);
+    uint64_t value = chunk & (more - 1);
+
+    for (uint32_t shift = width - 1; (chunk & more) && shift < 64; shift += width - 1)
+    {
+        chunk = bits_read_fixed(c, width);
+        value |= (chunk & (more - 1)) << shift;
+    }
+    return value;
+}
+
+static ALWAYS_INLINE uint64_t bits_read_vbr(struct bit_cursor *c, uint32_t width)
+{
+    return bits_finish_vbr(c, width, bits_read_fixed(c, width));
+}
+
+static ALWAYS_INLINE void bits_read_fixed_run(
+        struct bit_cursor *c, struct bit_sink sink, size_t index, size_t end, uint32_t width)
+{
+    const uint64_t mask = (1ull << width) - 1;
+    const size_t per_window = width <= 8 ? 7 : 1;
+
+    while (index < end)
+    {
+        const size_t count = end - index < per_window ? end - index : per_window;
+        uint64_t window = bits_peek(c);
+
+        for (const size_t stop = index + count; index < stop; window >>= width)
+            bits_store(sink, index++, window & mask);
+        c->position += count * width;
+    }
+}
+
+/* Closes the gaps that the flags leave within each number of a window, so that each can be taken with one mask and
+ * shift. A number's second chunk moves down by one bit, its third by two, and so on; to move is to subtract. */
+static ALWAYS_INLINE uint64_t bits_join_chunks(uint64_t window)
+{
+    const uint64_t flags = window & BITS_CHUNK_STARTS << 5;
+    const uint64_t second_on = (flags << 6) - (flags << 1);
+    const uint64_t third_on = second_on & second_on << 6;
+    uint64_t joined = window - flags - ((window & second_on) >> 1) - ((window & third_on) >> 2);
+    uint64_t later = third_on & third_on << 6;
+
+    joined -= (window & later) >> 3;
+    for (uint32_t shift = 4; UNLIKELY(later &= later << 6); ++shift)
+        joined -= (window & later) >> shift;
+    return joined;
+}
+
+/* Most of a shader is calls, whose operands are all of this kind and of unpredictable length. They are therefore
+ * decoded without a branch on their length. */
+static ALWAYS_INLINE void bits_read_vbr6_run(struct bit_cursor *c, struct bit_sink sink, size_t count)
+{
+    for (size_t index = 0; index < count;)
+    {
+        const uint64_t window = bits_peek(c);
+        const uint64_t joined = bits_join_chunks(window);
+        /* The bit after each number. */
+        uint64_t ends = ~window << 1 & BITS_CHUNK_STARTS << 6;
+        uint32_t start = 0;
+
+        if (UNLIKELY(!ends))
+        {
+            bits_store(sink, index++, bits_read_vbr(c, 6));
+            continue;
+        }
+        do
+        {
+            const uint64_t below_end = (ends - 1) & ~ends;
+
+            bits_store(sink, index++, (joined & below_end) >> start);
+            start = (uint32_t)__builtin_ctzll(ends);
+            ends &= ends - 1;
+        } while (ends && index < count);
+        c->position += start;
+    }
+}
+
+static ALWAYS_INLINE void bits_skip_vbr6_run(struct bit_cursor *c, size_t count)
+{
+    /* The product adds up the chunks that end a number, in the place of the ninth. */
+    for (; count > 9; c->position += 54)
+        count -= (size_t)((~bits_peek(c) >> 5 & BITS_CHUNK_STARTS) * BITS_CHUNK_STARTS >> 48 & 0xf);
+    for (; count; c->position += 6)
+        count -= !(bits_peek(c) & 0x20);
+}
+
+#endif
