@@ -192,10 +192,9 @@ static uint32_t access_descriptor(
 
     if (vsir_resource_of(w->program, handle)->array_length)
     {
-        /* The handle has no value of its own, so its place notes that this has been done. */
-        if (!w->ids[handle] && !vsir_is_constant(w->program, index))
+        if (!vsir_is_constant(w->program, index))
             allow_dynamic_index(w, handle);
-        operands[length++] = w->ids[handle] = spirv_value(w, index);
+        operands[length++] = spirv_value(w, index);
     }
     for (uint32_t i = 0; i < count; ++i)
         operands[length++] = indices[i];
