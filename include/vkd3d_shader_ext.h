@@ -21,6 +21,7 @@ extern "C" {
 #define VKD3D_SHADER_STRUCTURE_TYPE_EXT_ENTRY_POINT_INFO ((enum vkd3d_shader_structure_type)0x45580002)
 #define VKD3D_SHADER_STRUCTURE_TYPE_EXT_INSPECT_INFO ((enum vkd3d_shader_structure_type)0x45580003)
 #define VKD3D_SHADER_STRUCTURE_TYPE_EXT_MESH_INFO ((enum vkd3d_shader_structure_type)0x45580004)
+#define VKD3D_SHADER_STRUCTURE_TYPE_EXT_QUIRK_INFO ((enum vkd3d_shader_structure_type)0x45580010)
 
 /** If non-zero, raw and structured buffers, SRVs and UAVs alike, and UAV counters are storage buffers. */
 #define VKD3D_SHADER_COMPILE_OPTION_EXT_RAW_STORAGE_BUFFERS ((enum vkd3d_shader_compile_option_name)0x45580000)
@@ -130,6 +131,56 @@ struct vkd3d_shader_ext_mesh_info
     /** The mesh shader's "output" and "patch_constant", as struct vkd3d_shader_scan_signature_info gives them. */
     struct vkd3d_shader_signature vertex_outputs;
     struct vkd3d_shader_signature primitive_outputs;
+};
+
+/** Workarounds for faults of single games and drivers, as bits. */
+enum vkd3d_shader_ext_quirk
+{
+    /** As the next, but only in a shader that has a fence for UAVs somewhere. */
+    VKD3D_SHADER_EXT_QUIRK_UAV_BARRIERS_IF_FENCED = 0x0001,
+    /** Each barrier that waits for the group also orders accesses to UAVs. */
+    VKD3D_SHADER_EXT_QUIRK_UAV_BARRIERS = 0x0002,
+    /** The lanes of a wave see one another's accesses to group memory in order, without a barrier. */
+    VKD3D_SHADER_EXT_QUIRK_WAVE_BARRIERS = 0x0004,
+    /** An explicit level of a cube stops three before the last, which is 8x8 in a full chain. */
+    VKD3D_SHADER_EXT_QUIRK_SKIP_SMALL_CUBE_LEVELS = 0x0008,
+    /** Gradients that are multiples of the coordinates' derivatives become a bias. */
+    VKD3D_SHADER_EXT_QUIRK_GRADIENTS_TO_BIAS = 0x0010,
+    /** rsqrt(0) is the greatest float, and x / sqrt(y) is x * rsqrt(y). */
+    VKD3D_SHADER_EXT_QUIRK_FINITE_RSQ = 0x0020,
+    /** A precise mad is translated as any other. */
+    VKD3D_SHADER_EXT_QUIRK_FUSE_PRECISE_MAD = 0x0040,
+    /** All float arithmetic is precise. */
+    VKD3D_SHADER_EXT_QUIRK_ALL_PRECISE = 0x0080,
+    /** Each computed descriptor index is NonUniform. */
+    VKD3D_SHADER_EXT_QUIRK_ALL_NON_UNIFORM = 0x0100,
+    /** WaveGetLaneCount() is at most 32 in a group of 32 threads. */
+    VKD3D_SHADER_EXT_QUIRK_CLAMP_WAVE_SIZE = 0x0200,
+    /** In a group of threads, a quad broadcast or a coarse derivative that reads an inactive lane gives 0. */
+    VKD3D_SHADER_EXT_QUIRK_GUARD_QUADS = 0x0400,
+    /** A mesh shader that asks for more vertices or primitives than it declares draws nothing. */
+    VKD3D_SHADER_EXT_QUIRK_GUARD_MESH_COUNTS = 0x0800,
+    /** SV_ShadingRate does not reach the rasteriser. */
+    VKD3D_SHADER_EXT_QUIRK_DROP_SHADING_RATE = 0x1000,
+    /** WaveGetLaneCount() is 1, so that a shader takes its path without wave operations. */
+    VKD3D_SHADER_EXT_QUIRK_ONE_LANE = 0x2000,
+    /** The driver is told to unroll no loop. */
+    VKD3D_SHADER_EXT_QUIRK_KEEP_LOOPS = 0x4000,
+
+    VKD3D_FORCE_32_BIT_ENUM(VKD3D_SHADER_EXT_QUIRK),
+};
+
+/** Asks for workarounds. They depart from Direct3D's rules or cost time, so use them only for shaders that need them.
+ */
+struct vkd3d_shader_ext_quirk_info
+{
+    enum vkd3d_shader_structure_type type;
+    const void *next;
+
+    /** Bits of enum vkd3d_shader_ext_quirk. An unknown bit is an error. */
+    uint32_t quirks;
+    /** A limit on tessellation factors below the shader's own, or 0. */
+    unsigned int max_tess_factor;
 };
 
 /** Shows the steps of a translation to SPIR-V. The views are for people, and their form may change. */

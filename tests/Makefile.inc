@@ -12,11 +12,11 @@ TESTS += %D%/spirv-text/round_trip.py
 EXTRA_DIST += %D%/spirv-text/round_trip.py %D%/spirv-text/forms.spvasm
 
 # A folder that the build also has must not be listed whole, or its objects and logs would be shipped.
-EXTRA_DIST += %D%/compiler/files.py %D%/compiler/hlsl.py %D%/compiler/options.py
+EXTRA_DIST += %D%/compiler/files.py %D%/compiler/hlsl.py %D%/compiler/options.py %D%/compiler/quirks.py
 EXTRA_DIST += %D%/corpus/README.md %D%/corpus/execute.c %D%/corpus/forms.py %D%/corpus/validate.py
 EXTRA_DIST += %D%/corpus/features %D%/corpus/game %D%/corpus/graphs %D%/corpus/programs %D%/corpus/shapes
 TESTS += %D%/corpus/forms.py
-TESTS += %D%/compiler/files.py %D%/compiler/hlsl.py %D%/compiler/options.py %D%/corpus/validate.py
+TESTS += %D%/compiler/files.py %D%/compiler/hlsl.py %D%/compiler/options.py %D%/compiler/quirks.py %D%/corpus/validate.py
 
 if HAVE_VULKAN
 if !HOST_WINDOWS

@@ -55,6 +55,25 @@ static const struct named_value extension_names[] = {
         {0},
 };
 
+static const struct named_value quirk_names[] = {
+        {"all-non-uniform", VKD3D_SHADER_EXT_QUIRK_ALL_NON_UNIFORM},
+        {"all-precise", VKD3D_SHADER_EXT_QUIRK_ALL_PRECISE},
+        {"clamp-wave-size", VKD3D_SHADER_EXT_QUIRK_CLAMP_WAVE_SIZE},
+        {"drop-shading-rate", VKD3D_SHADER_EXT_QUIRK_DROP_SHADING_RATE},
+        {"finite-rsq", VKD3D_SHADER_EXT_QUIRK_FINITE_RSQ},
+        {"fuse-precise-mad", VKD3D_SHADER_EXT_QUIRK_FUSE_PRECISE_MAD},
+        {"gradients-to-bias", VKD3D_SHADER_EXT_QUIRK_GRADIENTS_TO_BIAS},
+        {"guard-mesh-counts", VKD3D_SHADER_EXT_QUIRK_GUARD_MESH_COUNTS},
+        {"guard-quads", VKD3D_SHADER_EXT_QUIRK_GUARD_QUADS},
+        {"keep-loops", VKD3D_SHADER_EXT_QUIRK_KEEP_LOOPS},
+        {"one-lane", VKD3D_SHADER_EXT_QUIRK_ONE_LANE},
+        {"skip-small-cube-levels", VKD3D_SHADER_EXT_QUIRK_SKIP_SMALL_CUBE_LEVELS},
+        {"uav-barriers", VKD3D_SHADER_EXT_QUIRK_UAV_BARRIERS},
+        {"uav-barriers-if-fenced", VKD3D_SHADER_EXT_QUIRK_UAV_BARRIERS_IF_FENCED},
+        {"wave-barriers", VKD3D_SHADER_EXT_QUIRK_WAVE_BARRIERS},
+        {0},
+};
+
 static const struct named_value heap_names[] = {
         {"sampler", VKD3D_SHADER_EXT_HEAP_SAMPLER},
         {"sampled-image", VKD3D_SHADER_EXT_HEAP_SAMPLED_IMAGE},
@@ -109,7 +128,9 @@ enum long_option
     OPTION_MESH_SHADER,
     OPTION_LIST_ENTRY_POINTS,
     OPTION_MATRIX_ORDER,
+    OPTION_MAX_TESS_FACTOR,
     OPTION_ORIGIN,
+    OPTION_QUIRK,
     OPTION_RAW_STORAGE_BUFFERS,
     OPTION_SEMANTIC_MAP,
     OPTION_SOURCE_TYPES,
@@ -154,6 +175,10 @@ static const struct option_spec
         {OPTION_TYPED_UAV, "typed-uav", "FORMAT", "The format of typed UAVs that are read (default: as needed).",
                 typed_uav_names},
         {OPTION_ORIGIN, "fragment-coordinate-origin", "CORNER", "Vulkan allows only the first.", origin_names},
+
+        {0, NULL, NULL, "Workarounds for games", NULL},
+        {OPTION_QUIRK, "quirk", "LIST", "Switch these on (default: none).", quirk_names},
+        {OPTION_MAX_TESS_FACTOR, "max-tess-factor", "N", "Limit tessellation factors.", NULL},
 
         {0, NULL, NULL, "HLSL", NULL},
         {'p', "profile", "NAME", "Stage and shader model, such as ps_5_0.", NULL},
@@ -372,6 +397,14 @@ static void set_jobs(struct options *options, const char *text)
         die("-j takes a number from 1 up, and not '%s'.", text);
 }
 
+static void set_max_tess_factor(struct options *options, const char *text)
+{
+    const char *digits = text;
+
+    if (!parse_number(&digits, 0, &options->max_tess_factor) || !options->max_tess_factor)
+        die("--max-tess-factor takes a number from 1 up, and not '%s'.", text);
+}
+
 /* --formatting is applied twice: its default depends on the output, which may be named later. */
 struct formatting_changes
 {
@@ -420,6 +453,12 @@ static void apply_option(struct options *options, struct formatting_changes *for
             break;
         case OPTION_FEATURES:
             options->features = parse_list(spec, text, options->features);
+            break;
+        case OPTION_QUIRK:
+            options->quirks = parse_list(spec, text, options->quirks);
+            break;
+        case OPTION_MAX_TESS_FACTOR:
+            set_max_tess_factor(options, text);
             break;
         case OPTION_HEAP:
             add_heap(options, spec, text);

@@ -45,6 +45,8 @@ struct options
     /* Empty if not given. The signatures point into the code. */
     struct vkd3d_shader_code mesh_shader;
     struct vkd3d_shader_scan_signature_info mesh_signatures;
+    uint32_t quirks;
+    unsigned int max_tess_factor;
 
     struct vkd3d_shader_macro *macros;
     unsigned int macro_count;

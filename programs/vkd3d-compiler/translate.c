@@ -105,6 +105,11 @@ static int chain_and_call(const struct request *request)
             .vertex_outputs = options->mesh_signatures.output,
             .primitive_outputs = options->mesh_signatures.patch_constant,
     };
+    struct vkd3d_shader_ext_quirk_info quirks = {
+            .type = VKD3D_SHADER_STRUCTURE_TYPE_EXT_QUIRK_INFO,
+            .quirks = options->quirks,
+            .max_tess_factor = options->max_tess_factor,
+    };
     struct vkd3d_shader_ext_entry_point_info entry_point = {
             .type = VKD3D_SHADER_STRUCTURE_TYPE_EXT_ENTRY_POINT_INFO,
             .name = options->entry_point,
@@ -143,6 +148,7 @@ static int chain_and_call(const struct request *request)
             extensions[spirv.extension_count++] = extension;
     }
     LINK(info, spirv);
+    LINK(info, quirks);
     if (options->describes_device)
         LINK(info, device);
     if (options->heap_count)

@@ -122,6 +122,11 @@ shader_tests = \
 	%D%/quad-compute.shader_test \
 	%D%/quad-helper-reads.shader_test \
 	%D%/quad-votes.shader_test \
+	%D%/quirk-cube-levels.shader_test \
+	%D%/quirk-finite-rsq.shader_test \
+	%D%/quirk-gradients-to-bias.shader_test \
+	%D%/quirk-mesh-counts.shader_test \
+	%D%/quirk-waves.shader_test \
 	%D%/ray-pipeline-procedural.shader_test \
 	%D%/ray-pipeline-triangles.shader_test \
 	%D%/ray-query-candidates.shader_test \

@@ -11,6 +11,7 @@ pass_tests = \
 	%D%/fixed_function.vsir \
 	%D%/helper_lanes.vsir \
 	%D%/lower_switches.vsir \
+	%D%/quirks.vsir \
 	%D%/repair_values.vsir \
 	%D%/resources.vsir \
 	%D%/ssa_to_temps.vsir \

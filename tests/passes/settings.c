@@ -28,6 +28,9 @@ static const struct field target_fields[] = {
         /* A byte for each channel, the first lowest. */
         NAMED(target, "swizzle0", swizzles[0]),
         FIELD(target, free_specialisation_id),
+        FIELD(target, quirks),
+        FIELD(target, claimed_wave_size),
+        FIELD(target, forced_hints),
         {0},
 };
 

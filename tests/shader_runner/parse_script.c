@@ -2,6 +2,7 @@
 #include "shader_runner/files.h"
 #include "shader_runner/parser.h"
 #include "vkd3d-common/string_buffer.h"
+#include "vkd3d_shader_ext.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -54,6 +55,24 @@ static void parse_requirement(struct parser *p, struct requirements *r)
             {"storage-buffers", OPTION_STORAGE_BUFFERS},
             {0},
     };
+    static const struct keyword quirks[] = {
+            {"all-non-uniform", VKD3D_SHADER_EXT_QUIRK_ALL_NON_UNIFORM},
+            {"all-precise", VKD3D_SHADER_EXT_QUIRK_ALL_PRECISE},
+            {"clamp-wave-size", VKD3D_SHADER_EXT_QUIRK_CLAMP_WAVE_SIZE},
+            {"drop-shading-rate", VKD3D_SHADER_EXT_QUIRK_DROP_SHADING_RATE},
+            {"finite-rsq", VKD3D_SHADER_EXT_QUIRK_FINITE_RSQ},
+            {"fuse-precise-mad", VKD3D_SHADER_EXT_QUIRK_FUSE_PRECISE_MAD},
+            {"gradients-to-bias", VKD3D_SHADER_EXT_QUIRK_GRADIENTS_TO_BIAS},
+            {"guard-mesh-counts", VKD3D_SHADER_EXT_QUIRK_GUARD_MESH_COUNTS},
+            {"guard-quads", VKD3D_SHADER_EXT_QUIRK_GUARD_QUADS},
+            {"keep-loops", VKD3D_SHADER_EXT_QUIRK_KEEP_LOOPS},
+            {"one-lane", VKD3D_SHADER_EXT_QUIRK_ONE_LANE},
+            {"skip-small-cube-levels", VKD3D_SHADER_EXT_QUIRK_SKIP_SMALL_CUBE_LEVELS},
+            {"uav-barriers-if-fenced", VKD3D_SHADER_EXT_QUIRK_UAV_BARRIERS_IF_FENCED},
+            {"uav-barriers", VKD3D_SHADER_EXT_QUIRK_UAV_BARRIERS},
+            {"wave-barriers", VKD3D_SHADER_EXT_QUIRK_WAVE_BARRIERS},
+            {0},
+    };
     static const struct keyword capabilities[] = {
 #define CAPABILITY(identifier, name) {name, VULKAN_##identifier},
             VULKAN_CAPABILITIES(CAPABILITY)
@@ -76,6 +95,15 @@ static void parse_requirement(struct parser *p, struct requirements *r)
     {
         while (!at_end(p))
             r->options |= expect_keyword(p, options);
+    }
+    else if (take(p, "quirks:"))
+    {
+        while (!at_end(p))
+            r->quirks |= expect_keyword(p, quirks);
+    }
+    else if (take(p, "max-tess-factor"))
+    {
+        r->max_tess_factor = expect_uint(p, 1, 64);
     }
     else if (take(p, "dxc:"))
     {

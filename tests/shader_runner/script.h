@@ -147,6 +147,7 @@ struct requirements
     uint32_t min_model, max_model;
     uint32_t options;
     uint32_t wave_lanes;
+    uint32_t quirks, max_tess_factor;
     bool capabilities[VULKAN_CAPABILITY_COUNT];
     VECTOR(const struct format *) uav_load_formats;
     VECTOR(struct skip_rule) skips;

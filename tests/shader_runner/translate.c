@@ -232,7 +232,9 @@ static bool translate_bytecode(
     struct vkd3d_shader_parameter_info parameters = make_parameters(r, assembly);
     const struct vkd3d_shader_spirv_target_info target = make_target(r, &parameters);
     const struct vkd3d_shader_ext_target_info ext_target = make_ext_target(r->device, &target);
-    struct vkd3d_shader_compile_info info = describe_source(shader, &ext_target);
+    const struct vkd3d_shader_ext_quirk_info quirks = {VKD3D_SHADER_STRUCTURE_TYPE_EXT_QUIRK_INFO, &ext_target,
+            r->requirements->quirks, r->requirements->max_tess_factor};
+    struct vkd3d_shader_compile_info info = describe_source(shader, &quirks);
     struct vkd3d_shader_varying_map_info varyings;
     struct vkd3d_shader_ext_mesh_info mesh;
     struct vkd3d_shader_interface_info interface;

@@ -67,12 +67,14 @@ struct dxil_value dxil_op_float_mad(const struct dxil_call *c)
 {
     const vsir_type type = float_type(c, 0);
     const vsir_id x = dxil_argument(c, 0, type), y = dxil_argument(c, 1, type), z = dxil_argument(c, 2, type);
-    vsir_id product;
+    vsir_id product, sum;
 
     if (!c->is_precise)
         return dxil_result_like_argument(c, vsir_build(c->b, VSIR_OP_FMA, type, 0, WORDS(x, y, z)));
     product = precise(c, vsir_build2(c->b, VSIR_OP_FMUL, type, x, y));
-    return dxil_result_like_argument(c, precise(c, vsir_build2(c->b, VSIR_OP_FADD, type, product, z)));
+    sum = precise(c, vsir_build2(c->b, VSIR_OP_FADD, type, product, z));
+    vsir_get(c->program, sum)->flags |= VSIR_FLAG_MAD;
+    return dxil_result_like_argument(c, sum);
 }
 
 struct dxil_value dxil_op_dot(const struct dxil_call *c)

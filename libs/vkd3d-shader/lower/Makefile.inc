@@ -1,5 +1,7 @@
 library_sources += \
 	%D%/alias_uavs.c \
+	%D%/all_non_uniform.c \
+	%D%/all_precise.c \
 	%D%/alpha_test.c \
 	%D%/bind.c \
 	%D%/buffer_access.c \
@@ -11,17 +13,27 @@ library_sources += \
 	%D%/constant_buffers.c \
 	%D%/copy_outputs.c \
 	%D%/counters.c \
+	%D%/cube_levels.c \
+	%D%/drop_shading_rate.c \
 	%D%/elements.c \
 	%D%/fence_uavs.c \
+	%D%/finite_rsq.c \
 	%D%/float_atomics.c \
 	%D%/fog.c \
+	%D%/force_hints.c \
+	%D%/fuse_mad.c \
 	%D%/gradients.c \
 	%D%/gradients.h \
+	%D%/gradients_to_bias.c \
 	%D%/group_derivatives.c \
+	%D%/guard_mesh_counts.c \
+	%D%/guard_quads.c \
+	%D%/guard_root_cbvs.c \
 	%D%/helper_lanes.c \
 	%D%/hull_variables.c \
 	%D%/image_formats.c \
 	%D%/inputs.c \
+	%D%/lane_count.c \
 	%D%/limit_factors.c \
 	%D%/limit_vertices.c \
 	%D%/lower.h \
@@ -39,4 +51,8 @@ library_sources += \
 	%D%/typed_buffers.c \
 	%D%/view_instancing.c \
 	%D%/views.c \
-	%D%/widen_16_bit.c
+	%D%/wave_barriers.c \
+	%D%/wave_size.c \
+	%D%/wave_size.h \
+	%D%/widen_16_bit.c \
+	%D%/widen_barriers.c

@@ -48,4 +48,20 @@ extern const struct vsir_pass lower_constant_buffers;
 extern const struct vsir_pass lower_typed_buffers;
 extern const struct vsir_pass lower_raw_buffers;
 
+/* Quirks. */
+extern const struct vsir_pass lower_all_precise;
+extern const struct vsir_pass lower_fuse_mad;
+extern const struct vsir_pass lower_finite_rsq;
+extern const struct vsir_pass lower_lane_count;
+extern const struct vsir_pass lower_guard_quads;
+extern const struct vsir_pass lower_widen_barriers;
+extern const struct vsir_pass lower_wave_barriers;
+extern const struct vsir_pass lower_cube_levels;
+extern const struct vsir_pass lower_gradients_to_bias;
+extern const struct vsir_pass lower_all_non_uniform;
+extern const struct vsir_pass lower_guard_root_cbvs;
+extern const struct vsir_pass lower_guard_mesh_counts;
+extern const struct vsir_pass lower_force_hints;
+extern const struct vsir_pass lower_drop_shading_rate;
+
 #endif

@@ -9,6 +9,21 @@ const struct pipeline_row pipeline_rows[] = {
         {&lower_chosen_handles, PIPELINE_PREPARE, false},
         {&vsir_dead_code_pass, PIPELINE_PREPARE, false},
 
+        /* Quirks come first, since they change what the shader means. */
+        {&lower_all_precise, PIPELINE_LOWER, false},
+        {&lower_fuse_mad, PIPELINE_LOWER, false},
+        {&lower_finite_rsq, PIPELINE_LOWER, false},
+        {&lower_lane_count, PIPELINE_LOWER, false},
+        {&lower_guard_quads, PIPELINE_LOWER, false},
+        {&lower_widen_barriers, PIPELINE_LOWER, false},
+        {&lower_wave_barriers, PIPELINE_LOWER, false},
+        {&lower_cube_levels, PIPELINE_LOWER, false},
+        {&lower_gradients_to_bias, PIPELINE_LOWER, false},
+        {&lower_all_non_uniform, PIPELINE_LOWER, false},
+        {&lower_guard_root_cbvs, PIPELINE_LOWER, false},
+        {&lower_guard_mesh_counts, PIPELINE_LOWER, false},
+        {&lower_force_hints, PIPELINE_LOWER, false},
+
         {&lower_check_signatures, PIPELINE_LOWER, false},
         {&lower_hull_variables, PIPELINE_LOWER, false},
         {&lower_limit_factors, PIPELINE_LOWER, false},
@@ -25,6 +40,7 @@ const struct pipeline_row pipeline_rows[] = {
         {&lower_point_size, PIPELINE_LOWER, false},
         {&lower_alpha_test, PIPELINE_LOWER, false},
         {&lower_place_varyings, PIPELINE_LOWER, false},
+        {&lower_drop_shading_rate, PIPELINE_LOWER, false},
         {&lower_copy_outputs, PIPELINE_LOWER, false},
         {&lower_swizzle_targets, PIPELINE_LOWER, false},
         {&lower_pack_built_ins, PIPELINE_LOWER, false},
@@ -54,4 +70,4 @@ const struct pipeline_row pipeline_rows[] = {
 
 const uint32_t pipeline_row_count = ARRAY_SIZE(pipeline_rows);
 
-_Static_assert(ARRAY_SIZE(pipeline_rows) <= PIPELINE_MAX_ROWS, "a word has a bit for each row");
+_Static_assert(ARRAY_SIZE(pipeline_rows) <= PIPELINE_MAX_ROWS, "the inspector has a step for each row");

@@ -22,7 +22,7 @@ struct pipeline_row
     bool shares_walk;
 };
 
-#define PIPELINE_MAX_ROWS 64
+#define PIPELINE_MAX_ROWS 128
 
 extern const struct pipeline_row pipeline_rows[];
 extern const uint32_t pipeline_row_count;

@@ -253,6 +253,13 @@ uint32_t spirv_emit_barrier(struct spirv_writer *w, const struct vsir_instructio
     if (semantics)
         semantics |= SpvMemorySemanticsAcquireReleaseMask;
 
+    if (flags & VSIR_BARRIER_WAVE_ONLY)
+    {
+        spirv_need_wave_capability(m, SpvCapabilityGroupNonUniform);
+        scope = spirv_u32(m, SpvScopeSubgroup);
+        spirv_statement(m, SpvOpControlBarrier, WORDS(scope, scope, spirv_u32(m, semantics)));
+        return 0;
+    }
     scope = spirv_u32(m, (flags & VSIR_BARRIER_UAV_DEVICE) || !has_group ? SpvScopeDevice : SpvScopeWorkgroup);
     if (has_group && (flags & VSIR_BARRIER_SYNC))
         spirv_statement(m, SpvOpControlBarrier, WORDS(spirv_u32(m, SpvScopeWorkgroup), scope, spirv_u32(m, semantics)));

@@ -1,3 +1,4 @@
 library_sources += \
 	%D%/layout.h \
+	%D%/quirks.h \
 	%D%/target.h

@@ -3,6 +3,7 @@
 #define VKD3D_TARGET_H
 
 #include "base/context.h"
+#include "target/quirks.h"
 #include "vsir/declarations.h"
 
 enum target_error
@@ -195,11 +196,23 @@ struct target
     struct target_parameter parameters[PARAMETER_COUNT];
     /* A parameter that is needed but absent becomes a specialisation constant, from this id on. */
     uint32_t free_specialisation_id;
+
+    /* enum target_quirk */
+    uint32_t quirks;
+    /* What the shader is told that its waves have, or 0 for the truth. */
+    uint32_t claimed_wave_size;
+    /* enum vsir_hint: for all loops or all branches, whatever the shader says. */
+    uint8_t forced_hints;
 };
 
 static inline bool target_allows(const struct target *target, enum target_extension extension)
 {
     return target->extensions & TARGET_BIT(extension);
+}
+
+static inline bool target_has_quirk(const struct target *target, enum target_quirk quirk)
+{
+    return target->quirks & quirk;
 }
 
 #endif

@@ -71,6 +71,15 @@ vsir_id tpf_build_float(
     return id;
 }
 
+static vsir_id build_unfused_mad(struct tpf_reader *r, uint32_t component, const vsir_id *in)
+{
+    const vsir_id product = tpf_build_float(r, VSIR_OP_FMUL, component, in, 2);
+    const vsir_id sum = tpf_build_float(r, VSIR_OP_FADD, component, WORDS(product, in[2]));
+
+    vsir_get(r->program, sum)->flags |= VSIR_FLAG_MAD;
+    return sum;
+}
+
 /* TPF subtracts by adding a negated source. Reorders the pair if need be, and returns whether to subtract. */
 static bool find_subtraction(const struct tpf_reader *r, enum vsir_opcode negation, vsir_id pair[2])
 {
@@ -96,8 +105,7 @@ static vsir_id compute(struct tpf_reader *r, uint32_t component, vsir_id *in)
         case TPF_OP_DIV:
             return tpf_build_float(r, op, component, in, 2);
         case TPF_OP_MAD:
-            return tpf_build_float(
-                    r, VSIR_OP_FADD, component, WORDS(tpf_build_float(r, VSIR_OP_FMUL, component, in, 2), in[2]));
+            return build_unfused_mad(r, component, in);
         case TPF_OP_RCP:
             return tpf_build_float(
                     r, VSIR_OP_FDIV, component, WORDS(vsir_float_constant(r->program, VSIR_F32, 1), in[0]));

@@ -51,6 +51,8 @@ enum vsir_flag
     VSIR_FLAG_SPARSE = 0x4,
     /* A wave operation that leaves a pixel shader's helper lanes out. */
     VSIR_FLAG_NO_HELPERS = 0x8,
+    /* The sum of a precise mad, whose first operand is the product. */
+    VSIR_FLAG_MAD = 0x10,
 };
 
 struct vsir_instruction
@@ -113,6 +115,8 @@ enum vsir_barrier_flag
     VSIR_BARRIER_UAV_DEVICE = 0x2,
     VSIR_BARRIER_UAV_GROUP = 0x4,
     VSIR_BARRIER_GROUP_SHARED = 0x8,
+    /* Concerns only the active lanes of the wave. */
+    VSIR_BARRIER_WAVE_ONLY = 0x10,
 };
 
 /* For floats, the signed forms are the ones to use. */

@@ -74,7 +74,7 @@ const struct vsir_text_field vsir_variable_fields[] = {
 };
 
 const char *const vsir_scalar_type_names[] = {"void", "bool", "u16", "u32", "u64", "f16", "f32", "f64", "handle", NULL};
-const char *const vsir_flag_names[] = {"precise", "non_uniform", "sparse", "no_helpers", NULL};
+const char *const vsir_flag_names[] = {"precise", "non_uniform", "sparse", "no_helpers", "mad", NULL};
 const char *const vsir_hint_names[] = {"branch", "flatten", "loop", "unroll", NULL};
 const char *const vsir_signature_names[] = {"input", "output", "patch", NULL};
 const char *const vsir_terminator_names[] = {"unreachable", "return", "jump", "branch", "switch", NULL};

@@ -190,6 +190,24 @@ static void read_parameters(struct description *d, const struct vkd3d_shader_spi
     }
 }
 
+static void read_quirks(struct description *d)
+{
+    const struct vkd3d_shader_ext_quirk_info *given =
+            find_chained(d->info->next, VKD3D_SHADER_STRUCTURE_TYPE_EXT_QUIRK_INFO);
+
+    if (!given)
+        return;
+    if (given->quirks >= 2u * VKD3D_SHADER_EXT_QUIRK_KEEP_LOOPS)
+        fail_argument(d->program->context, TARGET_ERROR_BAD_PARAMETER, "The quirks %#" PRIx32 " have an unknown bit.",
+                given->quirks);
+    d->target.quirks = given->quirks;
+    d->target.max_tess_factor = given->max_tess_factor;
+    if (given->quirks & VKD3D_SHADER_EXT_QUIRK_ONE_LANE)
+        d->target.claimed_wave_size = 1;
+    if (given->quirks & VKD3D_SHADER_EXT_QUIRK_KEEP_LOOPS)
+        d->target.forced_hints = VSIR_HINT_LOOP;
+}
+
 void describe_target(struct description *d)
 {
     const void *chain = d->info->next;
@@ -202,6 +220,7 @@ void describe_target(struct description *d)
     read_spirv_info(spirv, &d->target);
     read_device_limits(find_chained(chain, VKD3D_SHADER_STRUCTURE_TYPE_EXT_TARGET_INFO), &d->target);
     read_parameters(d, spirv);
+    read_quirks(d);
     if (d->program->stage == VSIR_STAGE_DOMAIN)
     {
         d->program->properties.partitioning = domain ? domain->partitioning : 0;

@@ -1,0 +1,125 @@
+/* Many shaders were only ever run in waves of 32 lanes. These are the signs of one that a wider wave would break or
+ * slow down:
+ *
+ * - It has wave operations, and at most 32 threads.
+ * - It reads the first word of a ballot, and never another.
+ * - It reads lanes by an index that has no fixed relation to the reader's own.
+ *
+ * A narrower wave would break one that reduces over a row of 32 threads, and takes that for the whole group's result.
+ */
+#include "lower/wave_size.h"
+
+#define USUAL_SIZE 32
+#define QUAD_LANES 3u
+
+struct signs
+{
+    bool uses_waves, reduces, shuffles_freely;
+    bool reads_first_word, reads_later_words;
+};
+
+static bool is_lane_index(const struct vsir_program *program, vsir_id id)
+{
+    const struct vsir_instruction *instruction = vsir_get(program, id);
+
+    return instruction->op == VSIR_OP_LOAD_SYSVAL && instruction->literal == VSIR_SYSVAL_LANE_INDEX;
+}
+
+/* Splits an operation that has one constant operand. Gives the other, or 0. */
+static vsir_id split_constant(const struct vsir_program *program, vsir_id id, enum vsir_opcode op, uint32_t *constant)
+{
+    const struct vsir_instruction *instruction = vsir_get(program, id);
+
+    for (uint32_t i = 0; instruction->op == op && i < 2; ++i)
+    {
+        if (!vsir_is_constant(program, instruction->operands[i]))
+            continue;
+        *constant = (uint32_t)vsir_get(program, instruction->operands[i])->bits;
+        return instruction->operands[!i];
+    }
+    return 0;
+}
+
+static bool is_first_of_quad(const struct vsir_program *program, vsir_id lane)
+{
+    uint32_t mask;
+
+    return is_lane_index(program, split_constant(program, lane, VSIR_OP_AND, &mask)) && mask == ~QUAD_LANES;
+}
+
+/* A butterfly, or a lane of the reader's quad, means the same at any size. */
+static bool is_fixed_pattern(const struct vsir_program *program, vsir_id lane)
+{
+    uint32_t constant;
+    vsir_id base;
+
+    if (is_lane_index(program, split_constant(program, lane, VSIR_OP_XOR, &constant)))
+        return true;
+    if (!(base = split_constant(program, lane, VSIR_OP_OR, &constant)))
+        base = split_constant(program, lane, VSIR_OP_IADD, &constant);
+    if (!base)
+        return is_first_of_quad(program, lane);
+    if (vsir_get(program, lane)->op == VSIR_OP_OR && constant == QUAD_LANES && is_lane_index(program, base))
+        return true;
+    return constant <= QUAD_LANES && is_first_of_quad(program, base);
+}
+
+static void note_signs(
+        const struct vsir_program *program, const struct vsir_instruction *instruction, struct signs *signs)
+{
+    switch (instruction->op)
+    {
+        case VSIR_OP_LOAD_SYSVAL:
+            signs->uses_waves |=
+                    instruction->literal == VSIR_SYSVAL_LANE_INDEX || instruction->literal == VSIR_SYSVAL_LANE_COUNT;
+            break;
+        case VSIR_OP_EXTRACT:
+            if (vsir_get(program, instruction->operands[0])->op != VSIR_OP_WAVE_BALLOT)
+                break;
+            signs->reads_first_word |= instruction->literal == 0;
+            signs->reads_later_words |= instruction->literal != 0;
+            break;
+        case VSIR_OP_WAVE_SHUFFLE:
+            signs->shuffles_freely |= !is_fixed_pattern(program, instruction->operands[1]);
+            signs->uses_waves = true;
+            break;
+        case VSIR_OP_WAVE_REDUCE:
+            signs->reduces |= instruction->literal < VSIR_WAVE_AND;
+            signs->uses_waves = true;
+            break;
+        case VSIR_OP_WAVE_ELECT:
+        case VSIR_OP_WAVE_ANY:
+        case VSIR_OP_WAVE_ALL:
+        case VSIR_OP_WAVE_ALL_EQUAL:
+        case VSIR_OP_WAVE_BALLOT:
+        case VSIR_OP_WAVE_READ_FIRST:
+        case VSIR_OP_WAVE_BROADCAST:
+        case VSIR_OP_WAVE_PREFIX:
+        case VSIR_OP_QUAD_BROADCAST:
+        case VSIR_OP_QUAD_SWAP:
+            signs->uses_waves = true;
+            break;
+        default:
+            break;
+    }
+}
+
+struct wave_size_guess guess_wave_size(const struct vsir_program *program)
+{
+    const uint32_t *size = program->properties.group_size;
+    const uint32_t threads = size[0] * size[1] * size[2];
+    struct wave_size_guess guess = {0};
+    struct signs signs = {0};
+
+    if (program->stage != VSIR_STAGE_COMPUTE)
+        return guess;
+    for (vsir_id id = 1; id < program->instructions.count; ++id)
+        note_signs(program, vsir_get(program, id), &signs);
+
+    if ((signs.uses_waves && threads <= USUAL_SIZE) || (signs.reads_first_word && !signs.reads_later_words)
+            || signs.shuffles_freely)
+        guess.maximum = USUAL_SIZE;
+    if (signs.reduces && size[0] == USUAL_SIZE && threads == USUAL_SIZE)
+        guess.minimum = USUAL_SIZE;
+    return guess;
+}
