@@ -291,7 +291,7 @@ static void add_code(struct vsir_builder *b, const struct graph_block *block, st
     hash = vsir_build(b, VSIR_OP_LOAD, VSIR_U32, WAVE_HISTORY, NULL, 0);
     if (block->flags & GRAPH_SHARES)
     {
-        const vsir_id word = vsir_u32(program, b->block % 3), zero = vsir_u32(program, 0);
+        const vsir_id word = vsir_u32(program, b->block / 3 % 2), zero = vsir_u32(program, 0);
         const vsir_id old_word = vsir_build(
                 b, VSIR_OP_ATOMIC, VSIR_U32, vsir_atomic_literal(WAVE_SHARED, VSIR_ATOMIC_ADD), WORDS(word, zero));
 

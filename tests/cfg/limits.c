@@ -235,6 +235,43 @@ static void test_depth_of_discard(void)
     }
 }
 
+/* Each loop retries an atomic on its own word, or on one word that it then releases. None belongs inside another. */
+static void run_row_of_waits(struct shader_context *context, void *data)
+{
+    const uint32_t literal = vsir_atomic_literal(WAVE_SHARED, VSIR_ATOMIC_COMPARE_EXCHANGE);
+    struct vsir_program *program = wave_create_program(context);
+    struct vsir_builder b = {program, &program->functions[0], vsir_add_block(program, &program->functions[0])};
+    const vsir_id zero = vsir_u32(program, 0), one = vsir_u32(program, 1);
+    const bool releases = *(const bool *)data;
+
+    for (uint32_t i = 0; i < 10000; ++i)
+    {
+        const uint32_t header = vsir_add_block(program, b.function), after = vsir_add_block(program, b.function);
+        const vsir_id word = releases ? zero : vsir_u32(program, i);
+        vsir_id old;
+
+        vsir_end_with_jump(&b, header);
+        b.block = header;
+        old = vsir_build(&b, VSIR_OP_ATOMIC, VSIR_U32, literal, WORDS(word, one, zero));
+        vsir_end_with_branch(&b, vsir_build2(&b, VSIR_OP_IEQ, VSIR_BOOL, old, zero), after, header);
+        b.block = after;
+        if (releases)
+            vsir_build(&b, VSIR_OP_STORE, VSIR_VOID, WAVE_SHARED, WORDS(word, zero));
+    }
+    vsir_end_with_return(&b);
+    vsir_run_pipeline(program, NULL, true);
+    CHECK_EQ(spirv_depth(program->arena, write_spirv(program)), releases ? 2 : 1);
+}
+
+static void test_row_of_waits(bool releases)
+{
+    struct shader_context context;
+
+    context_init(&context, NULL, VKD3D_SHADER_LOG_ERROR, 1 << 20);
+    CHECK_EQ(context_run(&context, run_row_of_waits, &releases), VKD3D_OK);
+    context_finish(&context, NULL);
+}
+
 /* A module of over a million words is put together in place. */
 static void run_large_module(struct shader_context *context, void *data)
 {
@@ -322,6 +359,8 @@ int main(void)
     free(job.messages);
     test_depth_of_discard();
     test_switch_to_phis();
+    test_row_of_waits(false);
+    test_row_of_waits(true);
     test_large_module();
     return check_finish();
 }

@@ -229,7 +229,9 @@ static bool is_release(const struct tier *t, uint32_t block, vsir_id id, const s
 
     if (!(sharing->writes & t->sharing[t->loop].polls))
         return false;
-    if (!(t->arrivals[block].paths & PAST_WAIT))
+    /* A lane may release another word than it polls, as in a chain of flags; but not if all poll the same one. */
+    if (!(t->arrivals[block].paths & PAST_WAIT)
+            && (t->waiting.polls_vaguely[t->loop] || vsir_is_wide_access(t->program, id)))
         return true;
     /* An atomic that a later loop retries releases nothing. */
     if (t->waiting.waits[around] && t->arrivals[forest->loops[around].header].walk == t->loop)
@@ -244,9 +246,11 @@ static bool belongs_inside(const struct tier *t, uint32_t block, vsir_id id, con
 
     if (!sharing->reads && !sharing->writes)
         return needs_loop_index(t, paths, id);
-    if (!(paths & BY_END) && vsir_may_release(sharing, loop))
-        return true;
-    if (may_be_break_block(t, paths) && vsir_order_matters(sharing, loop, &t->exit_sharing))
+    if (!(paths & BY_END))
+        return vsir_may_release(sharing, loop) || vsir_order_matters(sharing, loop, &t->exit_sharing);
+    /* Code that uses what the loop writes is more likely to be after it, and to count on all lanes being done. */
+    if (may_be_break_block(t, paths) && !((sharing->reads | sharing->writes) & loop->writes)
+            && vsir_order_matters(sharing, loop, &t->exit_sharing))
         return true;
     return seeks_release(t, paths) && is_release(t, block, id, sharing);
 }

@@ -150,3 +150,21 @@ uint64_t vsir_address_key(const struct vsir_program *program, vsir_id id)
 
     return mix(mix(1, find_object(program, instruction, &is_coherent)), value_key(program, address, ADDRESS_DEPTH));
 }
+
+bool vsir_has_constant_address(const struct vsir_program *program, vsir_id id)
+{
+    const struct vsir_instruction *instruction = vsir_get(program, id);
+    const vsir_id address = vsir_operand(instruction, vsir_accesses[instruction->op].address_operand);
+
+    return !address || vsir_is_global(program, address);
+}
+
+bool vsir_is_wide_access(const struct vsir_program *program, vsir_id id)
+{
+    const struct vsir_instruction *instruction = vsir_get(program, id);
+    const vsir_type type = instruction->type ? instruction->type : vsir_type_of(program, vsir_operand(instruction, 2));
+
+    if (instruction->op == VSIR_OP_IMAGE_LOAD || instruction->op == VSIR_OP_IMAGE_STORE)
+        return false;
+    return vsir_type_components(type) * vsir_type_bits(type) > 32;
+}

@@ -29,6 +29,9 @@ struct vsir_sharing *vsir_sharing_of_loops(
         const struct vsir_program *program, const struct vsir_function *function, const struct vsir_analyses *analyses);
 /* A number that is the same for two accesses to shared memory whose addresses are computed alike. */
 uint64_t vsir_address_key(const struct vsir_program *program, vsir_id id);
+bool vsir_has_constant_address(const struct vsir_program *program, vsir_id id);
+/* Whether an access to a buffer covers several words, so that its address does not compare with a word's. */
+bool vsir_is_wide_access(const struct vsir_program *program, vsir_id id);
 
 /* Most instructions are arithmetic, and cost no call. */
 static ALWAYS_INLINE struct vsir_sharing vsir_sharing_of(const struct vsir_program *program, vsir_id id)

@@ -68,13 +68,16 @@ static bool find_waiting_loops(const struct vsir_waiting *w, const struct vsir_s
     return any;
 }
 
-static void note_poll(struct vsir_waiting *w, uint32_t block, uint64_t key, const struct hash_table *last_writes)
+static void note_poll(struct vsir_waiting *w, uint32_t block, vsir_id poll, const struct hash_table *last_writes)
 {
+    const bool is_vague = !vsir_has_constant_address(w->program, poll) || vsir_is_wide_access(w->program, poll);
+    const uint64_t key = vsir_address_key(w->program, poll);
     const struct vsir_loop_forest *forest = &w->analyses->forest;
 
     for (uint32_t loop = forest->innermost[block]; loop; loop = forest->loops[loop].parent)
     {
         *hash_table_slot(w->program->scratch, &w->polled_addresses, loop, key) = 1;
+        w->polls_vaguely[loop] |= is_vague;
         w->last_release[loop] = max_u32(w->last_release[loop], hash_table_get(last_writes, 0, key));
     }
 }
@@ -90,10 +93,10 @@ static void match_addresses(struct vsir_waiting *w)
         VSIR_FOR_EACH_IN_BLOCK (id, w->program, &w->function->blocks.items[cfg->order[place]])
         {
             const struct vsir_sharing sharing = vsir_sharing_of(w->program, id);
-            const uint64_t key = sharing.polls | sharing.writes ? vsir_address_key(w->program, id) : 0;
+            const uint64_t key = sharing.writes ? vsir_address_key(w->program, id) : 0;
 
             if (sharing.polls)
-                note_poll(w, cfg->order[place], key, &last_writes);
+                note_poll(w, cfg->order[place], id, &last_writes);
             if (sharing.writes && !hash_table_get(&last_writes, 0, key))
                 *hash_table_slot(w->program->scratch, &last_writes, 0, key) = place;
         }
@@ -119,6 +122,7 @@ void vsir_waiting_init(struct vsir_waiting *waiting, const struct vsir_program *
     if (!find_waiting_loops(waiting, sharing))
         return;
     waiting->last_release = ARENA_NEW(program->scratch, uint32_t, forest->count);
+    waiting->polls_vaguely = ARENA_NEW(program->scratch, bool, forest->count);
     match_addresses(waiting);
 }
 

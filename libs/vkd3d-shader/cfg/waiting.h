@@ -13,6 +13,8 @@ struct vsir_waiting
     bool *waits;
     /* By loop, if any waits: the last place in the graph's order that writes an address that it polls, or 0. */
     uint32_t *last_release;
+    /* By loop, if any waits: it polls more than single words at constant addresses. */
+    bool *polls_vaguely;
     /* By value: one more than the place in the graph's order of the latest poll that it depends on, or 0. */
     uint32_t *latest_poll;
     /* Of a loop and an address key. */
