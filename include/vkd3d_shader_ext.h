@@ -31,6 +31,10 @@ enum vkd3d_shader_ext_extension
 {
     /** Never needed, so used only when it is listed. */
     VKD3D_SHADER_EXT_KHR_MAXIMAL_RECONVERGENCE = 0x0001,
+    /**
+     * When it is listed, halves and doubles keep their denormals, and precise arithmetic keeps NaN, infinity and -0.
+     * For a width whose denormals the device cannot keep, set its DENORMAL_MODE option to ANY.
+     */
     VKD3D_SHADER_EXT_KHR_FLOAT_CONTROLS = 0x0002,
     VKD3D_SHADER_EXT_KHR_MULTIVIEW = 0x0004,
     VKD3D_SHADER_EXT_KHR_FRAGMENT_SHADER_BARYCENTRIC = 0x0008,
@@ -47,9 +51,15 @@ enum vkd3d_shader_ext_extension
     VKD3D_FORCE_32_BIT_ENUM(VKD3D_SHADER_EXT_EXTENSION),
 };
 
+/** For "vulkan_minor_version": a shader gets the lowest SPIR-V version that it needs. */
+#define VKD3D_SHADER_EXT_VULKAN_AS_NEEDED (~0u)
+
 /**
- * States what the device takes; a shader that needs more is refused by name.
- * Without this structure, a shader gets the extensions and the lowest SPIR-V version that it needs.
+ * States what the device takes; a shader that needs more is refused by name. A shader that uses 16-bit types, 64-bit
+ * atomics or wave operations on such types gets them, so the device must have those features.
+ *
+ * Without this structure, a caller that gives struct vkd3d_shader_spirv_target_info gets only what that lists. For one
+ * that gives neither, a shader gets the extensions and the lowest SPIR-V version that it needs.
  */
 struct vkd3d_shader_ext_target_info
 {

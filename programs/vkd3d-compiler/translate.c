@@ -92,7 +92,8 @@ static int chain_and_call(const struct request *request)
     };
     struct vkd3d_shader_ext_target_info device = {
             .type = VKD3D_SHADER_STRUCTURE_TYPE_EXT_TARGET_INFO,
-            .vulkan_minor_version = options->vulkan_minor_version,
+            .vulkan_minor_version =
+                    options->describes_device ? options->vulkan_minor_version : VKD3D_SHADER_EXT_VULKAN_AS_NEEDED,
             .extensions = options->extensions >> EXT_EXTENSION_SHIFT,
     };
     struct vkd3d_shader_ext_heap_info heaps = {
@@ -149,8 +150,7 @@ static int chain_and_call(const struct request *request)
     }
     LINK(info, spirv);
     LINK(info, quirks);
-    if (options->describes_device)
-        LINK(info, device);
+    LINK(info, device);
     if (options->heap_count)
         LINK(info, heaps);
     if (options->mesh_shader.size)

@@ -4,6 +4,7 @@ api_tests = \
 	%D%/compile \
 	%D%/container \
 	%D%/d3dbc \
+	%D%/device \
 	%D%/environment \
 	%D%/host_state \
 	%D%/newer_caller \
@@ -23,6 +24,7 @@ EXTRA_DIST += tests/d3d12/pipelines.c tests/d3d12/shaders
 %C%_compile_LDADD = libvkd3d-shader.la
 %C%_container_LDADD = libvkd3d-shader.la
 %C%_d3dbc_LDADD = libvkd3d-shader.la
+%C%_device_LDADD = libvkd3d-shader.la
 %C%_environment_LDADD = libvkd3d-shader.la
 %C%_host_state_LDADD = libvkd3d-shader.la -lm
 %C%_newer_caller_LDADD = libvkd3d-shader.la

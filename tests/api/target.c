@@ -211,11 +211,12 @@ static void test_features(void)
     const unsigned int all = VKD3D_SHADER_COMPILE_OPTION_FEATURE_INT64 | VKD3D_SHADER_COMPILE_OPTION_FEATURE_FLOAT64
             | VKD3D_SHADER_COMPILE_OPTION_FEATURE_WAVE_OPS;
 
-    /* This is how libvkd3d 1.2 calls. */
+    /* This is how libvkd3d 1.2 calls, and its Vulkan 1.0 has no wave operations. */
     reset();
+    CHECK(is_refused("features-cs") && strstr(t.messages, "Vulkan 1.1"));
+    t.target.environment = VKD3D_SHADER_SPIRV_ENVIRONMENT_VULKAN_1_1;
     translate("features-cs");
 
-    t.target.environment = VKD3D_SHADER_SPIRV_ENVIRONMENT_VULKAN_1_1;
     SET_OPTION(FEATURE, all);
     SET_OPTION(API_VERSION, VKD3D_SHADER_API_VERSION_1_17);
     translate("features-cs");

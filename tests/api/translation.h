@@ -12,6 +12,7 @@ static struct translation
     enum vkd3d_shader_source_type type;
     struct vkd3d_shader_interface_info interface;
     struct vkd3d_shader_spirv_target_info target;
+    bool has_default_bindings;
     /* Chained only if it is not NULL; it must end the chain. */
     const void *extra;
     struct vkd3d_shader_compile_option options[4];
@@ -83,6 +84,8 @@ static inline int try_translate(const char *name)
     forget_results();
     t.interface.next = &t.target;
     t.target.next = t.extra;
+    if (t.has_default_bindings)
+        info.next = &t.target;
     info.options = t.options;
     info.option_count = t.option_count;
     result = vkd3d_shader_compile(&info, &t.spirv, &t.messages);

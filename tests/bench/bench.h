@@ -2,7 +2,7 @@
 #ifndef TESTS_BENCH_BENCH_H
 #define TESTS_BENCH_BENCH_H
 
-#include "vkd3d_shader.h"
+#include "vkd3d_shader_ext.h"
 
 struct shader
 {
@@ -30,6 +30,7 @@ struct request
 {
     struct vkd3d_shader_compile_info info;
     struct vkd3d_shader_spirv_target_info target;
+    struct vkd3d_shader_ext_target_info device;
     struct vkd3d_shader_hlsl_source_info hlsl;
 };
 

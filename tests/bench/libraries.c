@@ -35,8 +35,12 @@ void make_request(const struct shader *shader, struct request *request)
 
     request->hlsl = (struct vkd3d_shader_hlsl_source_info){
             .type = VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO, .profile = shader->profile};
+    request->device = (struct vkd3d_shader_ext_target_info){.type = VKD3D_SHADER_STRUCTURE_TYPE_EXT_TARGET_INFO,
+            .vulkan_minor_version = VKD3D_SHADER_EXT_VULKAN_AS_NEEDED,
+            .extensions = ~(uint32_t)VKD3D_SHADER_EXT_KHR_MAXIMAL_RECONVERGENCE};
     request->target = (struct vkd3d_shader_spirv_target_info){
             .type = VKD3D_SHADER_STRUCTURE_TYPE_SPIRV_TARGET_INFO,
+            .next = &request->device,
             .environment = VKD3D_SHADER_SPIRV_ENVIRONMENT_VULKAN_1_1,
             .extensions = extensions,
             .extension_count = sizeof(extensions) / sizeof(*extensions),

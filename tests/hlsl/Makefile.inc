@@ -1,6 +1,7 @@
 shader_tests = \
 	%D%/add-with-carry.shader_test \
 	%D%/aliased-uavs.shader_test \
+	%D%/arrays-out-of-range.shader_test \
 	%D%/atomics-64-bit.shader_test \
 	%D%/atomics-float.shader_test \
 	%D%/atomics-groupshared.shader_test \
@@ -42,12 +43,14 @@ shader_tests = \
 	%D%/descriptor-array-non-uniform.shader_test \
 	%D%/descriptor-array-uavs.shader_test \
 	%D%/descriptor-array-uniform.shader_test \
+	%D%/descriptor-index-unmarked.shader_test \
 	%D%/discard-everywhere.shader_test \
 	%D%/discard-helper-loop.shader_test \
 	%D%/discard-in-loop.shader_test \
 	%D%/discard-nested.shader_test \
 	%D%/discard-side-effects.shader_test \
 	%D%/discard-then-derivative.shader_test \
+	%D%/divide-then-multiply.shader_test \
 	%D%/double-arithmetic.shader_test \
 	%D%/edge-bit-fields.shader_test \
 	%D%/edge-bit-scans.shader_test \
@@ -89,8 +92,10 @@ shader_tests = \
 	%D%/geometry-streams.shader_test \
 	%D%/geometry-strips.shader_test \
 	%D%/groupshared-aggregates.shader_test \
+	%D%/groupshared-out-of-bounds.shader_test \
 	%D%/groupshared-widths.shader_test \
 	%D%/half-arithmetic.shader_test \
+	%D%/half-range.shader_test \
 	%D%/half-store-race.shader_test \
 	%D%/heap-buffers.shader_test \
 	%D%/heap-handle-across-loop.shader_test \
@@ -104,9 +109,11 @@ shader_tests = \
 	%D%/int64-arithmetic.shader_test \
 	%D%/int64-bits.shader_test \
 	%D%/local-aggregates.shader_test \
+	%D%/local-array-out-of-range.shader_test \
 	%D%/local-array-sort.shader_test \
 	%D%/lock-in-break-block.shader_test \
 	%D%/lock-shapes.shader_test \
+	%D%/lookup-table-out-of-range.shader_test \
 	%D%/max-tess-factor.shader_test \
 	%D%/mesh-amplification.shader_test \
 	%D%/mesh-lines.shader_test \
@@ -115,10 +122,13 @@ shader_tests = \
 	%D%/minimum-precision-cbuffer.shader_test \
 	%D%/minimum-precision.shader_test \
 	%D%/msad.shader_test \
+	%D%/nan-inf-zero.shader_test \
 	%D%/offset-high-bits.shader_test \
 	%D%/pack-unpack.shader_test \
 	%D%/packed-dot.shader_test \
+	%D%/position-invariant.shader_test \
 	%D%/position-z-at-sample-rate.shader_test \
+	%D%/precise-zeros.shader_test \
 	%D%/quad-compute.shader_test \
 	%D%/quad-helper-reads.shader_test \
 	%D%/quad-votes.shader_test \
@@ -195,6 +205,7 @@ shader_tests = \
 	%D%/texture-variable-offsets.shader_test \
 	%D%/uint-arithmetic.shader_test \
 	%D%/undefined-operands.shader_test \
+	%D%/uninitialised-sum.shader_test \
 	%D%/vertex-count-limit.shader_test \
 	%D%/wave-16-bit.shader_test \
 	%D%/wave-64-bit.shader_test \
@@ -222,14 +233,14 @@ shader_tests = \
 	%D%/wave-uint.shader_test \
 	%D%/wave-votes.shader_test
 
-EXTRA_DIST += $(shader_tests) %D%/dxil
+EXTRA_DIST += $(shader_tests) %D%/plain_target.py %D%/dxil
 TEST_EXTENSIONS += .shader_test
 
 if HAVE_VULKAN
 if !HOST_WINDOWS
 shader_runner = tests/shader_runner/shader_runner$(EXEEXT)
 
-TESTS += $(shader_tests)
+TESTS += $(shader_tests) %D%/plain_target.py
 SHADER_TEST_LOG_COMPILER = $(shader_runner)
 AM_SHADER_TEST_LOG_FLAGS = --no-dxc --strict-todo --translate-all --save-images %D%/failures
 

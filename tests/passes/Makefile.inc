@@ -9,8 +9,11 @@ pass_tests = \
 	%D%/buffers.vsir \
 	%D%/dead_code.vsir \
 	%D%/fixed_function.vsir \
+	%D%/floats.vsir \
+	%D%/guard_indices.vsir \
 	%D%/helper_lanes.vsir \
 	%D%/lower_switches.vsir \
+	%D%/mark_non_uniform.vsir \
 	%D%/quirks.vsir \
 	%D%/repair_values.vsir \
 	%D%/resources.vsir \
@@ -24,3 +27,7 @@ pass_tests = \
 	%D%/widen_16_bit.vsir
 TESTS += $(pass_tests)
 EXTRA_DIST += $(pass_tests)
+
+check_PROGRAMS += %D%/ranges
+tests_passes_ranges_LDADD = libvkd3d-shader-internal.la
+TESTS += %D%/ranges

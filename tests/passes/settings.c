@@ -23,6 +23,8 @@ static const struct field target_fields[] = {
         FIELD(target, trusts_uav_reads),
         FIELD(target, retypes_images),
         FIELD(target, max_tess_factor),
+        FIELD(target, preserves_special_floats),
+        FIELD(target, position_may_vary),
         FIELD(target, dual_source_blending),
         FIELD(target, swizzled_targets),
         /* A byte for each channel, the first lowest. */

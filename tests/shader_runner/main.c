@@ -12,6 +12,7 @@
 static const char usage[] = "Usage: shader_runner [options] FILE.shader_test...\n"
                             "  --sm-min N, --sm-max N  Run only these shader models, of 2.0 to 6.9.\n"
                             "  --reference             Compile with glslang in place of the library.\n"
+                            "  --plain-target          Describe the device as libvkd3d does, with no ext_target_info.\n"
                             "  --translate-all         Also translate the shaders that no command uses.\n"
                             "  --strict-todo           Fail a line that is marked todo but passes.\n"
                             "  --save-images DIR       Save each texture whose probe fails.\n"
@@ -41,6 +42,7 @@ static struct settings parse_options(int argc, char **argv)
             {"sm-min", required_argument, NULL, '<'},
             {"sm-max", required_argument, NULL, '>'},
             {"reference", no_argument, NULL, 'r'},
+            {"plain-target", no_argument, NULL, 'p'},
             {"translate-all", no_argument, NULL, 't'},
             {"strict-todo", no_argument, NULL, 'T'},
             {"save-images", required_argument, NULL, 'i'},
@@ -66,6 +68,9 @@ static struct settings parse_options(int argc, char **argv)
                 break;
             case 'r':
                 settings.reference = true;
+                break;
+            case 'p':
+                settings.plain_target = true;
                 break;
             case 't':
                 settings.translate_all = true;

@@ -8,7 +8,7 @@
 struct settings
 {
     uint32_t min_model, max_model;
-    bool reference, compile_only, translate_all, strict_todo, no_dxc;
+    bool reference, plain_target, compile_only, translate_all, strict_todo, no_dxc;
     /* NULL for the "dxil" folder beside the test file. */
     const char *dxil_folder;
     /* Each may be NULL. */

@@ -206,7 +206,14 @@ static struct vkd3d_shader_ext_target_info make_ext_target(const struct vulkan_d
 
     for (enum vulkan_capability i = 0; i < VULKAN_CAPABILITY_COUNT; ++i)
         info.extensions |= device->capabilities[i] ? extensions[i] : 0;
+    if (device->float_controls.shaderSignedZeroInfNanPreserveFloat32)
+        info.extensions |= VKD3D_SHADER_EXT_KHR_FLOAT_CONTROLS;
     return info;
+}
+
+static unsigned int denormal_mode(bool can_preserve)
+{
+    return can_preserve ? VKD3D_SHADER_DENORMAL_MODE_PRESERVE : VKD3D_SHADER_DENORMAL_MODE_ANY;
 }
 
 static bool translate_bytecode(
@@ -225,6 +232,10 @@ static bool translate_bytecode(
                             | (has[VULKAN_WAVE_OPS] ? VKD3D_SHADER_COMPILE_OPTION_FEATURE_WAVE_OPS : 0)},
             {VKD3D_SHADER_COMPILE_OPTION_EXT_RAW_STORAGE_BUFFERS,
                     !!(r->requirements->options & OPTION_STORAGE_BUFFERS)},
+            {VKD3D_SHADER_COMPILE_OPTION_DENORMAL_MODE_F16,
+                    denormal_mode(r->device->float_controls.shaderDenormPreserveFloat16)},
+            {VKD3D_SHADER_COMPILE_OPTION_DENORMAL_MODE_F64,
+                    denormal_mode(r->device->float_controls.shaderDenormPreserveFloat64)},
     };
     const struct vkd3d_shader_ext_entry_point_info entry_point = {
             .type = VKD3D_SHADER_STRUCTURE_TYPE_EXT_ENTRY_POINT_INFO, .name = assembly->entry_point};
@@ -232,8 +243,9 @@ static bool translate_bytecode(
     struct vkd3d_shader_parameter_info parameters = make_parameters(r, assembly);
     const struct vkd3d_shader_spirv_target_info target = make_target(r, &parameters);
     const struct vkd3d_shader_ext_target_info ext_target = make_ext_target(r->device, &target);
-    const struct vkd3d_shader_ext_quirk_info quirks = {VKD3D_SHADER_STRUCTURE_TYPE_EXT_QUIRK_INFO, &ext_target,
-            r->requirements->quirks, r->requirements->max_tess_factor};
+    const struct vkd3d_shader_ext_quirk_info quirks = {VKD3D_SHADER_STRUCTURE_TYPE_EXT_QUIRK_INFO,
+            r->settings->plain_target ? (const void *)&target : &ext_target, r->requirements->quirks,
+            r->requirements->max_tess_factor};
     struct vkd3d_shader_compile_info info = describe_source(shader, &quirks);
     struct vkd3d_shader_varying_map_info varyings;
     struct vkd3d_shader_ext_mesh_info mesh;

@@ -250,15 +250,18 @@ static void note_capabilities(struct vulkan_device *device, const struct feature
     VkPhysicalDeviceSubgroupProperties subgroup = {
             .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES, .pNext = &device->driver};
     VkPhysicalDeviceProperties2 properties = {
-            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &subgroup};
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &device->float_controls};
     const VkPhysicalDeviceFeatures *core = &f->core.features;
     bool *has = device->capabilities;
 
+    device->float_controls.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES;
+    device->float_controls.pNext = &subgroup;
     device->driver.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES;
     device->ray_properties.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_PROPERTIES_KHR;
     if (f->ray_pipeline.rayTracingPipeline)
         device->driver.pNext = &device->ray_properties;
     vkGetPhysicalDeviceProperties2(device->physical, &properties);
+    device->float_controls.pNext = NULL;
     device->wave_size = subgroup.subgroupSize;
     device->reads_without_format = core->shaderStorageImageReadWithoutFormat;
 

@@ -59,6 +59,7 @@ struct vulkan_device
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceDriverProperties driver;
     VkPhysicalDeviceRayTracingPipelinePropertiesKHR ray_properties;
+    VkPhysicalDeviceFloatControlsProperties float_controls;
     uint32_t wave_size;
     bool reads_without_format;
     bool capabilities[VULKAN_CAPABILITY_COUNT];

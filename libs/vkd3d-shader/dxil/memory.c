@@ -159,8 +159,6 @@ static void store(struct dxil_reader *r, struct dxil_value *pointer, struct dxil
         {
             struct dxil_value part = dxil_part(r, *value, i);
 
-            if (initialiser && part.kind == DXIL_VALUE_SCALAR && (part.flags & DXIL_UNDEF))
-                part = dxil_scalar_constant(part.scalar, 0);
             store(r, pointer, &part, initialiser, depth + 1);
         }
         return;

@@ -32,12 +32,12 @@ struct dxil_value dxil_op_float_op(const struct dxil_call *c)
         dxil_fail_argument(c, 0, "of at most 32 bits");
     for (uint32_t i = 0; i < c->count; ++i)
         operands[i] = dxil_argument(c, i, type);
-    return dxil_result_like_argument(c, vsir_build(c->b, c->data, type, 0, operands, c->count));
+    return dxil_result_like_argument(c, precise(c, vsir_build(c->b, c->data, type, 0, operands, c->count)));
 }
 
 struct dxil_value dxil_op_saturate(const struct dxil_call *c)
 {
-    return dxil_result_like_argument(c, vsir_d3d_saturate(c->b, dxil_argument(c, 0, float_type(c, 0))));
+    return dxil_result_like_argument(c, precise(c, vsir_d3d_saturate(c->b, dxil_argument(c, 0, float_type(c, 0)))));
 }
 
 /* The constant is 0 for NaN, 1 for infinite, 2 for finite and 3 for normal. */

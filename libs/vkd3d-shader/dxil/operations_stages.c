@@ -46,8 +46,6 @@ struct dxil_value dxil_op_store_io(const struct dxil_call *c)
     vsir_id operands[3] = {dxil_index_argument(c, 1)};
     struct dxil_value value = *c->arguments[3];
 
-    if (value.flags & DXIL_UNDEF)
-        return DXIL_NO_RESULT;
     if (c->count > 4)
         operands[1] = dxil_index_argument(c, 4);
     else if (c->program->stage == VSIR_STAGE_HULL && c->data == VSIR_SIGNATURE_OUTPUT)

@@ -29,9 +29,8 @@ vsir_id dxil_make_scalar(struct dxil_reader *r, struct dxil_value *value)
     if (value->kind != DXIL_VALUE_SCALAR)
         reader_fail(r, DXIL_ERROR_VALUE, "The instruction at value %" PRIu32 " has an operand that should be a scalar.",
                 r->next_value);
-    if (value->flags & DXIL_UNDEF)
-        return value->id = vsir_undef(r->program, value->scalar.type);
-    return value->id = vsir_constant(r->program, value->scalar.type, value->bits);
+    /* Games read what they never wrote, and count on zero. */
+    return value->id = vsir_constant(r->program, value->scalar.type, value->flags & DXIL_UNDEF ? 0 : value->bits);
 }
 
 vsir_id dxil_extended_id(struct dxil_reader *r, struct dxil_value *value, bool is_signed)
@@ -103,7 +102,7 @@ vsir_id dxil_to_word(struct dxil_reader *r, struct dxil_value *value, enum vsir_
     vsir_id id;
 
     if (value->flags & DXIL_UNDEF)
-        return vsir_undef(r->program, stored);
+        return vsir_constant(r->program, stored, 0);
     id = dxil_extended_id(r, value, is_signed);
     return vsir_build_bitcast(&r->b, stored, dxil_resize(r, id, word_type_for(r, value->scalar.type), is_signed));
 }

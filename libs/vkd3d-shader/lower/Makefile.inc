@@ -6,19 +6,28 @@ library_sources += \
 	%D%/bind.c \
 	%D%/buffer_access.c \
 	%D%/buffer_access.h \
+	%D%/cancel_division.c \
 	%D%/check_signatures.c \
 	%D%/chosen_handles.c \
 	%D%/clip_planes.c \
 	%D%/combine_samplers.c \
+	%D%/comparisons.c \
+	%D%/comparisons.h \
 	%D%/constant_buffers.c \
 	%D%/copy_outputs.c \
 	%D%/counters.c \
 	%D%/cube_levels.c \
+	%D%/deciders.c \
+	%D%/deciders.h \
+	%D%/divergence.c \
+	%D%/divergence.h \
 	%D%/drop_shading_rate.c \
 	%D%/elements.c \
 	%D%/fence_uavs.c \
 	%D%/finite_rsq.c \
 	%D%/float_atomics.c \
+	%D%/flow.c \
+	%D%/flow.h \
 	%D%/fog.c \
 	%D%/force_hints.c \
 	%D%/fuse_mad.c \
@@ -26,6 +35,7 @@ library_sources += \
 	%D%/gradients.h \
 	%D%/gradients_to_bias.c \
 	%D%/group_derivatives.c \
+	%D%/guard_indices.c \
 	%D%/guard_mesh_counts.c \
 	%D%/guard_quads.c \
 	%D%/guard_root_cbvs.c \
@@ -33,15 +43,24 @@ library_sources += \
 	%D%/hull_variables.c \
 	%D%/image_formats.c \
 	%D%/inputs.c \
+	%D%/intervals.c \
+	%D%/intervals.h \
+	%D%/invariant_position.c \
 	%D%/lane_count.c \
+	%D%/lane_values.c \
+	%D%/lane_values.h \
 	%D%/limit_factors.c \
 	%D%/limit_vertices.c \
 	%D%/lower.h \
+	%D%/mark_non_uniform.c \
 	%D%/pack_built_ins.c \
 	%D%/parameters.c \
 	%D%/pixel_position.c \
 	%D%/place_varyings.c \
 	%D%/point_size.c \
+	%D%/precise.c \
+	%D%/ranges.c \
+	%D%/ranges.h \
 	%D%/raw_buffers.c \
 	%D%/sampler_feedback.c \
 	%D%/support.h \

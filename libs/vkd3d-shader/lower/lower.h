@@ -5,7 +5,13 @@
 
 #include "vsir/pass.h"
 
+/* Memory. */
+extern const struct vsir_pass lower_guard_indices;
+extern const struct vsir_pass lower_mark_non_uniform;
+
 /* Arithmetic and waves. */
+extern const struct vsir_pass lower_cancel_division;
+extern const struct vsir_pass lower_precise;
 extern const struct vsir_pass lower_helper_lanes;
 extern const struct vsir_pass lower_widen_16_bit;
 
@@ -32,6 +38,7 @@ extern const struct vsir_pass lower_place_varyings;
 extern const struct vsir_pass lower_copy_outputs;
 extern const struct vsir_pass lower_swizzle_targets;
 extern const struct vsir_pass lower_pack_built_ins;
+extern const struct vsir_pass lower_invariant_position;
 
 /* Resources. */
 extern const struct vsir_pass lower_sampler_feedback;

@@ -1,6 +1,7 @@
 /* Computes 16-bit values in 32 bits: minimum-precision ones unless the caller wants them narrow, and exact ones where
- * the device has no such types. A half becomes a float. An integer lives in the low bits of a u32, whose other bits
- * mean nothing, so the operations that would see those first clear them or copy the sign into them.
+ * the device has no such types. A half becomes a float, which is rounded after each operation if it is exact. An
+ * integer lives in the low bits of a u32, whose other bits mean nothing, so the operations that would see those first
+ * clear them or copy the sign into them.
  *
  * One pass over the program changes the types. Only if that finds an operation that needs more is there a walk. */
 #include "lower/support.h"
@@ -40,6 +41,18 @@ static const uint8_t extensions[VSIR_OP_COUNT] = {
         [VSIR_OP_WAVE_PREFIX] = EXTEND_SPECIALLY,
         [VSIR_OP_BITCAST] = EXTEND_SPECIALLY,
 };
+
+/* The operations whose result may lie between two halves. */
+#define INEXACT_OPS \
+    VSIR_OP_FADD, VSIR_OP_FSUB, VSIR_OP_FMUL, VSIR_OP_FDIV, VSIR_OP_DOT, VSIR_OP_FMA, VSIR_OP_FRACT, VSIR_OP_SQRT, \
+            VSIR_OP_RSQ, VSIR_OP_EXP2, VSIR_OP_LOG2, VSIR_OP_SIN, VSIR_OP_COS, VSIR_OP_TAN, VSIR_OP_ASIN, \
+            VSIR_OP_ACOS, VSIR_OP_ATAN, VSIR_OP_SINH, VSIR_OP_COSH, VSIR_OP_TANH, VSIR_OP_FCONVERT, VSIR_OP_UTOF, \
+            VSIR_OP_STOF, VSIR_OP_WAVE_REDUCE, VSIR_OP_WAVE_PREFIX
+
+static const uint8_t inexact_ops[] = {INEXACT_OPS};
+
+/* Direct3D's limit, which a device that runs its shaders has room for. */
+#define MAX_GROUP_SHARED_BYTES 32768u
 
 struct widening
 {
@@ -96,6 +109,31 @@ static void widen_variables(struct vsir_program *program)
     }
 }
 
+static uint64_t group_shared_bytes(const struct vsir_program *program)
+{
+    uint64_t bytes = 0;
+
+    for (uint32_t i = 0; i < program->variables.count; ++i)
+    {
+        const struct vsir_variable *variable = &program->variables.items[i];
+
+        if (variable->storage == VSIR_STORAGE_GROUP_SHARED)
+            bytes += (uint64_t)max_u32(variable->length, 1) * vsir_type_bytes(variable->type);
+    }
+    return bytes;
+}
+
+static void check_group_shared_growth(const struct vsir_program *program, uint64_t declared)
+{
+    const uint64_t bytes = group_shared_bytes(program);
+
+    if (bytes > declared && bytes > MAX_GROUP_SHARED_BYTES)
+        fail_unsupported(program->context, TARGET_ERROR_FEATURE_OFF,
+                "The target does not allow the Vulkan features shaderFloat16 and shaderInt16, and without them the "
+                "shader's groupshared memory has %" PRIu64 " bytes, more than %u.",
+                bytes, MAX_GROUP_SHARED_BYTES);
+}
+
 static bool is_conversion(enum vsir_opcode op)
 {
     return op == VSIR_OP_UCONVERT || op == VSIR_OP_SCONVERT || op == VSIR_OP_ANY_CONVERT || op == VSIR_OP_FCONVERT;
@@ -107,6 +145,11 @@ static void drop_idle_conversion(struct vsir_program *program, vsir_id id, vsir_
 
     if (is_conversion(conversion->op) && conversion->type == operand_type)
         vsir_rewrite(program, id, VSIR_OP_COPY, 0, conversion->operands, 1);
+}
+
+static bool needs_rounding(const struct widening *w, enum vsir_opcode op, vsir_id id)
+{
+    return w->is_exact && w->result_was[id] == VSIR_F16 && memchr(inexact_ops, op, sizeof(inexact_ops));
 }
 
 /* Returns whether the instruction needs the walk. */
@@ -129,7 +172,7 @@ static bool widen_instruction(struct vsir_program *program, struct widening *w, 
         return false;
 
     if (instruction.op == VSIR_OP_BITCAST || (first == VSIR_U16 && extensions[instruction.op])
-            || (w->is_exact && instruction.op == VSIR_OP_FCONVERT && w->result_was[id]))
+            || needs_rounding(w, instruction.op, id))
     {
         w->operand_was[id] = first ? first : vsir_type_of(program, instruction.operands[0]);
         return true;
@@ -180,6 +223,7 @@ static bool prepare(struct vsir_job *job)
     struct vsir_program *program = job->program;
     struct widening *w;
     bool needs_walk = false;
+    uint64_t shared_bytes;
 
     if (!is_wanted(job))
         return false;
@@ -202,7 +246,10 @@ static bool prepare(struct vsir_job *job)
     }
     for (vsir_id id = 1; id < w->count; ++id)
         needs_walk |= widen_instruction(program, w, id);
+    shared_bytes = group_shared_bytes(program);
     widen_variables(program);
+    if (w->is_exact)
+        check_group_shared_growth(program, shared_bytes);
     for (uint32_t i = 0; program->function_count > i; ++i)
         widen_selectors(program, w, &program->functions[i]);
     program->properties.flags &= ~(uint32_t)(VSIR_PROGRAM_MINIMUM_PRECISION | VSIR_PROGRAM_NATIVE_16_BIT);
@@ -240,52 +287,54 @@ static vsir_id from_narrow_bits(struct vsir_builder *b, vsir_id bits, vsir_type 
     return vsir_build_bitcast(b, widened(was), bits);
 }
 
-/* A bitcast, or the rounding to an exact half. */
-static void go_through_bits(struct vsir_job *job, vsir_id id)
+static void widen_bitcast(struct vsir_job *job, vsir_id id)
 {
     const struct widening *w = job->state;
-    const struct vsir_instruction instruction = *vsir_get(job->program, id);
-    vsir_type from = w->operand_was[id];
-    vsir_id value = instruction.operands[0];
+    const struct vsir_instruction bitcast = *vsir_get(job->program, id);
+    vsir_id value;
 
-    if (instruction.op == VSIR_OP_FCONVERT)
-    {
-        if (from == VSIR_F64)
-            value = vsir_build1(&job->cursor.b, VSIR_OP_FCONVERT, VSIR_F32, value);
-        from = VSIR_F16;
-    }
-    ASSERT(vsir_type_bytes(from) <= 4);
-    value = narrow_bits(job, value, from);
-    value = from_narrow_bits(&job->cursor.b, value, w->result_was[id] ? w->result_was[id] : instruction.type);
+    ASSERT(vsir_type_bytes(w->operand_was[id]) <= 4);
+    value = narrow_bits(job, bitcast.operands[0], w->operand_was[id]);
+    value = from_narrow_bits(&job->cursor.b, value, w->result_was[id] ? w->result_was[id] : bitcast.type);
     vsir_replace(job->program, id, value);
 }
 
-static void visit(struct vsir_job *job, vsir_id id)
+static void extend_operands(struct vsir_job *job, vsir_id id)
 {
-    const struct widening *w = job->state;
     const struct vsir_instruction instruction = *vsir_get(job->program, id);
     const bool is_shift = instruction.op == VSIR_OP_USHR || instruction.op == VSIR_OP_SSHR;
     bool is_signed = extensions[instruction.op] == EXTEND_SIGN;
 
-    if (id >= w->count || !w->operand_was[id])
-        return;
-    if (instruction.op == VSIR_OP_BITCAST || instruction.op == VSIR_OP_FCONVERT)
-    {
-        go_through_bits(job, id);
-        return;
-    }
     if (extensions[instruction.op] == EXTEND_SPECIALLY)
         is_signed = instruction.literal == VSIR_WAVE_SMIN || instruction.literal == VSIR_WAVE_SMAX;
     /* A shift's count has been cut to its low bits already. */
     for (uint32_t i = 0; i < (is_shift ? 1 : instruction.operand_count); ++i)
         instruction.operands[i] = extend(&job->cursor.b, instruction.operands[i], is_signed);
-    drop_idle_conversion(job->program, id, VSIR_U32);
+}
+
+static void visit(struct vsir_job *job, vsir_id id)
+{
+    const struct widening *w = job->state;
+    struct vsir_program *program = job->program;
+    const enum vsir_opcode op = vsir_get(program, id)->op;
+
+    if (id >= w->count || !w->operand_was[id])
+        return;
+    if (op == VSIR_OP_BITCAST)
+    {
+        widen_bitcast(job, id);
+        return;
+    }
+    if (w->operand_was[id] == VSIR_U16)
+        extend_operands(job, id);
+    drop_idle_conversion(program, id, vsir_type_of(program, vsir_get(program, id)->operands[0]));
+    if (needs_rounding(w, op, id))
+        vsir_replace(program, id, vsir_d3d_round_to_half(&job->cursor.b, vsir_clone(&job->cursor, id)));
 }
 
 const struct vsir_pass lower_widen_16_bit = {.name = "widen-16-bit",
         .prepare = prepare,
         .visit = visit,
         .ops = VSIR_OPS(VSIR_OP_UDIV, VSIR_OP_UREM, VSIR_OP_USHR, VSIR_OP_UMIN, VSIR_OP_UMAX, VSIR_OP_IEQ, VSIR_OP_INE,
-                VSIR_OP_ULT, VSIR_OP_ULE, VSIR_OP_UCONVERT, VSIR_OP_UTOF, VSIR_OP_WAVE_ALL_EQUAL, VSIR_OP_SDIV,
-                VSIR_OP_SSHR, VSIR_OP_SMIN, VSIR_OP_SMAX, VSIR_OP_SLT, VSIR_OP_SLE, VSIR_OP_SCONVERT, VSIR_OP_STOF,
-                VSIR_OP_WAVE_REDUCE, VSIR_OP_WAVE_PREFIX, VSIR_OP_BITCAST, VSIR_OP_FCONVERT)};
+                VSIR_OP_ULT, VSIR_OP_ULE, VSIR_OP_UCONVERT, VSIR_OP_WAVE_ALL_EQUAL, VSIR_OP_SDIV, VSIR_OP_SSHR,
+                VSIR_OP_SMIN, VSIR_OP_SMAX, VSIR_OP_SLT, VSIR_OP_SLE, VSIR_OP_SCONVERT, VSIR_OP_BITCAST, INEXACT_OPS)};

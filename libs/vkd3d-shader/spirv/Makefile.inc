@@ -3,6 +3,7 @@ library_sources += \
 	%D%/builtins.c \
 	%D%/descriptors.c \
 	%D%/descriptors.h \
+	%D%/float_modes.c \
 	%D%/flow.c \
 	%D%/images.c \
 	%D%/instructions.c \

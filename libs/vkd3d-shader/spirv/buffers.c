@@ -27,7 +27,7 @@ static uint32_t atomic_at(struct spirv_writer *w, const struct vsir_instruction 
     const uint32_t comparand = vsir_operand(instruction, 3) ? spirv_value(w, instruction->operands[3]) : 0;
 
     if (instruction->type == VSIR_U64)
-        spirv_need_capability(&w->m, SpvCapabilityInt64Atomics);
+        spirv_need_int64_atomics(&w->m, "shaderBufferInt64Atomics");
     return spirv_atomic(
             w, instruction->literal, spirv_type(&w->m, instruction->type), pointer, SpvScopeDevice, value, comparand);
 }

@@ -178,7 +178,7 @@ uint32_t spirv_emit_image_atomic(struct spirv_writer *w, const struct vsir_instr
             values[i] = spirv_typed_op(m, SpvOpBitcast, type, WORDS(values[i]));
     }
     if (instruction->type == VSIR_U64)
-        spirv_need_capability(m, SpvCapabilityInt64Atomics);
+        spirv_need_int64_atomics(m, "shaderImageInt64Atomics");
     pointer = spirv_typed_op(m, SpvOpImageTexelPointer, pointer, WORDS(image, coordinates, spirv_u32(m, 0)));
     spirv_mark_non_uniform(w, handle, pointer);
     result = spirv_atomic(w, instruction->literal, type, pointer, SpvScopeDevice, values[0], values[1]);

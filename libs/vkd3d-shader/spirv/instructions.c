@@ -93,6 +93,12 @@ static uint32_t spirv_emit_store_temp(struct spirv_writer *w, const struct vsir_
     return 0;
 }
 
+static void allow_wave_operand(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    if (vsir_type_of(w->program, vsir_operand(instruction, 0)) == VSIR_U64)
+        spirv_need_later_feature(&w->m, "a wave operation on 64-bit integers", "shaderSubgroupExtendedTypes");
+}
+
 static uint32_t emit_group_operation(
         struct spirv_writer *w, const struct vsir_instruction *instruction, SpvOp op, bool is_prefix)
 {
@@ -118,6 +124,7 @@ static uint32_t spirv_emit_wave_arithmetic(struct spirv_writer *w, const struct 
     };
 
     spirv_need_wave_capability(&w->m, SpvCapabilityGroupNonUniformArithmetic);
+    allow_wave_operand(w, instruction);
     return emit_group_operation(w, instruction, ops[instruction->literal][vsir_type_is_float(instruction->type)],
             instruction->op == VSIR_OP_WAVE_PREFIX);
 }
@@ -165,12 +172,19 @@ static uint32_t emit_wave_op(struct spirv_writer *w, const struct vsir_instructi
     uint32_t *words;
 
     spirv_need_wave_capability(&w->m, row->capability);
+    allow_wave_operand(w, instruction);
     if (row->capability == SpvCapabilityGroupNonUniformQuad
             && (w->program->properties.flags & VSIR_PROGRAM_SQUARE_QUADS))
         spirv_need_derivatives(w);
     words = emit_plain(w, instruction, row->code, 1);
     words[3] = spirv_u32(&w->m, SpvScopeSubgroup);
     return words[2];
+}
+
+static void mark_precise(struct spirv_writer *w, const struct vsir_instruction *instruction, uint32_t id)
+{
+    w->precise_types |= 1u << vsir_type_scalar(instruction->type);
+    spirv_decorate(&w->m, WORDS(id, SpvDecorationNoContraction));
 }
 
 NEVER_INLINE void spirv_write_block(struct spirv_writer *w, const struct vsir_block *block)
@@ -186,9 +200,10 @@ NEVER_INLINE void spirv_write_block(struct spirv_writer *w, const struct vsir_bl
         if (row->emission == EMIT_CORE)
         {
             w->ids[id] = emit_plain(w, instruction, row->code, 0)[2];
+            if (UNLIKELY(instruction->flags & VSIR_FLAG_PRECISE))
+                mark_precise(w, instruction, w->ids[id]);
             /* A driver may otherwise cancel a narrowing against the widening after it, and so skip the rounding. */
-            if (UNLIKELY(instruction->flags & VSIR_FLAG_PRECISE
-                        || (instruction->op == VSIR_OP_FCONVERT && instruction->type != VSIR_F16)))
+            else if (UNLIKELY(instruction->op == VSIR_OP_FCONVERT && instruction->type != VSIR_F16))
                 spirv_decorate(&w->m, WORDS(w->ids[id], SpvDecorationNoContraction));
         }
         else if (row->emission == EMIT_CUSTOM)
@@ -204,9 +219,8 @@ NEVER_INLINE void spirv_write_block(struct spirv_writer *w, const struct vsir_bl
             words[3] = w->m.glsl;
             words[4] = row->code;
             w->ids[id] = words[2];
-            /* Without it, a driver may fuse one Fma and split another. */
-            if (UNLIKELY(instruction->op == VSIR_OP_FMA && instruction->flags & VSIR_FLAG_PRECISE))
-                spirv_decorate(&w->m, WORDS(w->ids[id], SpvDecorationNoContraction));
+            if (UNLIKELY(instruction->flags & VSIR_FLAG_PRECISE))
+                mark_precise(w, instruction, w->ids[id]);
         }
         else
         {

@@ -30,7 +30,7 @@ static uint32_t initial_value(struct spirv_writer *w, const struct vsir_variable
     if (variable->storage == VSIR_STORAGE_GROUP_SHARED && (w->m.target->features & TARGET_FEATURE_ZEROED_GROUP_MEMORY))
         return spirv_blank(&w->m, SpvOpConstantNull, type);
     if (!variable->initialiser)
-        return 0;
+        return variable->storage == VSIR_STORAGE_PRIVATE ? spirv_blank(&w->m, SpvOpConstantNull, type) : 0;
     if (!variable->length)
         return spirv_value(w, variable->initialiser[0]);
 
@@ -113,7 +113,7 @@ uint32_t spirv_emit_atomic(struct spirv_writer *w, const struct vsir_instruction
     const uint32_t comparand = vsir_operand(instruction, 2) ? spirv_value(w, instruction->operands[2]) : 0;
 
     if (instruction->type == VSIR_U64)
-        spirv_need_capability(&w->m, SpvCapabilityInt64Atomics);
+        spirv_need_int64_atomics(&w->m, "shaderSharedInt64Atomics");
     return spirv_atomic(w, vsir_atomic_operation(instruction->literal), spirv_type(&w->m, instruction->type), pointer,
             SpvScopeWorkgroup, value, comparand);
 }

@@ -97,6 +97,19 @@ void spirv_need_wave_capability(struct spirv_module *m, SpvCapability capability
     spirv_need_capability(m, capability);
 }
 
+void spirv_need_later_feature(struct spirv_module *m, const char *purpose, const char *feature)
+{
+    if (m->target->lacks_later_features)
+        fail_unsupported(m->context, TARGET_ERROR_FEATURE_OFF,
+                "The shader uses %s, but the target does not allow the Vulkan feature %s.", purpose, feature);
+}
+
+void spirv_need_int64_atomics(struct spirv_module *m, const char *feature)
+{
+    spirv_need_later_feature(m, "64-bit atomics", feature);
+    spirv_need_capability(m, SpvCapabilityInt64Atomics);
+}
+
 static void check_length(struct spirv_module *m, uint32_t count)
 {
     if (UNLIKELY(count > SPIRV_MAX_WORD_COUNT))
@@ -186,7 +199,7 @@ void spirv_execution_mode(struct spirv_module *m, const uint32_t *operands, uint
 
     for (uint32_t i = 0; i < m->modes.count; i += m->modes.items[i] >> 16)
     {
-        if (m->modes.items[i + 2] == operands[0])
+        if (m->modes.items[i + 2] == operands[0] && (count == 1 || m->modes.items[i + 3] == operands[1]))
             return;
     }
     words = spirv_reserve(m, &m->modes, SpvOpExecutionMode, 2 + count);

@@ -57,6 +57,9 @@ struct spirv_binary spirv_module_finish(struct spirv_module *m, SpvExecutionMode
 /* "purpose" completes the sentence "The shader uses ...", for when the target does not allow it. */
 void spirv_need_extension(struct spirv_module *m, enum target_extension extension, const char *purpose);
 void spirv_need_feature(struct spirv_module *m, uint32_t feature, const char *purpose);
+/* "feature" is Vulkan's name for one that came after version 1.1. */
+void spirv_need_later_feature(struct spirv_module *m, const char *purpose, const char *feature);
+void spirv_need_int64_atomics(struct spirv_module *m, const char *feature);
 void spirv_need_capability(struct spirv_module *m, SpvCapability capability);
 void spirv_need_wave_capability(struct spirv_module *m, SpvCapability capability);
 

@@ -106,5 +106,6 @@ struct spirv_binary spirv_write(const struct vsir_program *program, const struct
     spirv_declare_io(w);
     spirv_declare_incoming_data(w);
     write_entry_point(w);
+    spirv_declare_float_modes(w);
     return spirv_module_finish(&w->m, model);
 }

@@ -88,26 +88,6 @@ static void declare_group_size(struct spirv_writer *w)
     spirv_execution_mode(&w->m, WORDS(SpvExecutionModeLocalSize, size[0], size[1], size[2]));
 }
 
-static void declare_denorm_mode(struct spirv_writer *w, uint32_t bits, uint32_t preserve_flag, uint32_t flush_flag)
-{
-    const uint32_t flags = w->program->properties.flags;
-    const bool preserve = flags & preserve_flag;
-
-    if (!(flags & (preserve_flag | flush_flag)))
-        return;
-    spirv_need_extension(&w->m, TARGET_FLOAT_CONTROLS, "a denormal mode");
-    spirv_need_capability(&w->m, preserve ? SpvCapabilityDenormPreserve : SpvCapabilityDenormFlushToZero);
-    spirv_execution_mode(
-            &w->m, WORDS(preserve ? SpvExecutionModeDenormPreserve : SpvExecutionModeDenormFlushToZero, bits));
-}
-
-static void declare_denorms(struct spirv_writer *w)
-{
-    declare_denorm_mode(w, 16, VSIR_PROGRAM_PRESERVE_DENORMS_16, VSIR_PROGRAM_FLUSH_DENORMS_16);
-    declare_denorm_mode(w, 32, VSIR_PROGRAM_PRESERVE_DENORMS, VSIR_PROGRAM_FLUSH_DENORMS);
-    declare_denorm_mode(w, 64, VSIR_PROGRAM_PRESERVE_DENORMS_64, VSIR_PROGRAM_FLUSH_DENORMS_64);
-}
-
 static bool reads_primitive_attributes(const struct vsir_program *program)
 {
     for (uint32_t i = 0; i < program->signatures[VSIR_SIGNATURE_INPUT].count; ++i)
@@ -173,7 +153,6 @@ SpvExecutionModel spirv_declare_stage(struct spirv_writer *w)
     const struct target *target = w->m.target;
 
     declare_stage_extensions(w);
-    declare_denorms(w);
     if (spirv_stage_is(w, GROUP_STAGES))
         declare_group_size(w);
 

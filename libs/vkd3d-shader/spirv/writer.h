@@ -30,6 +30,8 @@ struct spirv_writer
     uint32_t residency_code;
     uint32_t *variable_ids;
     uint32_t ray_queries, mesh_indices;
+    /* A bit for each scalar type that a precise instruction has had. */
+    uint32_t precise_types;
 
     const struct vsir_function *function;
     uint32_t *temp_ids;
@@ -69,6 +71,9 @@ void spirv_need_derivatives(struct spirv_writer *w);
 SpvExecutionModel spirv_declare_stage(struct spirv_writer *w);
 spirv_emitter spirv_emit_barrier, spirv_emit_derivative, spirv_emit_discard, spirv_emit_is_helper, spirv_emit_stream,
         spirv_emit_set_mesh_counts, spirv_emit_store_indices, spirv_emit_dispatch_mesh;
+
+/* float_modes.c; for after the code is written. */
+void spirv_declare_float_modes(struct spirv_writer *w);
 
 /* flow.c */
 void spirv_begin_function(struct spirv_writer *w, uint32_t id);

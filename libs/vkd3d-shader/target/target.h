@@ -173,6 +173,13 @@ struct target
     bool is_opengl, origin_lower_left;
     /* Minimum-precision values are computed in 16 bits rather than 32. */
     bool native_minimum_precision;
+    /* The device has none of the features that came after Vulkan 1.1: 64-bit atomics, and wave operations on 64-bit
+     * integers. */
+    bool lacks_later_features;
+    /* The modes of TARGET_FLOAT_CONTROLS that it has. Special floats are NaN, infinity and -0, at any width. */
+    bool preserves_16_bit_denormals, preserves_64_bit_denormals, preserves_special_floats;
+    /* Positions are not Invariant. */
+    bool position_may_vary;
 
     /* Derivatives outside pixel shaders work on rows of four threads, but not on squares. */
     bool only_linear_derivatives;

@@ -114,11 +114,7 @@ static vsir_id access_operand(struct tpf_reader *r, const struct tpf_operand *op
 
     tpf_check_index_count(r, operand, vertices ? 2 : 1);
     if (vertices)
-    {
         access->vertex = tpf_read_index(r, operand, 0);
-        if (vsir_is_constant(r->program, access->vertex) && tpf_value(r, access->vertex)->bits >= vertices)
-            return 0;
-    }
     if (!(number = read_register_number(r, operand, &row)))
         return row < VSIR_MAX_REGISTERS ? access_register(r, access, row) : 0;
 

@@ -5,7 +5,7 @@
 struct memory
 {
     vsir_id handle;
-    uint32_t variable, length;
+    uint32_t variable;
     /* In bytes; 0 if the memory is raw. */
     uint32_t stride;
 };
@@ -22,7 +22,7 @@ static struct memory find_memory(struct tpf_reader *r, const struct tpf_operand 
     }
     tpf_check_index_count(r, operand, 1);
     array = &r->arrays.items[tpf_find_declared(r, operand, 0)];
-    return (struct memory){.variable = array->variables[0] - 1, .length = array->length, .stride = array->stride};
+    return (struct memory){.variable = array->variables[0] - 1, .stride = array->stride};
 }
 
 /* Sets the handle, the element and the offset in bytes. "element" is NULL for a raw address. */
@@ -53,11 +53,6 @@ static vsir_id word_index(struct tpf_reader *r, const struct memory *memory, con
             &r->b, VSIR_OP_IADD, vsir_build_u32_op_constant(&r->b, VSIR_OP_IMUL, place[1], memory->stride / 4), word);
 }
 
-static bool is_outside_variable(const struct tpf_reader *r, const struct memory *memory, vsir_id index)
-{
-    return vsir_is_constant(r->program, index) && tpf_value(r, index)->bits >= memory->length;
-}
-
 static void load_shared_words(
         struct tpf_reader *r, const struct memory *memory, const vsir_id place[3], uint32_t mask, vsir_id words[4])
 {
@@ -67,8 +62,7 @@ static void load_shared_words(
     {
         const vsir_id index = vsir_build_u32_op_constant(&r->b, VSIR_OP_IADD, first, i);
 
-        if (!is_outside_variable(r, memory, index))
-            words[i] = vsir_build(&r->b, VSIR_OP_LOAD, VSIR_U32, memory->variable, WORDS(index));
+        words[i] = vsir_build(&r->b, VSIR_OP_LOAD, VSIR_U32, memory->variable, WORDS(index));
     }
 }
 
@@ -123,8 +117,7 @@ static void translate_store(struct tpf_reader *r, bool is_structured)
     {
         const vsir_id index = vsir_build_u32_op_constant(&r->b, VSIR_OP_IADD, first, i);
 
-        if (!is_outside_variable(r, &memory, index))
-            vsir_build(&r->b, VSIR_OP_STORE, VSIR_VOID, memory.variable, WORDS(index, words[i]));
+        vsir_build(&r->b, VSIR_OP_STORE, VSIR_VOID, memory.variable, WORDS(index, words[i]));
     }
 }
 
@@ -165,7 +158,7 @@ static void translate_atomic(struct tpf_reader *r, enum vsir_atomic_op op)
 
         old = vsir_build(&r->b, is_raw ? VSIR_OP_BUFFER_ATOMIC : VSIR_OP_IMAGE_ATOMIC, VSIR_U32, op, operands, count);
     }
-    else if (!is_outside_variable(r, &memory, operands[0]))
+    else
     {
         old = vsir_build(&r->b, VSIR_OP_ATOMIC, VSIR_U32, vsir_atomic_literal(memory.variable, op), operands, count);
     }

@@ -120,23 +120,14 @@ static vsir_id find_constant_buffer_row(struct tpf_reader *r, const struct tpf_o
     return entry->value;
 }
 
-/* Each array has a spare last row, where every access out of bounds lands. */
-static vsir_id read_array_row(struct tpf_reader *r, const struct tpf_operand *operand, const struct tpf_array *array)
-{
-    const vsir_id row = tpf_read_index(r, operand, operand->index_count - 1u);
-
-    if (vsir_is_constant(r->program, row))
-        return tpf_u32(r, min_u32((uint32_t)tpf_value(r, row)->bits, array->length));
-    return ssa_build_cached(&r->ssa, VSIR_OP_UMIN, VSIR_U32, 0, row, tpf_u32(r, array->length));
-}
-
 /* The first access chooses the type. */
 static uint32_t array_variable(struct tpf_reader *r, struct tpf_array *array, uint32_t component, vsir_type wanted)
 {
+    const vsir_type type = wanted == VSIR_F32 ? VSIR_F32 : VSIR_U32;
+
     if (!array->variables[component])
-        array->variables[component] = 1
-                + vsir_add_variable(
-                        r->program, VSIR_STORAGE_PRIVATE, wanted == VSIR_F32 ? VSIR_F32 : VSIR_U32, array->length + 1);
+        array->variables[component] =
+                1 + vsir_add_variable(r->program, VSIR_STORAGE_PRIVATE, type, max_u32(array->length, 1));
     return array->variables[component] - 1;
 }
 
@@ -155,7 +146,7 @@ static vsir_id read_indexable_temp(
         struct tpf_reader *r, const struct tpf_operand *operand, uint32_t component, vsir_type wanted)
 {
     struct tpf_array *array = find_indexable_temp(r, operand);
-    const vsir_id row = read_array_row(r, operand, array);
+    const vsir_id row = tpf_read_index(r, operand, 1);
 
     return load_variable(r, array_variable(r, array, component, wanted), row);
 }
@@ -172,9 +163,9 @@ static vsir_id read_immediate_constant(
     tpf_check_index_count(r, operand, 1);
     if (!data)
         tpf_fail(r, TPF_ERROR_UNDECLARED, "The immediate constant buffer is not declared.");
-    row = read_array_row(r, operand, array);
+    row = tpf_read_index(r, operand, 0);
     if (vsir_is_constant(r->program, row))
-        return tpf_u32(r, tpf_word(data, (uint32_t)tpf_value(r, row)->bits * 4 + component));
+        return tpf_u32(r, tpf_word(data, min_u32((uint32_t)tpf_value(r, row)->bits, array->length) * 4 + component));
 
     index = array_variable(r, array, component, wanted);
     variable = &r->program->variables.items[index];
@@ -294,7 +285,7 @@ vsir_id tpf_read_vector(struct tpf_reader *r, const struct tpf_operand *operand,
 static void write_indexable_temp(struct tpf_reader *r, const struct tpf_operand *operand, const vsir_id values[4])
 {
     struct tpf_array *array = find_indexable_temp(r, operand);
-    const vsir_id row = read_array_row(r, operand, array);
+    const vsir_id row = tpf_read_index(r, operand, 1);
 
     FOR_EACH_COMPONENT (i, operand->mask)
     {

@@ -2,6 +2,8 @@
 
 #include <float.h>
 
+#define LARGEST_HALF 65504.0f
+
 /* An upper bound on an unsigned value, from its own instruction alone. */
 static uint64_t known_maximum(const struct vsir_program *program, vsir_id value)
 {
@@ -105,9 +107,7 @@ static struct range range_of_constant(const struct vsir_instruction *constant)
 /* A half overflows early. */
 static struct range within_type(struct range range, vsir_type type)
 {
-    const float largest_half = 65504.0f;
-
-    if (type == VSIR_F16 && (range.low < -largest_half || range.high > largest_half))
+    if (type == VSIR_F16 && (range.low < -LARGEST_HALF || range.high > LARGEST_HALF))
         range.known = false;
     return range;
 }
@@ -293,6 +293,37 @@ vsir_id vsir_d3d_f32_to_f16(struct vsir_builder *b, vsir_id value)
     const vsir_id grew = vsir_build2(b, VSIR_OP_FOLT, VSIR_BOOL, exact, rounded);
 
     return vsir_build_select(b, grew, vsir_build_u32_op_constant(b, VSIR_OP_ISUB, half, 1), half);
+}
+
+static vsir_id build_precise(struct vsir_builder *b, enum vsir_opcode op, vsir_id x, vsir_id y)
+{
+    const vsir_id id = vsir_build2(b, op, VSIR_F32, x, y);
+
+    vsir_get(b->program, id)->flags = VSIR_FLAG_PRECISE;
+    return id;
+}
+
+/* Vulkan's conversions may round towards zero, and on AMD they do. So the magnitude is added to a power of two whose
+ * last place is the half's, which is then taken away again. */
+vsir_id vsir_d3d_round_to_half(struct vsir_builder *b, vsir_id value)
+{
+    const uint32_t sign = 0x80000000u, infinity = 0x7f800000u, extra_places = FLT_MANT_DIG - 11;
+    struct vsir_program *program = b->program;
+    const vsir_id bits = vsir_build_bitcast(b, VSIR_U32, value);
+    vsir_id power = vsir_build_u32_op_constant(b, VSIR_OP_AND, bits, infinity), rounded, overflows;
+
+    power = vsir_build2(b, VSIR_OP_UMAX, VSIR_U32, power, vsir_u32(program, float_bits(0x1p-14f)));
+    power = vsir_build2(b, VSIR_OP_UMIN, VSIR_U32, power, vsir_u32(program, float_bits(0x1p16f)));
+    power = vsir_build_u32_op_constant(b, VSIR_OP_IADD, power, extra_places << (FLT_MANT_DIG - 1));
+    power = vsir_build_bitcast(b, VSIR_F32, power);
+
+    rounded = build_precise(b, VSIR_OP_FADD, vsir_build1(b, VSIR_OP_FABS, VSIR_F32, value), power);
+    rounded = build_precise(b, VSIR_OP_FSUB, rounded, power);
+    overflows = vsir_build2(b, VSIR_OP_FOLT, VSIR_BOOL, vsir_float_constant(program, VSIR_F32, LARGEST_HALF), rounded);
+    rounded = vsir_build_bitcast(b, VSIR_U32, rounded);
+    rounded = vsir_build_select(b, overflows, vsir_u32(program, infinity), rounded);
+    rounded = vsir_build_u32_op(b, VSIR_OP_OR, rounded, vsir_build_u32_op_constant(b, VSIR_OP_AND, bits, sign));
+    return vsir_build_bitcast(b, VSIR_F32, rounded);
 }
 
 vsir_id vsir_d3d_msad(struct vsir_builder *b, vsir_id reference, vsir_id source, vsir_id accumulator)

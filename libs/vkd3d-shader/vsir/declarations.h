@@ -365,7 +365,7 @@ struct vsir_variable
     vsir_type type;
     /* 0 for a lone scalar. */
     uint32_t length;
-    /* NULL, or a constant for each element. Only for private variables. */
+    /* NULL, or a constant for each element. Only for private variables, which otherwise start as zero. */
     const uint32_t *initialiser;
 };
 

@@ -97,6 +97,7 @@ uint32_t vsir_signature_array_length(const struct vsir_program *program, enum vs
 
 void vsir_make_precise(struct vsir_program *program)
 {
+    program->properties.flags |= VSIR_PROGRAM_NO_REFACTORING;
     for (vsir_id id = 1; id < program->instructions.count; ++id)
     {
         struct vsir_instruction *instruction = vsir_get(program, id);

@@ -43,7 +43,7 @@ extern const uint8_t vsir_traits[VSIR_OP_COUNT];
 
 enum vsir_flag
 {
-    /* Must not be fused or reassociated. */
+    /* Must not be fused or reassociated, and keeps NaN, infinity and the sign of zero. */
     VSIR_FLAG_PRECISE = 0x1,
     /* A handle whose index may differ between lanes. */
     VSIR_FLAG_NON_UNIFORM = 0x2,

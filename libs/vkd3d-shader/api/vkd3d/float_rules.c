@@ -86,6 +86,5 @@ void apply_float_overrides(struct vsir_program *program, const struct vkd3d_shad
         program->properties.flags &= ~(uint32_t)VSIR_PROGRAM_NO_REFACTORING;
         return;
     }
-    program->properties.flags |= VSIR_PROGRAM_NO_REFACTORING;
     vsir_make_precise(program);
 }

@@ -39,7 +39,6 @@ static void read_options(const struct vkd3d_shader_compile_info *info, struct ta
     const uint32_t assumed = predates_features ? TARGET_FEATURE_INT64 | TARGET_FEATURE_WAVE_OPS : 0;
 
     target->features = compile_option(info, VKD3D_SHADER_COMPILE_OPTION_FEATURE, assumed) & OPTIONAL_FEATURES;
-    target->features |= TARGET_FEATURE_16_BIT;
     if (predates_features)
         target->features |= TARGET_FEATURE_FLOAT64;
     if (compile_option(info, VKD3D_SHADER_COMPILE_OPTION_TYPED_UAV, 0)
@@ -109,27 +108,54 @@ static void read_spirv_info(const struct vkd3d_shader_spirv_target_info *spirv, 
     read_swizzles(spirv, target);
 }
 
+/* For a caller that has only vkd3d's structure. What that cannot list, its device has not enabled. */
+static void allow_only_what_is_listed(struct description *d)
+{
+    const uint32_t denormal_modes = VSIR_PROGRAM_PRESERVE_DENORMS | VSIR_PROGRAM_FLUSH_DENORMS
+            | VSIR_PROGRAM_PRESERVE_DENORMS_16 | VSIR_PROGRAM_FLUSH_DENORMS_16 | VSIR_PROGRAM_PRESERVE_DENORMS_64
+            | VSIR_PROGRAM_FLUSH_DENORMS_64;
+
+    d->target.highest_version = d->target.lowest_version;
+    d->target.lacks_later_features = true;
+    if (!target_allows(&d->target, TARGET_FLOAT_CONTROLS))
+        d->program->properties.flags &= ~denormal_modes;
+}
+
 static void read_device_limits(const struct vkd3d_shader_ext_target_info *device, struct target *target)
 {
     static const uint8_t spirv_minor_versions[] = {0, 3, 5, 6};
 
-    if (target->is_opengl)
-    {
-        target->highest_version = SPIRV_VERSION(0);
+    target->features |= TARGET_FEATURE_16_BIT;
+    target->highest_version = SPIRV_VERSION(target->is_opengl ? 0 : 6);
+    if (!device || target->is_opengl)
         return;
-    }
-    if (!device)
-    {
-        target->highest_version = SPIRV_VERSION(6);
-        target->extensions |= EXT_EXTENSIONS & ~TARGET_BIT(TARGET_MAXIMAL_RECONVERGENCE);
-        target->extensions |= TARGET_BIT(TARGET_FLOAT_IMAGE_ATOMICS);
-        return;
-    }
     target->extensions |= device->extensions & EXT_EXTENSIONS;
     if (device->extensions & VKD3D_SHADER_EXT_EXT_SHADER_ATOMIC_FLOAT)
         target->extensions |= TARGET_BIT(TARGET_FLOAT_IMAGE_ATOMICS);
+    if (device->vulkan_minor_version == VKD3D_SHADER_EXT_VULKAN_AS_NEEDED)
+        return;
     target->lowest_version = SPIRV_VERSION(spirv_minor_versions[min_u32(device->vulkan_minor_version, 3)]);
     target->highest_version = target->lowest_version;
+}
+
+static void read_device(struct description *d, const struct vkd3d_shader_spirv_target_info *spirv)
+{
+    const struct vkd3d_shader_ext_target_info *device =
+            find_chained(d->info->next, VKD3D_SHADER_STRUCTURE_TYPE_EXT_TARGET_INFO);
+    struct target *target = &d->target;
+
+    if (spirv && !device)
+        allow_only_what_is_listed(d);
+    else
+        read_device_limits(device, target);
+
+    /* A shader runs without these modes, so they need the caller's word. The options can take one width back. */
+    target->preserves_special_floats = target_allows(target, TARGET_FLOAT_CONTROLS);
+    target->preserves_16_bit_denormals = target_allows(target, TARGET_FLOAT_CONTROLS);
+    target->preserves_64_bit_denormals = target_allows(target, TARGET_FLOAT_CONTROLS);
+    if (!spirv && !device)
+        target->extensions |=
+                (EXT_EXTENSIONS & ~TARGET_BIT(TARGET_MAXIMAL_RECONVERGENCE)) | TARGET_BIT(TARGET_FLOAT_IMAGE_ATOMICS);
 }
 
 static vsir_type parameter_type(enum vkd3d_shader_parameter_data_type type)
@@ -218,7 +244,7 @@ void describe_target(struct description *d)
 
     read_options(d->info, &d->target);
     read_spirv_info(spirv, &d->target);
-    read_device_limits(find_chained(chain, VKD3D_SHADER_STRUCTURE_TYPE_EXT_TARGET_INFO), &d->target);
+    read_device(d, spirv);
     read_parameters(d, spirv);
     read_quirks(d);
     if (d->program->stage == VSIR_STAGE_DOMAIN)

@@ -1,0 +1,271 @@
+/* Keeps each index within its array: a variable, the rows or vertices of an input or output, or a mesh's primitives.
+ * Out of range, a load gives 0, and a store or an atomic does nothing. An index that is proved in range costs nothing.
+ *
+ * A private array gets a spare last element, where stray accesses land; it is 0 unless there are stray stores. Other
+ * arrays have a size that the device or another stage counts on. There a load is clamped, and a store is branched
+ * round. */
+#include "lower/ranges.h"
+#include "lower/support.h"
+
+#define MAX_INDICES 2
+#define TRIANGLE_VERTICES 3
+#define MATRIX_COLUMNS 4
+/* What one SPIR-V constant can hold. */
+#define MAX_INITIALISER_LENGTH 65532
+
+struct array
+{
+    /* As it was declared. */
+    uint32_t length;
+    bool has_spare, has_stray_stores;
+};
+
+struct guards
+{
+    /* By variable. */
+    struct array *arrays;
+    /* By instruction: a bit for each operand that may be out of range. NULL if there is none. */
+    uint8_t *unproved;
+    uint32_t instruction_count;
+    /* By block: the tests and the clamps that it has, from an index and a constant. */
+    struct hash_table tests, clamps;
+};
+
+static const bool is_indexed[VSIR_OP_COUNT] = {[VSIR_OP_LOAD] = true,
+        [VSIR_OP_STORE] = true,
+        [VSIR_OP_ATOMIC] = true,
+        [VSIR_OP_LOAD_IO] = true,
+        [VSIR_OP_STORE_IO] = true,
+        [VSIR_OP_EVAL_CENTROID] = true,
+        [VSIR_OP_EVAL_SAMPLE] = true,
+        [VSIR_OP_EVAL_OFFSET] = true,
+        [VSIR_OP_LOAD_SYSVAL] = true,
+        [VSIR_OP_STORE_INDICES] = true};
+
+/* NULL unless the access is to a variable. */
+static struct array *array_of(const struct guards *g, const struct vsir_instruction *access)
+{
+    if (access->op == VSIR_OP_ATOMIC)
+        return &g->arrays[vsir_atomic_variable(access->literal)];
+    return access->op == VSIR_OP_LOAD || access->op == VSIR_OP_STORE ? &g->arrays[access->literal] : NULL;
+}
+
+/* How many values an operand may have; 0 if it is no index. */
+static uint32_t length_for(
+        const struct vsir_program *program, const struct guards *g, const struct vsir_instruction *access, uint32_t i)
+{
+    const struct array *array = array_of(g, access);
+    const struct vsir_element *element;
+
+    if (!vsir_operand(access, i))
+        return 0;
+    if (array)
+        return i ? 0 : array->length;
+    if (access->op == VSIR_OP_STORE_INDICES)
+        return i ? 0 : program->properties.output_primitives;
+    if (access->op == VSIR_OP_LOAD_SYSVAL)
+        return MATRIX_COLUMNS;
+    element = vsir_element_of(program, access->literal);
+    if (!i)
+        return element->rows;
+    if (program->stage == VSIR_STAGE_PIXEL && element->interpolation == VSIR_INTERPOLATION_PER_VERTEX)
+        return TRIANGLE_VERTICES;
+    return vsir_signature_array_length(program, vsir_io_signature(access->literal));
+}
+
+static void note_unproved(struct vsir_program *program, struct guards *g, vsir_id id, uint32_t operand)
+{
+    const struct vsir_instruction *access = vsir_get(program, id);
+    struct array *array = array_of(g, access);
+
+    if (!g->unproved)
+        g->unproved = ARENA_NEW(program->arena, uint8_t, g->instruction_count);
+    g->unproved[id] |= (uint8_t)(1u << operand);
+    if (!array || vsir_is_constant(program, access->operands[operand]))
+        return;
+    array->has_spare = program->variables.items[array - g->arrays].storage == VSIR_STORAGE_PRIVATE
+            && array->length < MAX_INITIALISER_LENGTH;
+    array->has_stray_stores |= access->op != VSIR_OP_LOAD;
+}
+
+static void check_access(
+        struct vsir_program *program, struct guards *g, struct ranges *ranges, uint32_t block, vsir_id id)
+{
+    const struct vsir_instruction *access = vsir_get(program, id);
+
+    for (uint32_t i = 0; i < min_u32(access->operand_count, MAX_INDICES); ++i)
+    {
+        const struct vsir_instruction *index = vsir_get(program, access->operands[i]);
+        const bool is_constant = index->op == VSIR_OP_CONSTANT;
+        const uint32_t length = is_constant && !index->bits ? 0 : length_for(program, g, access, i);
+
+        if (length
+                && (is_constant ? index->bits >= length
+                                : !ranges_prove_below(ranges, access->operands[i], block, length)))
+            note_unproved(program, g, id, i);
+    }
+}
+
+static void check_function(struct vsir_program *program, struct guards *g, const struct vsir_function *function)
+{
+    const struct vsir_instruction *instructions = program->instructions.items;
+    struct ranges *ranges = ranges_create(program, function);
+
+    for (uint32_t block = 0; block < function->blocks.count; ++block)
+    {
+        for (vsir_id id = function->blocks.items[block].first; id; id = instructions[id].next)
+        {
+            if (UNLIKELY(is_indexed[instructions[id].op]))
+                check_access(program, g, ranges, block, id);
+        }
+    }
+}
+
+static bool has_arrays(const struct vsir_program *program)
+{
+    if (program->variables.count || !vsir_stage_is(program, STAGE_BIT(VERTEX) | STAGE_BIT(PIXEL) | STAGE_BIT(COMPUTE)))
+        return true;
+    for (uint32_t signature = 0; signature < VSIR_SIGNATURE_COUNT; ++signature)
+    {
+        for (uint32_t i = 0; i < program->signatures[signature].count; ++i)
+        {
+            const struct vsir_element *element = &program->signatures[signature].items[i];
+
+            if (element->rows > 1 || element->interpolation == VSIR_INTERPOLATION_PER_VERTEX)
+                return true;
+        }
+    }
+    return false;
+}
+
+static void add_spare(struct vsir_program *program, struct vsir_variable *variable)
+{
+    if (variable->initialiser)
+    {
+        vsir_id *values = ARENA_NEW_UNCLEARED(program->arena, vsir_id, variable->length + 1);
+
+        memcpy(values, variable->initialiser, variable->length * sizeof(*values));
+        values[variable->length] = vsir_constant(program, variable->type, 0);
+        variable->initialiser = values;
+    }
+    ++variable->length;
+}
+
+static bool prepare(struct vsir_job *job)
+{
+    struct vsir_program *program = job->program;
+    struct guards *g;
+
+    if (!has_arrays(program))
+        return false;
+    job->state = g = ARENA_NEW(program->arena, struct guards, 1);
+    g->instruction_count = program->instructions.count;
+    g->arrays = ARENA_NEW(program->arena, struct array, program->variables.count);
+    for (uint32_t i = 0; i < program->variables.count; ++i)
+        g->arrays[i].length = program->variables.items[i].length;
+
+    for (uint32_t i = 0; i < program->function_count; ++i)
+        check_function(program, g, &program->functions[i]);
+    for (uint32_t i = 0; i < program->variables.count; ++i)
+    {
+        if (g->arrays[i].has_spare)
+            add_spare(program, &program->variables.items[i]);
+    }
+    return g->unproved;
+}
+
+/* ULT or UMIN. The components of a vector often have one index. */
+static vsir_id build_once(struct vsir_job *job, enum vsir_opcode op, vsir_id index, uint32_t constant)
+{
+    struct guards *g = job->state;
+    struct hash_table *table = op == VSIR_OP_ULT ? &g->tests : &g->clamps;
+    const vsir_id bound = vsir_u32(job->program, constant);
+    vsir_id *made = hash_table_slot(job->program->arena, table, job->cursor.first_piece, (uint64_t)index << 32 | bound);
+
+    if (!*made)
+        *made = vsir_build2(&job->cursor.b, op, op == VSIR_OP_ULT ? VSIR_BOOL : VSIR_U32, index, bound);
+    return *made;
+}
+
+/* Clamps the indices of a load, and gives the condition that all were in range, or 0 if it is not needed. */
+static vsir_id confine_indices(struct vsir_job *job, vsir_id id)
+{
+    const struct guards *g = job->state;
+    const struct vsir_instruction access = *vsir_get(job->program, id);
+    const struct array *array = array_of(g, &access);
+    const bool has_spare = array && array->has_spare, is_load = vsir_traits[access.op] & VSIR_TRAIT_PURE;
+    vsir_id in_range = 0;
+
+    for (uint32_t i = 0; i < MAX_INDICES; ++i)
+    {
+        if (!(g->unproved[id] >> i & 1))
+            continue;
+
+        const uint32_t length = length_for(job->program, g, &access, i);
+        const vsir_id index = access.operands[i];
+
+        if (!has_spare || (access.type != VSIR_VOID && array->has_stray_stores))
+        {
+            const vsir_id test = build_once(job, VSIR_OP_ULT, index, length);
+
+            in_range = in_range ? vsir_build2(&job->cursor.b, VSIR_OP_LOGICAL_AND, VSIR_BOOL, in_range, test) : test;
+        }
+        if (has_spare || is_load)
+            access.operands[i] = build_once(job, VSIR_OP_UMIN, index, has_spare ? length : length - 1);
+    }
+    return in_range;
+}
+
+static bool is_never_in_range(const struct vsir_program *program, const struct guards *g, vsir_id id)
+{
+    for (uint32_t i = 0; i < MAX_INDICES; ++i)
+    {
+        if ((g->unproved[id] >> i & 1) && vsir_is_constant(program, vsir_get(program, id)->operands[i]))
+            return true;
+    }
+    return false;
+}
+
+/* Only a matrix's column is a vector. */
+static vsir_id select_or_zero(struct vsir_builder *b, vsir_id condition, vsir_id value, vsir_type type)
+{
+    const vsir_id zero = vsir_constant(b->program, vsir_type_scalar(type), 0);
+    vsir_id parts[4] = {zero, zero, zero, zero};
+
+    for (uint32_t i = 0; value && i < vsir_type_components(type); ++i)
+        parts[i] = vsir_build_select(b, condition, vsir_build_extract(b, value, i), zero);
+    return vsir_build_vector(b, parts, vsir_type_components(type));
+}
+
+static void visit(struct vsir_job *job, vsir_id id)
+{
+    const struct guards *g = job->state;
+    struct vsir_program *program = job->program;
+    struct vsir_cursor *cursor = &job->cursor;
+    const vsir_type type = vsir_type_of(program, id);
+    vsir_id in_range;
+
+    if (id >= g->instruction_count || !g->unproved[id])
+        return;
+    if (is_never_in_range(program, g, id))
+    {
+        if (type == VSIR_VOID)
+            vsir_remove(cursor);
+        else
+            vsir_replace(program, id, select_or_zero(&cursor->b, 0, 0, type));
+        return;
+    }
+    if (!(in_range = confine_indices(job, id)))
+        return;
+    if (vsir_traits[vsir_get(program, id)->op] & VSIR_TRAIT_PURE)
+        vsir_replace(program, id, select_or_zero(&cursor->b, in_range, vsir_clone(cursor, id), type));
+    else
+        vsir_guard(cursor, in_range);
+}
+
+const struct vsir_pass lower_guard_indices = {.name = "guard-indices",
+        .prepare = prepare,
+        .visit = visit,
+        .ops = VSIR_OPS(VSIR_OP_LOAD, VSIR_OP_STORE, VSIR_OP_ATOMIC, VSIR_OP_LOAD_IO, VSIR_OP_STORE_IO,
+                VSIR_OP_EVAL_CENTROID, VSIR_OP_EVAL_SAMPLE, VSIR_OP_EVAL_OFFSET, VSIR_OP_LOAD_SYSVAL,
+                VSIR_OP_STORE_INDICES)};

@@ -1,0 +1,8 @@
+// dxc: -T cs_6_6 -Qstrip_reflect
+RWBuffer<float> u;
+
+[numthreads(8, 8, 1)]
+void main(uint id : SV_GroupIndex)
+{
+    u[id] = QuadReadAcrossX(u[id]);
+}
