@@ -276,6 +276,8 @@ struct fx_state
 
 #define FX_2_STATE_COUNT 179
 #define FX_4_STATE_COUNT 59
+/* Those that fx_4_0 and fx_4_1 have. */
+#define FX_4_0_STATE_COUNT 56
 
 extern const struct fx_state fx_2_states[FX_2_STATE_COUNT], fx_4_states[FX_4_STATE_COUNT];
 
@@ -283,6 +285,12 @@ extern const struct fx_state fx_2_states[FX_2_STATE_COUNT], fx_4_states[FX_4_STA
  * are the comments of a d3dbc token stream, and the literals are doubles. Later they are a container's sections, and
  * the literals words. Literals and code each start with a count. A shader of fx_2_0 may have such a stream, which
  * computes some of its constants, as a comment of its own. */
+#define FX_EXPRESSION_VERSION_2 0x46580200u
+#define FX_EXPRESSION_VERSION_4 0x46580400u
+#define FX_REGISTER_SET_FLOAT 2
+/* These follow the last instruction. */
+#define FX_CODE_END_FIRST 0xf0f0f0f0u
+#define FX_CODE_END_SECOND 0x0f0f0f0fu
 #define FX_TAG_CONSTANTS DXBC_TAG('C', 'T', 'A', 'B')
 #define FX_TAG_DOUBLES DXBC_TAG('C', 'L', 'I', 'T')
 #define FX_TAG_WORDS DXBC_TAG('C', 'L', 'I', '4')

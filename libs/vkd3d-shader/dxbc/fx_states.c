@@ -253,7 +253,7 @@ const struct fx_state fx_2_states[FX_2_STATE_COUNT] = {
         {"Sampler", FX_BLOCK_PASS, FX_NOT_A_NUMBER, 0, true, NULL},
 };
 
-/* The last three, and elements of the blend factors and operations, are new in fx_5_0. */
+/* Elements of the blend factors and operations are new in fx_4_1, and the last three states in fx_5_0. */
 const struct fx_state fx_4_states[FX_4_STATE_COUNT] = {
         {"RasterizerState", FX_BLOCK_PASS, FX_NOT_A_NUMBER, 0, false, NULL},
         {"DepthStencilState", FX_BLOCK_PASS, FX_NOT_A_NUMBER, 0, false, NULL},
@@ -270,7 +270,7 @@ const struct fx_state fx_4_states[FX_4_STATE_COUNT] = {
         {"FillMode", FX_BLOCK_RASTERISER, FX_UINT, 1, false, fill_modes_4},
         {"CullMode", FX_BLOCK_RASTERISER, FX_UINT, 1, false, cull_modes_4},
         {"FrontCounterClockwise", FX_BLOCK_RASTERISER, FX_BOOL, 1, false, bools},
-        {"DepthBias", FX_BLOCK_RASTERISER, FX_UINT, 1, false, NULL},
+        {"DepthBias", FX_BLOCK_RASTERISER, FX_INT, 1, false, NULL},
         {"DepthBiasClamp", FX_BLOCK_RASTERISER, FX_FLOAT, 1, false, NULL},
         {"SlopeScaledDepthBias", FX_BLOCK_RASTERISER, FX_FLOAT, 1, false, NULL},
         {"DepthClipEnable", FX_BLOCK_RASTERISER, FX_BOOL, 1, false, bools},

@@ -1,5 +1,24 @@
 vkd3d_sources += \
 	%D%/compiler.h \
+	%D%/effects/bytecode.c \
+	%D%/effects/expression.c \
+	%D%/effects/expression.h \
+	%D%/effects/literals.c \
+	%D%/effects/operations.c \
+	%D%/effects/shaders.c \
+	%D%/effects/states.c \
+	%D%/effects/states_4.c \
+	%D%/effects/techniques.c \
+	%D%/effects/tree.h \
+	%D%/effects/types_2.c \
+	%D%/effects/types_4.c \
+	%D%/effects/values.c \
+	%D%/effects/variables.c \
+	%D%/effects/version_2.c \
+	%D%/effects/version_4.c \
+	%D%/effects/version_4.h \
+	%D%/effects/writer.c \
+	%D%/effects/writer.h \
 	%D%/fold.c \
 	%D%/hlsl.c \
 	%D%/hlsl.h \

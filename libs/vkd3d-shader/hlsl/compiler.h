@@ -3,6 +3,7 @@
 #define VKD3D_HLSL_COMPILER_H
 
 #include "base/context.h"
+#include "hlsl/effects/tree.h"
 #include "hlsl/ir.h"
 #include "hlsl/profile.h"
 
@@ -19,6 +20,8 @@
 #define HLSL_MAX_ROOT_RANGES 4096u
 /* In units of about the time that it takes to visit a node. */
 #define HLSL_MAX_WORK (1u << 24)
+/* For all of an effect's shaders. */
+#define HLSL_MAX_EFFECT_WORK (1u << 27)
 /* On the way to SPIR-V, or one for every three bytes of source. */
 #define HLSL_MAX_TRANSLATED_INSTRUCTIONS 36864u
 /* What the costliest instruction takes on that way. */
@@ -88,6 +91,9 @@ struct hlsl_buffer
     struct hlsl_reservation *reservations;
     VECTOR(struct hlsl_variable *) variables;
     bool is_texture, is_used, is_indexed;
+    /* These matter only to effects. */
+    bool is_shared, is_single;
+    struct hlsl_annotations annotations;
     /* ConstantBuffer<> holds one variable, which may be an array of buffers. */
     bool is_templated;
     /* In packed words: all of it, and up to the last that the code may read. */
@@ -106,9 +112,10 @@ struct hlsl_compiler
 {
     struct shader_context *context;
     struct arena *arena;
+    const struct vkd3d_shader_compile_info *info;
 
     const struct hlsl_profile *profile;
-    /* These two are the profile's. */
+    /* These two are the profile's, except that an effect is read as model 5.0. */
     enum vsir_stage stage;
     uint32_t model;
     bool maps_legacy_semantics, aliases_double, warns_of_truncation;
@@ -119,6 +126,7 @@ struct hlsl_compiler
     struct source_location last_line;
     hlsl_location last_line_start;
     uint32_t error_count, warning_count;
+    bool is_quiet;
     enum vkd3d_result result;
     /* Its limit is only the next point at which the real limits are checked. */
     struct work_budget budget;
@@ -140,13 +148,14 @@ struct hlsl_compiler
     VECTOR(struct hlsl_variable *) uniforms;
     VECTOR(struct hlsl_buffer *) buffers;
     struct hlsl_block static_initializers;
+    struct hlsl_effect effect;
     /* Stands for the hull shader's [partitioning] in the intrinsics that need it; NULL if none is called. */
     struct hlsl_variable *partitioning;
     uint32_t scan_count;
 
     /* The parser's own state. */
     struct hlsl_symbol *symbols;
-    uint32_t scope_depth, state_block_depth;
+    uint32_t scope_depth;
     uint32_t default_majority;
     /* The namespace or structure that the parser is in, or NULL. */
     const struct hlsl_name *namespace;
@@ -173,6 +182,11 @@ struct hlsl_compiler
 
 #define HLSL_NEW(c, type, count) ARENA_NEW((c)->arena, type, count)
 #define HLSL_PUSH(c, vector) (*VECTOR_PUSH((c)->arena, vector))
+
+static inline bool hlsl_is_effect(const struct hlsl_compiler *c)
+{
+    return c->profile->format == HLSL_FORMAT_EFFECT;
+}
 
 /* These report at the current location and carry on. */
 void hlsl_error(struct hlsl_compiler *c, enum hlsl_message number, const char *format, ...) PRINTF_LIKE(3, 4)

@@ -12,14 +12,14 @@ static void read_profile(struct hlsl_compiler *c, const char *name)
     if (!c->profile)
         fail_unsupported(
                 c->context, HLSL_ERROR_PROFILE, "Profile \"%s\" is unknown; ps_5_0 is an example of one.", name);
-    if (c->profile->format == HLSL_FORMAT_EFFECT)
-        fail_unsupported(
-                c->context, HLSL_ERROR_PROFILE, "Profile \"%s\": effects and libraries are not supported.", name);
+    if (c->info->target_type == VKD3D_SHADER_TARGET_FX
+                    ? !hlsl_is_effect(c)
+                    : hlsl_is_effect(c) && c->info->target_type == VKD3D_SHADER_TARGET_DXBC_TPF)
+        fail_argument(c->context, HLSL_ERROR_PROFILE,
+                "Profile \"%s\" does not fit the target; fx is for the profiles of effects.", name);
     if (c->profile->format == HLSL_FORMAT_D3DBC)
         fail_unsupported(
                 c->context, HLSL_ERROR_PROFILE, "Profile \"%s\": shader models 1 to 3 are not supported.", name);
-    c->stage = c->profile->stage;
-    c->model = c->profile->model;
 }
 
 static void read_options(struct hlsl_compiler *c, const struct vkd3d_shader_compile_info *info)
@@ -67,12 +67,49 @@ static void check_translated_size(struct hlsl_compiler *c, const struct hlsl_pro
     }
 }
 
+static void parse(struct hlsl_compiler *c)
+{
+    c->stage = c->profile->stage;
+    /* An effect's source may use all that its shaders may, and each of those checks its own profile. */
+    c->model = hlsl_is_effect(c) ? 50 : c->profile->model;
+    read_options(c, c->info);
+    c->undefined = hlsl_uint(c, 0);
+    /* The effect has given the parser's warnings already. */
+    c->is_quiet = c->effect.entry;
+    hlsl_parse(c);
+    hlsl_stop_on_error(c);
+    c->is_quiet = false;
+}
+
+struct vkd3d_shader_code hlsl_compile_shader(
+        struct hlsl_compiler *c, struct hlsl_program *program, const char *entry_name)
+{
+    parse(c);
+    hlsl_build_entry(c, program, entry_name);
+    hlsl_lay_out_buffers(c);
+    hlsl_stop_on_error(c);
+    for (uint32_t i = 0; i < program->phase_count; ++i)
+        compile_phase(c, program, &program->phases[i]);
+    hlsl_assign_bindings(c, program);
+    hlsl_stop_on_error(c);
+    return hlsl_write_container(c, program);
+}
+
+bool hlsl_wants_effect(const struct vkd3d_shader_compile_info *info)
+{
+    const struct vkd3d_shader_hlsl_source_info *hlsl_info =
+            find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO);
+    const struct hlsl_profile *profile = hlsl_info && hlsl_info->profile ? hlsl_find_profile(hlsl_info->profile) : NULL;
+
+    return profile && profile->format == HLSL_FORMAT_EFFECT;
+}
+
 struct vkd3d_shader_code hlsl_compile(
         struct shader_context *context, const struct vkd3d_shader_compile_info *info, struct preprocessed_text source)
 {
     const struct vkd3d_shader_hlsl_source_info *hlsl_info =
             find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO);
-    struct hlsl_compiler compiler = {.context = context, .arena = &context->arena};
+    struct hlsl_compiler compiler = {.context = context, .arena = &context->arena, .info = info};
     struct hlsl_compiler *c = &compiler;
     struct hlsl_program program = {0};
     struct vkd3d_shader_code container;
@@ -83,22 +120,15 @@ struct vkd3d_shader_code hlsl_compile(
     if (source.length > INT32_MAX - 2)
         fail_invalid(context, HLSL_ERROR_LIMIT, "The preprocessed source exceeds 2 GiB.");
     read_profile(c, hlsl_info->profile);
-    read_options(c, info);
     c->memory_limit = hlsl_memory_limit(source.source_size);
     c->text = source.text;
     c->text_length = (uint32_t)source.length;
-    c->undefined = hlsl_uint(c, 0);
-
-    hlsl_parse(c);
-    hlsl_stop_on_error(c);
-    hlsl_build_entry(c, &program, hlsl_info->entry_point ? hlsl_info->entry_point : "main");
-    hlsl_lay_out_buffers(c);
-    hlsl_stop_on_error(c);
-    for (uint32_t i = 0; i < program.phase_count; ++i)
-        compile_phase(c, &program, &program.phases[i]);
-    hlsl_assign_bindings(c, &program);
-    hlsl_stop_on_error(c);
-    container = hlsl_write_container(c, &program);
+    if (hlsl_is_effect(c))
+    {
+        parse(c);
+        return hlsl_write_effect(c);
+    }
+    container = hlsl_compile_shader(c, &program, hlsl_info->entry_point ? hlsl_info->entry_point : "main");
     if (info->target_type == VKD3D_SHADER_TARGET_SPIRV_BINARY || info->target_type == VKD3D_SHADER_TARGET_SPIRV_TEXT)
         check_translated_size(c, &program, source.source_size);
     return container;

@@ -4,7 +4,10 @@
 
 #include "hlsl/preprocessor/preprocess.h"
 
-/* Returns a signed DXBC container in the arena. If there are errors it reports them, then unwinds. */
+/* Whether the profile is an effect's. */
+bool hlsl_wants_effect(const struct vkd3d_shader_compile_info *info);
+
+/* Returns a signed DXBC container or an effect, in the arena. If there are errors it reports them, then unwinds. */
 struct vkd3d_shader_code hlsl_compile(
         struct shader_context *context, const struct vkd3d_shader_compile_info *info, struct preprocessed_text source);
 

@@ -236,6 +236,8 @@ struct hlsl_variable
     const uint32_t *words;
     /* A uniform's or a parameter's default, by component. */
     const struct hlsl_value *default_values;
+    /* Of a uniform in an effect; may be NULL. */
+    const struct hlsl_annotations *annotations;
 
     /* UNIFORM: the buffer and packed offset of its numbers, and the registers of its objects. */
     struct hlsl_buffer *buffer;

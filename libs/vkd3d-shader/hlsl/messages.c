@@ -67,7 +67,7 @@ void hlsl_warning(struct hlsl_compiler *c, enum hlsl_message number, const char 
     struct source_location location;
     va_list arguments;
 
-    if (c->context->log_level < VKD3D_SHADER_LOG_WARNING || c->warning_count++ >= HLSL_MAX_MESSAGES)
+    if (c->context->log_level < VKD3D_SHADER_LOG_WARNING || c->is_quiet || c->warning_count++ >= HLSL_MAX_MESSAGES)
         return;
     location = locate(c);
     va_start(arguments, format);

@@ -187,6 +187,12 @@ static inline uint32_t hlsl_max_streams(const struct hlsl_compiler *c)
     return c->model < 50 ? 1 : TPF_MAX_STREAMS;
 }
 
+/* Parses the compiler's text and compiles a shader of it. One of an effect's has no "entry_name". */
+struct vkd3d_shader_code hlsl_compile_shader(
+        struct hlsl_compiler *c, struct hlsl_program *program, const char *entry_name);
+/* For a text that has been parsed. */
+struct vkd3d_shader_code hlsl_write_effect(struct hlsl_compiler *c);
+
 /* interface/ */
 
 /* Reads the entry point's attributes. Returns a hull shader's patch constant function, or NULL. */

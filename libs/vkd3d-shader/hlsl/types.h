@@ -136,6 +136,8 @@ struct hlsl_semantic
     /* Without the trailing number; NULL if there is no semantic. */
     const char *name;
     uint32_t index;
+    /* With the number, as the source has it. */
+    const char *spelling;
 };
 
 /* A position inside a value, or the size of one. */
@@ -161,6 +163,8 @@ struct hlsl_type
     /* A vector has one row. Both are 1 for an object. */
     uint8_t rows, columns;
     uint8_t depth;
+    /* Of an HLSL_STATE: enum fx_4_object. */
+    uint8_t effect_object;
     bool has_objects, has_doubles;
     uint32_t modifiers;
     /* Elements (0 if unbounded), fields, or samples. */

@@ -82,7 +82,7 @@ static struct vsir_program *get_program(struct shader_context *context, struct j
         return job->program;
     if (job->form == FORM_EFFECT || job->form == FORM_TEXTURE_SHADER)
         context_fail(context, VKD3D_ERROR_INVALID_ARGUMENT, API_ERROR_UNSUPPORTED_SOURCE,
-                "An effect or a texture shader can be listed, but not scanned.");
+                "An effect or a texture shader can be listed, but not scanned or translated.");
     if (job->form == FORM_D3DBC)
         job->program = read_d3dbc_program(context, job->info, &job->d3dbc, &job->d3dbc_signatures);
     else
@@ -156,7 +156,7 @@ static const struct target_type
         [VKD3D_SHADER_TARGET_D3D_BYTECODE] = {.name = "d3dbc (shader models 1 to 3)"},
         [VKD3D_SHADER_TARGET_DXBC_TPF] = {"dxbc-tpf", "dxbc", write_container},
         [VKD3D_SHADER_TARGET_GLSL] = {.name = "glsl"},
-        [VKD3D_SHADER_TARGET_FX] = {.name = "fx (effects)"},
+        [VKD3D_SHADER_TARGET_FX] = {"fx", "fx", write_container},
         [VKD3D_SHADER_TARGET_MSL] = {.name = "msl"},
 };
 
@@ -182,6 +182,7 @@ static const enum vkd3d_shader_target_type hlsl_targets[] = {
         VKD3D_SHADER_TARGET_SPIRV_TEXT,
         VKD3D_SHADER_TARGET_D3D_ASM,
         VKD3D_SHADER_TARGET_DXBC_TPF,
+        VKD3D_SHADER_TARGET_FX,
 };
 
 #define TARGETS(list) list, ARRAY_SIZE(list)
@@ -250,7 +251,10 @@ static void compile_hlsl(struct shader_context *context, struct job *job)
         job->bytecode = hlsl_compile_root_signature(context, job->info);
     else
         job->bytecode = hlsl_compile(context, job->info, preprocess_source(context, job));
-    dxbc_parse(context, &job->bytecode, VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM, &job->container);
+    if (hlsl_wants_effect(job->info))
+        job->form = FORM_EFFECT;
+    else
+        dxbc_parse(context, &job->bytecode, VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM, &job->container);
 }
 
 static void decode_d3dbc(struct shader_context *context, struct job *job)

@@ -18,6 +18,9 @@ struct entry
     /* Of the hull shader's main function. */
     const struct hlsl_type *control_points;
     uint32_t stream_count;
+    /* If an effect compiles the shader: how it does, and how many of its arguments have been used. */
+    const struct hlsl_object_literal *literal;
+    uint32_t argument_count;
     /* What is written to SV_Position, if anything is. */
     struct hlsl_value position;
 };
@@ -221,6 +224,20 @@ static bool is_stream(const struct hlsl_variable *parameter)
     return parameter->type->has_objects && hlsl_is_object(hlsl_leaf_at_component(parameter->type, 0).type, HLSL_STREAM);
 }
 
+/* In an effect, a uniform parameter is no variable of the shader's. */
+static void feed_argument(struct entry *e, struct hlsl_variable *parameter)
+{
+    struct hlsl_compiler *c = e->c;
+
+    c->location = e->literal->location;
+    if (e->argument_count < e->literal->argument_count)
+        hlsl_initialise(c, parameter, hlsl_convert(c, e->literal->arguments[e->argument_count++], parameter->type));
+    else if (parameter->default_values)
+        hlsl_initialise(c, parameter, hlsl_new_expression(c, parameter->type, parameter->default_values));
+    else
+        misplaced(c, parameter, "needs an argument");
+}
+
 static void feed_parameter(struct entry *e, struct hlsl_variable *parameter)
 {
     struct hlsl_compiler *c = e->c;
@@ -231,6 +248,8 @@ static void feed_parameter(struct entry *e, struct hlsl_variable *parameter)
         connect_stream(e, parameter);
     else if (type->has_objects && (parameter->modifiers & HLSL_OUT))
         misplaced(c, parameter, "holds an object, so it cannot be an output");
+    else if (e->literal && e->function == e->main && hlsl_is_uniform_parameter(parameter))
+        feed_argument(e, parameter);
     else if ((parameter->modifiers & HLSL_UNIFORM) || (type->has_objects && !type->size.packed))
         emit_copy(c, parameter, add_uniform_parameter(e, parameter));
     else if (type->has_objects)
@@ -269,7 +288,8 @@ static void add_clip_distances(struct entry *e, const struct hlsl_attribute *pla
 
     for (uint32_t i = 0; i < planes->argument_count; ++i)
     {
-        const struct hlsl_variable distance = {.name = "clipplanes", .semantic = {"SV_ClipDistance", i}};
+        const struct hlsl_variable distance = {
+                .name = "clipplanes", .semantic = {.name = "SV_ClipDistance", .index = i}};
         const struct hlsl_value value = OP2(DOT4, position, hlsl_vector(c, planes->arguments[i], HLSL_FLOAT, 4));
         struct hlsl_variable *output =
                 hlsl_connect(c, e->program, &distance, hlsl_scalar_type(c, HLSL_FLOAT), &connection);
@@ -396,7 +416,8 @@ void hlsl_build_entry(struct hlsl_compiler *c, struct hlsl_program *program, con
     struct hlsl_function *patch_function;
 
     c->location = UINT32_MAX;
-    e.main = hlsl_find_function(c, entry_name);
+    e.literal = c->effect.entry ? c->effect.literals.items[c->effect.entry - 1] : NULL;
+    e.main = e.literal ? e.literal->function : hlsl_find_function(c, entry_name);
     hlsl_stop_on_error(c);
     patch_function = hlsl_read_attributes(c, program, e.main);
     if (patch_function == e.main)

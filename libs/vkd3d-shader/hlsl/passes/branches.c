@@ -66,7 +66,8 @@ static NEVER_INLINE bool should_flatten(
 {
     bool has_derivatives = false;
 
-    if (source->flags & HLSL_NODE_FLATTEN)
+    /* The expressions of an effect's states have no branches. */
+    if ((source->flags & HLSL_NODE_FLATTEN) || hlsl_is_effect(s->c))
         return can_flatten(s, source, &has_derivatives);
     return s->c->stage == VSIR_STAGE_PIXEL && !(source->flags & HLSL_NODE_KEEP)
             && can_flatten(s, source, &has_derivatives) && has_derivatives

@@ -19,9 +19,8 @@ struct hlsl_expression *hlsl_identifier(struct hlsl_compiler *c, const struct hl
         hlsl_note_named_variable(c, name->symbol->variable);
         return hlsl_variable_expression(c, name->symbol->variable);
     }
-    /* States have names of their own for their values. */
-    if (c->state_block_depth)
-        return hlsl_literal(c, HLSL_INT, 1);
+    if (c->effect.state)
+        return hlsl_undeclared_state_value(c, name);
     hlsl_error(c, HLSL_ERROR_NOT_DEFINED, "Variable \"%s\" is not defined.", name->text);
     return hlsl_error_expression(c);
 }

@@ -43,6 +43,7 @@ void hlsl_set_semantic(struct hlsl_compiler *c, struct hlsl_declarator *declarat
     while (is_digit(name->text[length - 1]))
         --length;
     declarator->semantic.name = arena_strndup(c->arena, name->text, length);
+    declarator->semantic.spelling = name->text;
     declarator->semantic.index = parse_index(name->text + length, &end);
 }
 
@@ -232,25 +233,4 @@ void hlsl_check_attributes(struct hlsl_compiler *c, const struct hlsl_attribute 
                     c, HLSL_WARNING_UNKNOWN_ATTRIBUTE, "Attribute [%s] is unknown here, and is ignored.", list->name);
     }
     c->location = location;
-}
-
-void hlsl_check_state_call(struct hlsl_compiler *c, const struct hlsl_name *name, uint32_t argument_count)
-{
-    static const struct
-    {
-        const char *name;
-        uint8_t least, most;
-    } calls[] = {{"SetBlendState", 3, 3}, {"SetDepthStencilState", 2, 2}, {"SetRasterizerState", 1, 1},
-            {"SetVertexShader", 1, 1}, {"SetHullShader", 1, 1}, {"SetDomainShader", 1, 1}, {"SetGeometryShader", 1, 1},
-            {"SetPixelShader", 1, 1}, {"SetComputeShader", 1, 1}, {"OMSetRenderTargets", 2, 9}};
-
-    for (size_t i = 0; i < ARRAY_SIZE(calls); ++i)
-    {
-        if (!strcmp(name->text, calls[i].name))
-        {
-            hlsl_check_argument_count(c, name->text, argument_count, calls[i].least, calls[i].most);
-            return;
-        }
-    }
-    hlsl_error(c, HLSL_ERROR_NOT_DEFINED, "\"%s\" sets no state.", name->text);
 }

@@ -549,14 +549,6 @@ static int compare_name(const void *name, const void *intrinsic)
     return strcmp(name, ((const struct intrinsic *)intrinsic)->name);
 }
 
-/* Effects build a geometry shader object with this. */
-static struct hlsl_expression *construct_with_stream_output(struct hlsl_compiler *c, uint32_t count)
-{
-    if (count != 2 && count != 6)
-        hlsl_error(c, HLSL_ERROR_ARGUMENT_COUNT, "ConstructGSWithSO() takes 2 or 6 arguments, not %u.", count);
-    return hlsl_wrap(c, &hlsl_null_type, c->undefined);
-}
-
 /* Halves give a half, which matters to overloads. */
 static struct hlsl_expression *keep_precision(
         struct hlsl_compiler *c, struct hlsl_expression *result, const struct hlsl_expressions *arguments)
@@ -577,7 +569,7 @@ struct hlsl_expression *hlsl_call_intrinsic(
     struct hlsl_value vectors[3];
 
     if (!found)
-        return strcmp(name, "ConstructGSWithSO") ? NULL : construct_with_stream_output(c, arguments->count);
+        return strcmp(name, "ConstructGSWithSO") ? NULL : hlsl_stream_output_literal(c, arguments);
     if (!hlsl_check_argument_count(c, name, arguments->count, found->argument_count, found->argument_count))
         return hlsl_error_expression(c);
     for (uint32_t i = 0; i < arguments->count; ++i)

@@ -35,7 +35,8 @@ packing     "#pragma"{gap}"pack_matrix"{gap}"("{gap}
 "#pragma".*     ;
 "#line ".*      ;
 
-"asm"[ \t\n]*"{"[^}]*"}"    return TOKEN_NULL;
+"asm"[ \t\n]*"{"[^}]*"}"    return TOKEN_ASSEMBLY;
+[0-3](?i:weights) |
 {word}("::"{word}){0,8}     return scan_name(yyextra, yylval, yytext, yyleng, yyg->yy_hold_char);
 
 ({fraction}{exponent}?|{digits}{exponent})[fFhHlL]? |
@@ -102,7 +103,12 @@ packing     "#pragma"{gap}"pack_matrix"{gap}"("{gap}
 /* The scanner has put a null in place of "next", the character after the name. */
 static int scan_name(struct hlsl_compiler *c, HLSL_YYSTYPE *value, const char *text, size_t length, char next)
 {
-    value->name = hlsl_intern(c, text, length);
+    struct hlsl_name *name = hlsl_intern(c, text, length);
+
+    /* A state's named value may be spelled like a keyword or a type, but is never a member or a function. */
+    if (c->effect.state && text[-1] != '.' && next != '(' && (value->expression = hlsl_named_state_value(c, name)))
+        return TOKEN_LITERAL;
+    value->name = name;
     for (text += length; value->name->keyword && (next == ' ' || next == '\t' || next == '\n');)
         next = *++text;
     return hlsl_token_of_name(c, value->name, next);

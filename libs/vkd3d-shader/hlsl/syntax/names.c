@@ -13,29 +13,31 @@
 /* Shaders often name variables with these words. */
 #define CONTEXTUAL(bits) .token = TOKEN_IDENTIFIER, .value = (bits)
 #define OBJECT(kind, shape, variant) TOKEN_OBJECT, HLSL_##kind, HLSL_SHAPE_##shape, HLSL_##variant, 0
+#define STATE(object) TOKEN_OBJECT, HLSL_STATE, HLSL_SHAPE_NONE, HLSL_PLAIN, object
+#define TECHNIQUE(direct3d) .token = TOKEN_TECHNIQUE, .value = (direct3d)
 #define TEMPLATE(kind, shape, variant) TOKEN_TEMPLATE, HLSL_##kind, HLSL_SHAPE_##shape, HLSL_##variant, 0
 
 /* In the order of strcmp(). */
 /* clang-format off */
 static const struct hlsl_keyword keywords[] = {
     {"AppendStructuredBuffer", TEMPLATE(UAV, APPEND, PLAIN)},
-    {"BlendState", OBJECT(STATE, NONE, PLAIN)},
+    {"BlendState", STATE(FX_4_BLEND_STATE)},
     {"Buffer", TEMPLATE(SRV, BUFFER, PLAIN)},
     {"ByteAddressBuffer", OBJECT(SRV, RAW, PLAIN)},
     {"CompileShader", WORD(COMPILE_SHADER)},
-    {"ComputeShader", OBJECT(STATE, NONE, PLAIN)},
+    {"ComputeShader", STATE(FX_5_COMPUTE_SHADER)},
     {"ConstantBuffer", TEMPLATE(NULL, NONE, CONSTANT_BUFFER)},
     {"ConsumeStructuredBuffer", TEMPLATE(UAV, CONSUME, PLAIN)},
-    {"DepthStencilState", OBJECT(STATE, NONE, PLAIN)},
-    {"DepthStencilView", OBJECT(STATE, NONE, PLAIN)},
-    {"DomainShader", OBJECT(STATE, NONE, PLAIN)},
-    {"GeometryShader", OBJECT(STATE, NONE, PLAIN)},
-    {"HullShader", OBJECT(STATE, NONE, PLAIN)},
+    {"DepthStencilState", STATE(FX_4_DEPTH_STENCIL_STATE)},
+    {"DepthStencilView", STATE(FX_4_DEPTH_STENCIL_VIEW)},
+    {"DomainShader", STATE(FX_5_DOMAIN_SHADER)},
+    {"GeometryShader", STATE(FX_4_GEOMETRY_SHADER)},
+    {"HullShader", STATE(FX_5_HULL_SHADER)},
     {"InputPatch", TEMPLATE(NULL, NONE, INPUT_PATCH)},
     {"LineStream", TEMPLATE(STREAM, LINES, PLAIN)},
     {"NULL", WORD(NULL)},
     {"OutputPatch", TEMPLATE(NULL, NONE, OUTPUT_PATCH)},
-    {"PixelShader", OBJECT(STATE, NONE, PLAIN)},
+    {"PixelShader", STATE(FX_4_PIXEL_SHADER)},
     {"PointStream", TEMPLATE(STREAM, POINTS, PLAIN)},
     {"RWBuffer", TEMPLATE(UAV, BUFFER, PLAIN)},
     {"RWByteAddressBuffer", OBJECT(UAV, RAW, PLAIN)},
@@ -53,8 +55,8 @@ static const struct hlsl_keyword keywords[] = {
     {"RasterizerOrderedTexture2D", TEMPLATE(UAV, 2D, RASTERISER_ORDERED)},
     {"RasterizerOrderedTexture2DArray", TEMPLATE(UAV, 2D_ARRAY, RASTERISER_ORDERED)},
     {"RasterizerOrderedTexture3D", TEMPLATE(UAV, 3D, RASTERISER_ORDERED)},
-    {"RasterizerState", OBJECT(STATE, NONE, PLAIN)},
-    {"RenderTargetView", OBJECT(STATE, NONE, PLAIN)},
+    {"RasterizerState", STATE(FX_4_RASTERISER_STATE)},
+    {"RenderTargetView", STATE(FX_4_RENDER_TARGET_VIEW)},
     {"SamplerComparisonState", OBJECT(SAMPLER, NONE, COMPARISON)},
     {"SamplerState", OBJECT(SAMPLER, NONE, PLAIN)},
     {"String", OBJECT(STRING, NONE, PLAIN)},
@@ -70,7 +72,7 @@ static const struct hlsl_keyword keywords[] = {
     {"TextureCube", TEMPLATE(SRV, CUBE, PLAIN)},
     {"TextureCubeArray", TEMPLATE(SRV, CUBE_ARRAY, PLAIN)},
     {"TriangleStream", TEMPLATE(STREAM, TRIANGLES, PLAIN)},
-    {"VertexShader", OBJECT(STATE, NONE, PLAIN)},
+    {"VertexShader", STATE(FX_4_VERTEX_SHADER)},
     {"break", WORD(BREAK)},
     {"case", WORD(CASE)},
     {"cbuffer", WORD(CBUFFER)},
@@ -106,6 +108,7 @@ static const struct hlsl_keyword keywords[] = {
     {"out", MODIFIER(HLSL_OUT)},
     {"packoffset", WORD(PACKOFFSET)},
     {"pass", WORD(PASS)},
+    {"pixelshader", STATE(FX_4_PIXEL_SHADER)},
     {"point", CONTEXTUAL(HLSL_POINT)},
     {"precise", CONTEXTUAL(HLSL_PRECISE)},
     {"register", WORD(REGISTER)},
@@ -125,9 +128,9 @@ static const struct hlsl_keyword keywords[] = {
     {"struct", WORD(STRUCT)},
     {"switch", WORD(SWITCH)},
     {"tbuffer", WORD(TBUFFER)},
-    {"technique", WORD(TECHNIQUE)},
-    {"technique10", WORD(TECHNIQUE_10)},
-    {"technique11", WORD(TECHNIQUE_10)},
+    {"technique", TECHNIQUE(9)},
+    {"technique10", TECHNIQUE(10)},
+    {"technique11", TECHNIQUE(11)},
     {"texture", OBJECT(SRV, NONE, PLAIN)},
     {"texture1D", TEMPLATE(SRV, 1D, PLAIN)},
     {"texture2D", TEMPLATE(SRV, 2D, PLAIN)},
@@ -141,6 +144,7 @@ static const struct hlsl_keyword keywords[] = {
     {"unorm", MODIFIER(HLSL_UNORM)},
     {"unsigned", WORD(UNSIGNED)},
     {"vector", WORD(VECTOR)},
+    {"vertexshader", STATE(FX_4_VERTEX_SHADER)},
     {"void", WORD(VOID)},
     {"volatile", MODIFIER(HLSL_VOLATILE)},
     {"while", WORD(WHILE)},
@@ -150,6 +154,19 @@ static const struct hlsl_keyword keywords[] = {
 static int compare_keyword(const void *text, const void *keyword)
 {
     return strcmp(text, ((const struct hlsl_keyword *)keyword)->text);
+}
+
+/* Of all the keywords, only "technique" may be in any mixture of cases. */
+static const struct hlsl_keyword *find_keyword(const char *text)
+{
+    if ((text[0] | 0x20) == 't' && semantic_names_equal(text, "technique"))
+        text = "technique";
+    return bsearch(text, keywords, ARRAY_SIZE(keywords), sizeof(*keywords), compare_keyword);
+}
+
+static const struct hlsl_type *keyword_type(struct hlsl_compiler *c, const char *text)
+{
+    return hlsl_object_template(c, find_keyword(text), NULL, NULL);
 }
 
 static bool is_dimension(char digit)
@@ -202,10 +219,9 @@ static const struct hlsl_type *parse_caseless_type(struct hlsl_compiler *c, cons
         case 7 << 8 | 't':
             return semantic_names_equal(text, "texture") ? hlsl_object_type(c, text, HLSL_SRV, HLSL_SHAPE_NONE) : NULL;
         case 11 << 8 | 'p':
+            return semantic_names_equal(text, "pixelshader") ? keyword_type(c, "PixelShader") : NULL;
         case 12 << 8 | 'v':
-            if (!semantic_names_equal(text, "pixelshader") && !semantic_names_equal(text, "vertexshader"))
-                return NULL;
-            return hlsl_object_type(c, text, HLSL_STATE, HLSL_SHAPE_NONE);
+            return semantic_names_equal(text, "vertexshader") ? keyword_type(c, "VertexShader") : NULL;
         default:
             return NULL;
     }
@@ -258,7 +274,7 @@ struct hlsl_name *hlsl_intern(struct hlsl_compiler *c, const char *text, size_t 
     }
     if ((name->builtin_type = parse_numeric_type(c, name->text)))
         name->is_reserved = true;
-    else if (!(name->keyword = bsearch(name->text, keywords, ARRAY_SIZE(keywords), sizeof(*keywords), compare_keyword)))
+    else if (!(name->keyword = find_keyword(name->text)))
         name->builtin_type = parse_caseless_type(c, name);
     return name;
 }

@@ -44,12 +44,22 @@ static const struct hlsl_type *named_type(struct hlsl_compiler *c, const struct 
     return type ? type : &hlsl_error_type;
 }
 
-static struct hlsl_expression *opaque(struct hlsl_compiler *c, const struct hlsl_type *type, const char *string)
+static struct hlsl_expressions list_of(struct hlsl_compiler *c, struct hlsl_expression *item)
 {
-    struct hlsl_expression *expression = hlsl_wrap(c, type, c->undefined);
+    struct hlsl_expressions list = {0};
 
-    expression->string = string;
-    return expression;
+    HLSL_PUSH(c, &list) = item;
+    return list;
+}
+
+static void open_buffer(struct hlsl_compiler *c, const struct hlsl_buffer *kind, const struct hlsl_declarator *head)
+{
+    c->location = head->location;
+    c->buffer = hlsl_new_buffer(c, head->name->text, head->reservations);
+    c->buffer->is_texture = kind->is_texture;
+    c->buffer->is_shared = kind->is_shared;
+    c->buffer->is_single = kind->is_single;
+    c->buffer->annotations = head->annotations;
 }
 }
 
@@ -88,6 +98,14 @@ static struct hlsl_expression *opaque(struct hlsl_compiler *c, const struct hlsl
         struct hlsl_specifier specifier;
         struct hlsl_fields *fields;
     } members;
+    struct hlsl_buffer *buffer;
+    struct hlsl_states states;
+    struct hlsl_annotations annotations;
+    struct
+    {
+        struct hlsl_annotations list;
+        struct hlsl_specifier specifier;
+    } annotation_group;
 }
 
 %token END 0 "end of file"
@@ -96,12 +114,13 @@ static struct hlsl_expression *opaque(struct hlsl_compiler *c, const struct hlsl
 %token <expression> LITERAL "number"
 %token <text> STRING "string"
 %token <number> COMPOUND_ASSIGNMENT "assignment operator"
+%token ASSEMBLY "asm"
 %token BREAK "break" CASE "case" CBUFFER "cbuffer" COMPILE "compile" COMPILE_SHADER "CompileShader"
 %token CONTINUE "continue" DEFAULT "default" DISCARD "discard" DO "do" ELSE "else" FALSE "false" FOR "for"
 %token FXGROUP "fxgroup" IF "if" INTERFACE "interface" MATRIX "matrix" NULL "NULL"
 %token PACKOFFSET "packoffset" REGISTER "register"
 %token RETURN "return" SAMPLER_STATE "sampler_state" STRUCT "struct" SWITCH "switch" TBUFFER "tbuffer"
-%token TECHNIQUE_10 "technique10" TRUE "true" TYPEDEF "typedef" UNSIGNED "unsigned"
+%token TRUE "true" TYPEDEF "typedef" UNSIGNED "unsigned"
 %token NAMESPACE "namespace" VECTOR "vector" VOID "void" WHILE "while"
 %token <name> PASS "pass" TECHNIQUE "technique"
 %token INCREMENT "++" DECREMENT "--" AND "&&" OR "||" EQUAL "==" NOT_EQUAL "!=" LESS_EQUAL "<=" GREATER_EQUAL ">="
@@ -120,18 +139,18 @@ static struct hlsl_expression *opaque(struct hlsl_compiler *c, const struct hlsl
 %left '+' '-'
 %left '*' '/' '%'
 
-%type <number> modifiers buffer_word state_blocks
+%type <number> modifiers
 %type <string> strings
-%type <name> name
+%type <name> name optional_name state_name pass_word
 %type <type> simple_type type
 %type <specifier> specifier type_definitions
 %type <expression> postfix unary arithmetic binary assignment expression optional_expression
 %type <expression> case_label sampler_state
-%type <expressions> arguments argument_list initializer_list initializer_items
+%type <expressions> arguments argument_list initializer_list initializer_items state_blocks
 %type <block> declaration statement statements compound for_start simple_statement plain_statement if_head
 %type <dimensions> dimensions
-%type <declarator> declarator plain_declarator initialised_declarator buffer_head function_head
-%type <initializer> initializer
+%type <declarator> declarator plain_declarator initialised_declarator function_head annotation
+%type <initializer> initializer state_value
 %type <reservation> register_word
 %type <attributes> attributes optional_attributes
 %type <fields> fields structure_head bases
@@ -139,6 +158,10 @@ static struct hlsl_expression *opaque(struct hlsl_compiler *c, const struct hlsl
 %type <cases> cases
 %type <declaration> variables variable_head
 %type <members> members
+%type <buffer> buffer_word buffer_kind
+%type <annotations> annotations annotation_list
+%type <annotation_group> annotation_group
+%type <states> state_block states
 
 %%
 
@@ -147,13 +170,13 @@ unit:
     | unit buffer
     | unit global
     | unit technique
+    | unit group
     | unit "namespace" name '{'
         {
             $<namespace>$ = c->namespace;
             c->namespace = hlsl_qualify(c, c->namespace, $3);
         }
       unit '}'                                      { c->namespace = $<namespace>5; }
-    | unit "fxgroup" name annotations '{' modern_techniques '}'
 
 global:
       ';'
@@ -167,27 +190,28 @@ name:
 /* Buffers */
 
 buffer:
-      buffer_word buffer_head annotations '{'
-        {
-            AT(@2);
-            c->buffer = hlsl_new_buffer(c, $2->name->text, $2->reservations);
-            c->buffer->is_texture = $1;
-        }
+      buffer_kind declarator '{'                    { open_buffer(c, $1, $2); }
       globals '}'                                   { c->buffer = c->buffers.items[0]; }
 
 buffer_word:
-      "cbuffer"                                     { $$ = false; }
-    | "tbuffer"                                     { $$ = true; }
-    | IDENTIFIER "cbuffer"
+      "cbuffer"                                     { $$ = HLSL_NEW(c, struct hlsl_buffer, 1); }
+    | "tbuffer"                                     { ($$ = HLSL_NEW(c, struct hlsl_buffer, 1))->is_texture = true; }
+
+/* Only effects give these modifiers a meaning. */
+buffer_kind:
+      buffer_word
+    | IDENTIFIER buffer_word
         {
-            /* Only effects give this modifier a meaning. */
             if (strcmp($1->text, "single"))
                 hlsl_error(c, HLSL_ERROR_MODIFIER, "\"%s\" is not a modifier of buffers.", $1->text);
-            $$ = false;
+            ($$ = $2)->is_single = true;
         }
-
-buffer_head:
-      plain_declarator
+    | modifiers buffer_word
+        {
+            if ($1 != HLSL_SHARED)
+                hlsl_error(c, HLSL_ERROR_MODIFIER, "A buffer may only be \"shared\" or \"single\".");
+            ($$ = $2)->is_shared = true;
+        }
 
 globals:
       %empty
@@ -271,15 +295,21 @@ register_word:
     | name '[' expression ']'                       { $$ = hlsl_register_word(c, $1, $3); }
 
 declarator:
-      plain_declarator annotations
+      plain_declarator annotations                  { ($$ = $1)->annotations = $2; }
 
 initializer:
       %empty                                        { $$ = (struct hlsl_initializer){0}; }
-    | '=' assignment                                { $$ = (struct hlsl_initializer){0}; HLSL_PUSH(c, &$$.items) = $2; }
-    | '=' sampler_state                             { $$ = (struct hlsl_initializer){0}; HLSL_PUSH(c, &$$.items) = $2; }
+    | '=' assignment                                { $$ = (struct hlsl_initializer){.items = list_of(c, $2)}; }
+    | '=' sampler_state                             { $$ = (struct hlsl_initializer){.items = list_of(c, $2)}; }
     | '=' initializer_list                          { $$ = (struct hlsl_initializer){.items = $2, .has_braces = true}; }
-    | state_block                                   { $$ = (struct hlsl_initializer){0}; }
-    | '{' state_blocks '}'                          { $$ = (struct hlsl_initializer){.state_block_count = $2}; }
+    | state_block
+        {
+            $$ = (struct hlsl_initializer){.state_blocks = list_of(c, hlsl_states_literal(c, &$1))};
+        }
+    | '{' state_blocks '}'
+        {
+            $$ = (struct hlsl_initializer){.has_braces = true, .state_blocks = $2};
+        }
 
 initialised_declarator:
       declarator initializer                        { $1->initializer = $2; $$ = $1; }
@@ -448,15 +478,16 @@ postfix:
       LITERAL
     | "true"                                        { $$ = hlsl_literal(c, HLSL_BOOL, 1); }
     | "false"                                       { $$ = hlsl_literal(c, HLSL_BOOL, 0); }
-    | "NULL"                                        { $$ = opaque(c, &hlsl_null_type, NULL); }
-    | strings                                       { $$ = opaque(c, &hlsl_string_type, $1->text); }
+    | "NULL"                                        { $$ = hlsl_wrap(c, &hlsl_null_type, c->undefined); }
+    | "asm"                                         { $$ = hlsl_assembly_literal(c); }
+    | strings                                       { $$ = hlsl_string_literal(c, $1->text); }
     | IDENTIFIER                                    { $$ = DONE(hlsl_identifier(c, $1)); }
     | '(' expression ')'                            { $$ = $2; }
     | IDENTIFIER '(' arguments ')'                  { $$ = DONE(hlsl_call(c, $1, &$3)); }
     | simple_type '(' argument_list ')'             { $$ = DONE(hlsl_construct(c, $1, &$3)); }
-    | "compile" name name '(' arguments ')'         { $$ = opaque(c, &hlsl_null_type, NULL); }
+    | "compile" name name '(' arguments ')'         { $$ = hlsl_shader_literal(c, $2, $3, &$5); }
     | "CompileShader" '(' name ',' name '(' arguments ')' ')'
-                                                    { $$ = opaque(c, &hlsl_null_type, NULL); }
+                                                    { $$ = hlsl_shader_literal(c, $3, $5, &$7); }
     | postfix '[' expression ']'                    { AT(@2); $$ = DONE(hlsl_subscript(c, $1, $3)); }
     | postfix '.' name                              { AT(@3); $$ = DONE(hlsl_member(c, $1, $3)); }
     | postfix '.' name '(' arguments ')'            { AT(@3); $$ = DONE(hlsl_call_method(c, $1, $3, &$5)); }
@@ -523,71 +554,100 @@ optional_expression:
       %empty                                        { $$ = NULL; }
     | expression
 
-/* Effects. A source may hold their annotations, states and techniques; these are checked, then dropped. */
+/* Effects. A source for another profile may hold their annotations, states and techniques, which are dropped. */
 
 annotations:
-      %empty
-    | '<' annotation_list '>'
+      %empty                                        { $$ = (struct hlsl_annotations){0}; }
+    | '<' annotation_list '>'                       { $$ = $2; }
 
 annotation_list:
-      %empty
-    | annotation_list specifier name dimensions '=' state_value ';'
+      %empty                                        { $$ = (struct hlsl_annotations){0}; }
+    | annotation_group ';'                          { $$ = $1.list; }
+
+annotation_group:
+      annotation_list specifier annotation
+        {
+            const struct hlsl_type *type = $2.type;
+
+            if (type->class == HLSL_STRUCT && type->count && type->fields[0].location > @2 && hlsl_is_effect(c))
+                hlsl_error(c, HLSL_ERROR_SYNTAX, "An annotation cannot define a structure.");
+            $$.list = $1;
+            $$.specifier = $2;
+            hlsl_add_annotation(c, &$$.list, &$2, $3);
+        }
+    | annotation_group ',' annotation               { $$ = $1; hlsl_add_annotation(c, &$$.list, &$1.specifier, $3); }
+
+annotation:
+      name dimensions '=' state_value               { ($$ = hlsl_new_declarator(c, $1, $2))->initializer = $4; }
 
 state_value:
-      assignment                                    { (void)$1; }
-    | initializer_list                              { (void)$1; }
-    | sampler_state                                 { (void)$1; }
-    | '<' arithmetic '>'                            { (void)$2; }
+      assignment                                    { $$ = (struct hlsl_initializer){.items = list_of(c, $1)}; }
+    | sampler_state                                 { $$ = (struct hlsl_initializer){.items = list_of(c, $1)}; }
+    | '<' arithmetic '>'                            { $$ = (struct hlsl_initializer){.items = list_of(c, $2)}; }
+    | initializer_list                              { $$ = (struct hlsl_initializer){.items = $1, .has_braces = true}; }
 
 sampler_state:
-      "sampler_state" state_block
-        {
-            if (c->function)
-                hlsl_error(c, HLSL_ERROR_SYNTAX, "\"sampler_state\" may only initialise a global variable.");
-            $$ = opaque(c, hlsl_object_type(c, "sampler", HLSL_SAMPLER, HLSL_SHAPE_NONE), NULL);
-        }
+      "sampler_state" state_block                   { $$ = hlsl_sampler_literal(c, &$2); }
 
 state_blocks:
-      state_block                                   { $$ = 1; }
-    | state_blocks ',' state_block                  { $$ = $1 + 1; }
+      state_block                                   { $$ = list_of(c, hlsl_states_literal(c, &$1)); }
+    | state_blocks ',' state_block
+        {
+            struct hlsl_expression *block = hlsl_states_literal(c, &$3);
+
+            $$ = $1;
+            HLSL_PUSH(c, &$$) = block;
+        }
 
 state_block:
-      '{' '}'
-    | '{' state_start states '}'                    { --c->state_block_depth; }
+      '{' '}'                                       { $$ = (struct hlsl_states){0}; }
+    | '{' states '}'                                { $$ = $2; }
 
-state_start:
-      %empty                                        { ++c->state_block_depth; }
-
+/* The scanner knows a state's named values from its head to its semicolon, so neither rule may read a token ahead. */
 states:
-      state
-    | states state
+      state_head state_value ';'                    { $$ = (struct hlsl_states){0}; hlsl_end_state(c, &$$, &$2.items); }
+    | state_call arguments ')' ';'                  { $$ = (struct hlsl_states){0}; hlsl_end_state_call(c, &$$, &$2); }
+    | states state_head state_value ';'             { $$ = $1; hlsl_end_state(c, &$$, &$3.items); }
+    | states state_call arguments ')' ';'           { $$ = $1; hlsl_end_state_call(c, &$$, &$3); }
 
-state:
-      state_name '=' state_value ';'
-    | state_name '[' LITERAL ']' '=' state_value ';'
-    | IDENTIFIER '(' arguments ')' ';'              { hlsl_check_state_call(c, $1, $3.count); }
+state_head:
+      state_name '='                                { hlsl_begin_state(c, $1, NULL, @2); }
+    | state_name '[' LITERAL ']' '='                { hlsl_begin_state(c, $1, $3, @5); }
+
+state_call:
+      IDENTIFIER '('                                { hlsl_begin_state_call(c, $1); }
 
 state_name:
-      IDENTIFIER                                    { (void)$1; }
-    | TYPE_NAME                                     { (void)$1; }
-    | OBJECT                                        { (void)$1; }
+      IDENTIFIER
+    | TYPE_NAME
+    | OBJECT
+
+group:
+      "fxgroup" name annotations '{'                { hlsl_begin_group(c, $2, &$3); }
+      techniques '}'                                { c->effect.group = NULL; }
+
+techniques:
+      technique
+    | techniques technique
+    | techniques ';'
 
 technique:
-      "technique" technique_body                    { (void)$1; }
-    | "technique10" technique_body
+      technique_head '{' passes '}'
 
-modern_techniques:
-      "technique10" technique_body
-    | modern_techniques "technique10" technique_body
-
-technique_body:
-      optional_name annotations '{' passes '}'
+technique_head:
+      "technique" optional_name annotations         { hlsl_begin_technique(c, $1->keyword->value, $2, &$3); }
 
 optional_name:
-      %empty
-    | name                                          { (void)$1; }
+      %empty                                        { $$ = NULL; }
+    | name
 
+/* Other spellings of "pass" are not reserved. */
 passes:
       %empty
     | passes ';'
-    | passes "pass" optional_name annotations state_block
+    | passes pass_word optional_name annotations state_block
+                                                    { AT(@2); hlsl_add_pass(c, $2, $3, &$4, &$5); }
+
+pass_word:
+      "pass"
+    | IDENTIFIER

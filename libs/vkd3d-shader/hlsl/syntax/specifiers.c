@@ -141,6 +141,7 @@ const struct hlsl_type *hlsl_object_template(struct hlsl_compiler *c, const stru
     if (count)
         type->count = constant_size(c, count, 0, 127);
     type->variant = keyword->variant;
+    type->effect_object = keyword->value;
     return type;
 }
 

@@ -14,7 +14,7 @@ struct hlsl_keyword
     uint16_t token;
     /* For the name of an object type. */
     uint8_t object, shape, variant;
-    /* A modifier, or the variant that a template gives to its argument. */
+    /* A modifier, an enum fx_4_object, or a technique's version of Direct3D. */
     uint32_t value;
 };
 
@@ -134,7 +134,8 @@ struct hlsl_initializer
 {
     struct hlsl_expressions items;
     bool has_braces;
-    uint32_t state_block_count;
+    /* With braces, these are a list. */
+    struct hlsl_expressions state_blocks;
 };
 
 struct hlsl_declarator
@@ -144,6 +145,7 @@ struct hlsl_declarator
     const struct hlsl_dimension *dimensions;
     struct hlsl_semantic semantic;
     struct hlsl_reservation *reservations;
+    struct hlsl_annotations annotations;
     struct hlsl_initializer initializer;
 };
 
@@ -463,6 +465,9 @@ void hlsl_begin_variable(
 void hlsl_end_variable(struct hlsl_compiler *c, struct hlsl_declaration *declaration);
 /* To be called for each variable that an expression names. */
 void hlsl_note_named_variable(struct hlsl_compiler *c, const struct hlsl_variable *variable);
+/* The initializer gives the length of an array that has none. */
+const struct hlsl_type *hlsl_declared_type(struct hlsl_compiler *c, const struct hlsl_type *type,
+        const struct hlsl_declarator *declarator, bool is_uniform);
 /* Returns NULL if there is no initializer. */
 struct hlsl_expression *hlsl_initial_value(
         struct hlsl_compiler *c, const struct hlsl_declarator *declarator, const struct hlsl_type *type);
@@ -489,8 +494,6 @@ struct hlsl_attribute *hlsl_add_attribute(struct hlsl_compiler *c, struct hlsl_a
 const struct hlsl_attribute *hlsl_find_attribute(const struct hlsl_attribute *list, const char *name);
 /* Warns of those that mean nothing where they stand. */
 void hlsl_check_attributes(struct hlsl_compiler *c, const struct hlsl_attribute *list, enum hlsl_attributed place);
-/* Checks a call such as SetBlendState() in a state block. */
-void hlsl_check_state_call(struct hlsl_compiler *c, const struct hlsl_name *name, uint32_t argument_count);
 
 /* functions.c */
 

@@ -4,7 +4,7 @@
 #define PARAMETER_MODIFIERS (HLSL_IN | HLSL_OUT | HLSL_PRIMITIVE)
 #define GLOBAL_MODIFIERS (HLSL_UNIFORM | HLSL_EXTERN | HLSL_SHARED | HLSL_GROUPSHARED)
 
-static const struct hlsl_type *declared_type(struct hlsl_compiler *c, const struct hlsl_type *type,
+const struct hlsl_type *hlsl_declared_type(struct hlsl_compiler *c, const struct hlsl_type *type,
         const struct hlsl_declarator *declarator, bool is_uniform)
 {
     const struct hlsl_expressions *items = &declarator->initializer.items;
@@ -163,7 +163,8 @@ static void check_declaration(struct hlsl_compiler *c, uint32_t modifiers, const
     if (c->function && (type->modifiers & HLSL_CONST) && !(modifiers & HLSL_STATIC)
             && !declarator->initializer.items.count)
         hlsl_error(c, HLSL_ERROR_MISSING_INITIALIZER, "Constant \"%s\" needs an initializer.", name);
-    if (declarator->initializer.state_block_count && declarator->initializer.state_block_count != type->size.components)
+    if (declarator->initializer.has_braces && declarator->initializer.state_blocks.count
+            && declarator->initializer.state_blocks.count != type->size.components)
         hlsl_error(c, HLSL_ERROR_ARGUMENT_COUNT, "\"%s\" needs one state block for each component.", name);
     if ((modifiers & HLSL_STATIC) && type->has_objects && type->size.packed)
         hlsl_error(c, HLSL_ERROR_TYPE, "Static variable \"%s\" cannot hold both numbers and objects.", name);
@@ -210,7 +211,7 @@ static void add_variable(struct hlsl_compiler *c, struct hlsl_declaration *decla
     const struct hlsl_declarator *declarator = declaration->declarator;
     const struct hlsl_name *name = hlsl_qualify(c, c->function ? NULL : c->namespace, declarator->name);
     const struct hlsl_type *type =
-            declared_type(c, declaration->specifier.type, declarator, is_uniform(c, declaration));
+            hlsl_declared_type(c, declaration->specifier.type, declarator, is_uniform(c, declaration));
     struct hlsl_variable *variable;
 
     if (!c->function && name->symbol && name->symbol->awaits_definition)
@@ -291,7 +292,9 @@ void hlsl_end_variable(struct hlsl_compiler *c, struct hlsl_declaration *declara
 
     if (is_uniform(c, declaration))
     {
-        variable->default_values = initial ? hlsl_default_values(c, initial) : NULL;
+        variable->default_values = initial ? hlsl_default_values(c, initial)
+                                           : hlsl_state_block_values(c, &declarator->initializer, variable->type);
+        variable->annotations = &declarator->annotations;
         hlsl_add_uniform(c, variable, c->buffer);
     }
     else if (modifiers & HLSL_GROUPSHARED)
