@@ -192,6 +192,8 @@ static char *choose_formats(struct request *request)
     is_hlsl = source->type == VKD3D_SHADER_SOURCE_HLSL;
     request->source = source;
     request->target = options->target ? options->target : find_target_format(source->default_target);
+    if (is_hlsl && !options->target && options->profile && !strncmp(options->profile, "fx_", 3))
+        request->target = find_target_format("fx");
     /* Views are steps on the way to SPIR-V. */
     if (options->views && !options->target && !options->output)
         request->target = find_target_format("spirv-binary");

@@ -35,6 +35,8 @@ static void check_output(unsigned int source, unsigned int target, struct vkd3d_
         CHECK(out.size > 20 && *(const uint32_t *)out.code == SPIRV_MAGIC);
     else if (target == VKD3D_SHADER_TARGET_DXBC_TPF)
         CHECK(out.size > 32 && !memcmp(out.code, "DXBC", 4));
+    else if (target == VKD3D_SHADER_TARGET_FX)
+        CHECK(out.size > 96 && *(const uint32_t *)out.code == 0xfeff2001);
     else if (CHECK_EQ(strlen(out.code), out.size) && target == VKD3D_SHADER_TARGET_SPIRV_TEXT)
         CHECK_CONTAINS(out.code, "OpEntryPoint Fragment");
     else if (source == VKD3D_SHADER_SOURCE_FX || source == VKD3D_SHADER_SOURCE_TX)
@@ -63,8 +65,7 @@ static struct vkd3d_shader_code example_of(unsigned int source)
 /* Every listed pair of types works, and every other pair is refused. */
 static void test_types(void)
 {
-    const struct vkd3d_shader_hlsl_source_info hlsl = {
-            .type = VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO, .profile = "ps_5_0"};
+    struct vkd3d_shader_hlsl_source_info hlsl = {.type = VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO};
     unsigned int listed = 0;
 
     for (unsigned int source = 0; source <= VKD3D_SHADER_SOURCE_TX + 1; ++source)
@@ -79,6 +80,7 @@ static void test_types(void)
             int result;
 
             info.target_type = target;
+            hlsl.profile = target == VKD3D_SHADER_TARGET_FX ? "fx_5_0" : "ps_5_0";
             result = vkd3d_shader_compile(&info, &out, &messages);
             if (!is_listed(source, target))
             {
@@ -93,8 +95,8 @@ static void test_types(void)
         }
         free_copy(code);
     }
-    /* TPF, DXIL, d3dbc and HLSL to binary, text and d3d-asm; HLSL to TPF; effects and tx to d3d-asm. */
-    CHECK_EQ(listed, 15);
+    /* TPF, DXIL, d3dbc and HLSL to binary, text and d3d-asm; HLSL to TPF and fx; effects and tx to d3d-asm. */
+    CHECK_EQ(listed, 16);
 }
 
 static struct vkd3d_shader_code must_compile(const struct vkd3d_shader_compile_info *info)

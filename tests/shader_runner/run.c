@@ -176,13 +176,8 @@ static void run_shader(struct runner *r, const struct shader_source *source)
         run_reference_shader(r, source, expect_refusal);
         return;
     }
-    if (source->stage == STAGE_EFFECT
-            && (uses_dxc || !library_converts(VKD3D_SHADER_SOURCE_HLSL, VKD3D_SHADER_TARGET_FX)))
-    {
-        if (!uses_dxc)
-            skip(r, "The library does not compile effects.");
+    if (source->stage == STAGE_EFFECT && uses_dxc)
         return;
-    }
 
     if (r->environment.model < MODEL_TPF && !takes_old_shader(r, source))
     {
