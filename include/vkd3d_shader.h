@@ -221,7 +221,7 @@ enum vkd3d_shader_compile_option_buffer_uav
 /** The image format declared for a typed UAV that the shader reads. */
 enum vkd3d_shader_compile_option_typed_uav
 {
-    /** One 32-bit channel of the shader's type. The default. */
+    /** One 32-bit channel of the shader's type. The default, unless the shader needs another format. */
     VKD3D_SHADER_COMPILE_OPTION_TYPED_UAV_READ_FORMAT_R32 = 0,
     /** None; the device needs shaderStorageImageReadWithoutFormat. */
     VKD3D_SHADER_COMPILE_OPTION_TYPED_UAV_READ_FORMAT_UNKNOWN = 1,

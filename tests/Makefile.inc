@@ -15,7 +15,8 @@ EXTRA_DIST += %D%/spirv-text/round_trip.py %D%/spirv-text/forms.spvasm
 EXTRA_DIST += %D%/compiler/files.py %D%/compiler/hlsl.py %D%/compiler/options.py %D%/compiler/quirks.py
 EXTRA_DIST += %D%/corpus/README.md %D%/corpus/execute.c %D%/corpus/forms.py %D%/corpus/validate.py
 EXTRA_DIST += %D%/corpus/features %D%/corpus/game %D%/corpus/graphs %D%/corpus/programs %D%/corpus/shapes
-TESTS += %D%/corpus/forms.py
+EXTRA_DIST += %D%/defaults/forms.py %D%/defaults/shaders
+TESTS += %D%/corpus/forms.py %D%/defaults/forms.py
 TESTS += %D%/compiler/files.py %D%/compiler/hlsl.py %D%/compiler/options.py %D%/compiler/quirks.py %D%/corpus/validate.py
 
 if HAVE_VULKAN

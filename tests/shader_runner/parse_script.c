@@ -53,6 +53,7 @@ static void parse_requirement(struct parser *p, struct requirements *r)
             {"backcompat", OPTION_BACKCOMPAT},
             {"unbounded-descriptor-arrays", OPTION_UNBOUNDED_ARRAYS},
             {"storage-buffers", OPTION_STORAGE_BUFFERS},
+            {"no-derivative-groups", OPTION_NO_DERIVATIVE_GROUPS},
             {0},
     };
     static const struct keyword quirks[] = {

@@ -135,6 +135,7 @@ enum compile_option
     OPTION_BACKCOMPAT = 0x4,
     OPTION_UNBOUNDED_ARRAYS = 0x8,
     OPTION_STORAGE_BUFFERS = 0x10,
+    OPTION_NO_DERIVATIVE_GROUPS = 0x20,
 };
 
 struct skip_rule

@@ -189,7 +189,7 @@ static struct vkd3d_shader_spirv_target_info make_target(const struct runner *r,
     };
 }
 
-static struct vkd3d_shader_ext_target_info make_ext_target(const struct vulkan_device *device, const void *next)
+static struct vkd3d_shader_ext_target_info make_ext_target(const struct runner *r, const void *next)
 {
     static const uint32_t extensions[VULKAN_CAPABILITY_COUNT] = {
             [VULKAN_COMPUTE_DERIVATIVES] = VKD3D_SHADER_EXT_KHR_COMPUTE_SHADER_DERIVATIVES,
@@ -205,8 +205,10 @@ static struct vkd3d_shader_ext_target_info make_ext_target(const struct vulkan_d
             .type = VKD3D_SHADER_STRUCTURE_TYPE_EXT_TARGET_INFO, .next = next, .vulkan_minor_version = 3};
 
     for (enum vulkan_capability i = 0; i < VULKAN_CAPABILITY_COUNT; ++i)
-        info.extensions |= device->capabilities[i] ? extensions[i] : 0;
-    if (device->float_controls.shaderSignedZeroInfNanPreserveFloat32)
+        info.extensions |= r->device->capabilities[i] ? extensions[i] : 0;
+    if (r->requirements->options & OPTION_NO_DERIVATIVE_GROUPS)
+        info.extensions &= ~(uint32_t)VKD3D_SHADER_EXT_KHR_COMPUTE_SHADER_DERIVATIVES;
+    if (r->device->float_controls.shaderSignedZeroInfNanPreserveFloat32)
         info.extensions |= VKD3D_SHADER_EXT_KHR_FLOAT_CONTROLS;
     return info;
 }
@@ -242,7 +244,7 @@ static bool translate_bytecode(
     const struct vkd3d_shader_d3dbc_source_info textures = describe_textures(r, &entry_point);
     struct vkd3d_shader_parameter_info parameters = make_parameters(r, assembly);
     const struct vkd3d_shader_spirv_target_info target = make_target(r, &parameters);
-    const struct vkd3d_shader_ext_target_info ext_target = make_ext_target(r->device, &target);
+    const struct vkd3d_shader_ext_target_info ext_target = make_ext_target(r, &target);
     const struct vkd3d_shader_ext_quirk_info quirks = {VKD3D_SHADER_STRUCTURE_TYPE_EXT_QUIRK_INFO,
             r->settings->plain_target ? (const void *)&target : &ext_target, r->requirements->quirks,
             r->requirements->max_tess_factor};

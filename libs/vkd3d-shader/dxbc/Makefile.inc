@@ -12,6 +12,8 @@ library_sources += \
 	%D%/d3dbc_signature.h \
 	%D%/fx_format.h \
 	%D%/fx_states.c \
+	%D%/local_root_signature.c \
+	%D%/local_root_signature.h \
 	%D%/root_signature.c \
 	%D%/root_signature.h \
 	%D%/runtime_data.c \

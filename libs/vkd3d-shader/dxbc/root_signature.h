@@ -12,6 +12,7 @@ enum root_signature_message
     ROOT_SIGNATURE_ERROR_MIXED_TABLE,
     ROOT_SIGNATURE_ERROR_BAD_OFFSET,
     ROOT_SIGNATURE_ERROR_MISSING,
+    ROOT_SIGNATURE_ERROR_AMBIGUOUS,
 };
 
 #define fail_root_signature(context, ...) context_fail(context, VKD3D_ERROR_INVALID_ARGUMENT, __VA_ARGS__)

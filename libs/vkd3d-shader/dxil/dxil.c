@@ -93,6 +93,11 @@ struct dxil_reader *dxil_open(struct shader_context *context, const void *sectio
     return r;
 }
 
+void dxil_read_constants_as_floats(struct dxil_reader *r)
+{
+    r->constants_are_floats = true;
+}
+
 struct vsir_program *dxil_translate(struct dxil_reader *r, const char *name)
 {
     dxil_read_entry_point(r, name);

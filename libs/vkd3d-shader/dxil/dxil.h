@@ -23,6 +23,8 @@ struct dxil_reader *dxil_open(struct shader_context *context, const void *sectio
 struct dxil_entries dxil_list_entries(struct dxil_reader *r);
 /* The index of the first entry with that plain or mangled name, or their count. */
 uint32_t dxil_find_entry(struct dxil_entries entries, const char *name);
+/* A minimum-precision float in a constant buffer is then a whole float, rather than a half in a word of its own. */
+void dxil_read_constants_as_floats(struct dxil_reader *r);
 /* Uses the reader up. Without a name, it takes the first entry point. */
 struct vsir_program *dxil_translate(struct dxil_reader *r, const char *name);
 

@@ -51,7 +51,7 @@ struct dxil_reader
 
     /* NULL for a hull shader that passes its control points through. */
     struct dxil_function *entry, *patch_constant_function;
-    bool waves_include_helpers, shares_floats_as_integers;
+    bool waves_include_helpers, constants_are_floats, shares_floats_as_integers;
 
     struct hash_table resource_indices;
     VECTOR(struct dxil_handle_cache) handles;

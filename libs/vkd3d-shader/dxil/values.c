@@ -166,6 +166,8 @@ static vsir_id constant_from_word(struct dxil_reader *r, vsir_id word, vsir_type
 {
     if (LIKELY(vsir_type_bits(type) == 32))
         return word;
+    if (type == VSIR_F16 && r->constants_are_floats)
+        return dxil_resize(r, vsir_build_bitcast(&r->b, VSIR_F32, word), type, false);
     return vsir_build_bitcast(&r->b, type, dxil_resize(r, word, VSIR_U16, false));
 }
 

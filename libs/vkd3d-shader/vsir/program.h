@@ -266,6 +266,8 @@ struct vsir_program
     /* In declaration order, which decides default bindings. */
     VECTOR(struct vsir_resource) resources;
     VECTOR(struct vsir_variable) variables;
+    /* For an interface whose caller does not describe it: the bytes of the one that the library gives the shader. */
+    struct vkd3d_shader_code local_root_signature;
     /* Set by vsir_find_usage(): VSIR_SYSVAL_BIT() of each that is loaded. */
     uint64_t used_sysvals;
 

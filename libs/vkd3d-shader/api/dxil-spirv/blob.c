@@ -44,6 +44,8 @@ struct vsir_program *workspace_read(struct workspace *workspace, dxil_spv_parsed
         return tpf_read(&workspace->context, &blob->container, false);
     if (!workspace->reader)
         workspace->reader = dxil_open(&workspace->context, dxil->code, dxil->size);
+    /* That is what games get from dxil-spirv. */
+    dxil_read_constants_as_floats(workspace->reader);
     return dxil_translate(workspace->reader, name);
 }
 

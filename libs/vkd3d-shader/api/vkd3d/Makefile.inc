@@ -15,6 +15,8 @@ vkd3d_sources += \
 	%D%/root_signature.c \
 	%D%/scan.c \
 	%D%/scan.h \
+	%D%/shader_record.c \
+	%D%/shader_record.h \
 	%D%/signature.c \
 	%D%/signature.h \
 	%D%/target.c \

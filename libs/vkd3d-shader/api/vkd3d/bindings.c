@@ -1,5 +1,6 @@
 /* Resolves each resource that the shader uses to a record of the layout: by the caller's tables, or by default. */
 #include "api/vkd3d/binding_tables.h"
+#include "api/vkd3d/shader_record.h"
 #include "api/vkd3d/translate.h"
 #include "base/request.h"
 #include "vkd3d_shader_ext.h"
@@ -17,6 +18,7 @@ struct binder
     /* NULL if not given. */
     const struct vkd3d_shader_descriptor_offset_info *offsets;
     const struct vkd3d_shader_ext_heap_info *heaps;
+    const struct shader_record *shader_record;
     bool uav_storage_buffers, raw_storage_buffers;
 
     /* Otherwise the resources take the bindings of set 0 in turn. */
@@ -301,6 +303,36 @@ static void bind_combined_samplers(struct binder *binder)
     }
 }
 
+/* A table's resources are entries of the heaps. */
+static struct binding from_heap(
+        const struct binder *binder, struct binding binding, enum vkd3d_shader_ext_heap heap, enum vsir_descriptor type)
+{
+    const struct binding array = place_in_heap(binder, heap);
+
+    binding.descriptor = type;
+    binding.set = array.set;
+    binding.binding = array.binding;
+    binding.length = array.length;
+    return binding;
+}
+
+/* Gives 0 if the resource is not in the local root signature. */
+static uint32_t bind_locally(const struct binder *binder, const struct vsir_resource *resource)
+{
+    const enum vsir_descriptor descriptor = choose_descriptor(binder, resource);
+    struct binding binding;
+
+    if (!place_in_shader_record(binder->shader_record, binder->program, resource, &binding))
+        return 0;
+    if (binding.place != BINDING_DESCRIPTOR)
+        return add_record(binder, binding);
+    if (resource->flags & VSIR_RESOURCE_COUNTER)
+        binding.counter = add_record(binder,
+                from_heap(binder, binding, VKD3D_SHADER_EXT_HEAP_UAV_COUNTER, choose_counter_descriptor(binder)));
+    return add_record(binder,
+            from_heap(binder, binding, (enum vkd3d_shader_ext_heap)(descriptor - VSIR_DESCRIPTOR_SAMPLER), descriptor));
+}
+
 static void bind_resource(struct binder *binder, uint32_t index)
 {
     struct vsir_resource *resource = &binder->program->resources.items[index];
@@ -308,7 +340,9 @@ static void bind_resource(struct binder *binder, uint32_t index)
     const bool is_combined_away =
             binder->is_alone && !binder->is_alone[index] && resource->kind != VSIR_RESOURCE_ACCELERATION_STRUCTURE;
 
-    if ((resource->flags & VSIR_RESOURCE_USED) && !is_combined_away)
+    if ((resource->flags & VSIR_RESOURCE_USED) && binder->shader_record)
+        resource->record = bind_locally(binder, resource);
+    if ((resource->flags & VSIR_RESOURCE_USED) && !is_combined_away && !resource->record)
         resource->record = pushed ? bind_pushed(binder, pushed) : bind_descriptor(binder, resource);
     if (!pushed && !(resource->flags & VSIR_RESOURCE_HEAP))
         binder->next_default += resource->flags & VSIR_RESOURCE_COUNTER ? 2 : 1;
@@ -325,11 +359,15 @@ void describe_bindings(struct description *d)
             .tables = {info ? info : &no_tables, d->program->stage},
             .offsets = find_chained(d->info->next, VKD3D_SHADER_STRUCTURE_TYPE_DESCRIPTOR_OFFSET_INFO),
             .heaps = find_chained(d->info->next, VKD3D_SHADER_STRUCTURE_TYPE_EXT_HEAP_INFO),
+            .shader_record = read_shader_record(d->program, &d->layout),
             .uav_storage_buffers = compile_option(d->info, VKD3D_SHADER_COMPILE_OPTION_BUFFER_UAV, 0)
                     == VKD3D_SHADER_COMPILE_OPTION_BUFFER_UAV_STORAGE_BUFFER,
             .raw_storage_buffers = compile_option(d->info, VKD3D_SHADER_COMPILE_OPTION_EXT_RAW_STORAGE_BUFFERS, 0),
             .has_tables = info && (info->binding_count || info->combined_sampler_count)};
 
+    /* Vulkan's ray tracing requires these. */
+    if (binder.shader_record)
+        d->target.extensions |= TARGET_BIT(TARGET_BUFFER_ADDRESS) | TARGET_BIT(TARGET_DESCRIPTOR_INDEXING);
     if (binder.has_tables)
         split_ranges(&binder);
     vsir_find_usage(d->program);

@@ -8,6 +8,8 @@
 #include "api/vkd3d/scan.h"
 #include "api/vkd3d/translate.h"
 #include "d3d-asm/d3d_asm.h"
+#include "dxbc/local_root_signature.h"
+#include "dxbc/runtime_data.h"
 #include "dxil/dxil.h"
 #include "hlsl/hlsl.h"
 #include "hlsl/preprocessor/preprocess.h"
@@ -48,18 +50,30 @@ struct job
     struct vkd3d_shader_code out;
 };
 
-static struct vsir_program *read_dxil(
-        struct dxil_reader *reader, const struct vkd3d_shader_ext_entry_point_info *choice)
+static struct vsir_program *read_dxil(struct dxil_reader *reader, const struct job *job)
 {
-    const struct dxil_entries entries = choice && choice->report ? dxil_list_entries(reader) : (struct dxil_entries){0};
+    const struct vkd3d_shader_ext_entry_point_info *choice =
+            find_chained(job->info->next, VKD3D_SHADER_STRUCTURE_TYPE_EXT_ENTRY_POINT_INFO);
+    const bool reports = choice && choice->report, is_library = dxbc_find_section(&job->container, DXBC_TAG_RDAT);
+    const struct dxil_entries entries = reports || is_library ? dxil_list_entries(reader) : (struct dxil_entries){0};
+    const char *name = choice ? choice->name : NULL;
+    struct vsir_program *program;
 
-    for (uint32_t i = 0; i < entries.count; ++i)
+    for (uint32_t i = 0; reports && i < entries.count; ++i)
     {
         const struct dxil_entry *entry = &entries.items[i];
 
         choice->report(choice->context, entry->name, entry->is_node ? "node" : vsir_stage_name(entry->stage));
     }
-    return dxil_translate(reader, choice ? choice->name : NULL);
+    program = dxil_translate(reader, name);
+    if (is_library && vsir_stage_is(program, RAY_STAGES))
+    {
+        const struct dxil_entry *entry = &entries.items[name ? dxil_find_entry(entries, name) : 0];
+
+        program->local_root_signature =
+                dxbc_find_local_root_signature(program->context, &job->container, entry->name, entry->mangled_name);
+    }
+    return program;
 }
 
 /* The section decides, not the caller's source type: libvkd3d 1.2 calls every container TPF. */
@@ -68,8 +82,7 @@ static struct vsir_program *read_container(struct shader_context *context, const
     const struct vkd3d_shader_code *dxil = dxbc_find_section(&job->container, DXBC_TAG_DXIL);
 
     if (dxil)
-        return read_dxil(dxil_open(context, dxil->code, dxil->size),
-                find_chained(job->info->next, VKD3D_SHADER_STRUCTURE_TYPE_EXT_ENTRY_POINT_INFO));
+        return read_dxil(dxil_open(context, dxil->code, dxil->size), job);
     if (dxbc_find_tpf(&job->container))
         return tpf_read(context, &job->container, overrides_allow_refactoring(job->info));
     context_fail(context, VKD3D_ERROR_INVALID_ARGUMENT, DXBC_ERROR_NO_SHADER,

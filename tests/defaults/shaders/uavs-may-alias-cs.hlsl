@@ -1,0 +1,9 @@
+// dxc: -T cs_6_7 -res-may-alias
+RWStructuredBuffer<uint> reader : register(u0), writer : register(u1);
+
+[numthreads(1, 1, 1)]
+void main()
+{
+    writer[0] = reader[0] + 4;
+    writer[1] = reader[0];
+}
