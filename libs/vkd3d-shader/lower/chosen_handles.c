@@ -46,6 +46,7 @@ static bool prepare(struct vsir_job *job)
 static bool have_same_type(const struct vsir_resource *a, const struct vsir_resource *b)
 {
     return a->descriptor_type == b->descriptor_type && a->kind == b->kind
+            && !((a->flags ^ b->flags) & VSIR_RESOURCE_FEEDBACK)
             && vsir_data_scalar(a->data_type) == vsir_data_scalar(b->data_type)
             && (a->kind != VSIR_RESOURCE_STRUCTURED_BUFFER || a->size == b->size);
 }
@@ -219,4 +220,5 @@ const struct vsir_pass lower_chosen_handles = {.name = "chosen-handles",
         .ops = VSIR_OPS(VSIR_OP_CBUFFER_LOAD, VSIR_OP_BUFFER_LOAD, VSIR_OP_BUFFER_STORE, VSIR_OP_BUFFER_ATOMIC,
                 VSIR_OP_BUFFER_SIZE, VSIR_OP_COUNTER_ADD, VSIR_OP_IMAGE_ATOMIC, VSIR_OP_IMAGE_LOAD, VSIR_OP_IMAGE_STORE,
                 VSIR_OP_SAMPLE, VSIR_OP_GATHER, VSIR_OP_QUERY_LOD, VSIR_OP_IMAGE_SIZE, VSIR_OP_IMAGE_LEVELS,
-                VSIR_OP_IMAGE_SAMPLES, VSIR_OP_RESIDENCY, VSIR_OP_TRACE_RAY, VSIR_OP_QUERY_START)};
+                VSIR_OP_IMAGE_SAMPLES, VSIR_OP_RESIDENCY, VSIR_OP_TRACE_RAY, VSIR_OP_QUERY_START,
+                VSIR_OP_WRITE_FEEDBACK)};
