@@ -22,6 +22,7 @@ extern "C" {
 #define VKD3D_SHADER_STRUCTURE_TYPE_EXT_INSPECT_INFO ((enum vkd3d_shader_structure_type)0x45580003)
 #define VKD3D_SHADER_STRUCTURE_TYPE_EXT_MESH_INFO ((enum vkd3d_shader_structure_type)0x45580004)
 #define VKD3D_SHADER_STRUCTURE_TYPE_EXT_QUIRK_INFO ((enum vkd3d_shader_structure_type)0x45580010)
+#define VKD3D_SHADER_STRUCTURE_TYPE_EXT_NVAPI_INFO ((enum vkd3d_shader_structure_type)0x45580011)
 
 /** If non-zero, raw and structured buffers, SRVs and UAVs alike, and UAV counters are storage buffers. */
 #define VKD3D_SHADER_COMPILE_OPTION_EXT_RAW_STORAGE_BUFFERS ((enum vkd3d_shader_compile_option_name)0x45580000)
@@ -191,6 +192,19 @@ struct vkd3d_shader_ext_quirk_info
     uint32_t quirks;
     /** A limit on tessellation factors below the shader's own, or 0. */
     unsigned int max_tess_factor;
+};
+
+/**
+ * Names the UAV through which shaders spell NVAPI's intrinsics, as a game does with
+ * NvAPI_D3D12_SetNvShaderExtnSlotSpace(). It then needs no binding. Without this structure it is a UAV like any other.
+ */
+struct vkd3d_shader_ext_nvapi_info
+{
+    enum vkd3d_shader_structure_type type;
+    const void *next;
+
+    unsigned int register_space;
+    unsigned int register_index;
 };
 
 /** Shows the steps of a translation to SPIR-V. The views are for people, and their form may change. */

@@ -129,6 +129,7 @@ enum long_option
     OPTION_LIST_ENTRY_POINTS,
     OPTION_MATRIX_ORDER,
     OPTION_MAX_TESS_FACTOR,
+    OPTION_NVAPI,
     OPTION_ORIGIN,
     OPTION_QUIRK,
     OPTION_RAW_STORAGE_BUFFERS,
@@ -179,6 +180,7 @@ static const struct option_spec
         {0, NULL, NULL, "Workarounds for games", NULL},
         {OPTION_QUIRK, "quirk", "LIST", "Switch these on (default: none).", quirk_names},
         {OPTION_MAX_TESS_FACTOR, "max-tess-factor", "N", "Limit tessellation factors.", NULL},
+        {OPTION_NVAPI, "nvapi", "SPACE:REGISTER", "The UAV that spells NVAPI's intrinsics.", NULL},
 
         {0, NULL, NULL, "HLSL", NULL},
         {'p', "profile", "NAME", "Stage and shader model, such as ps_5_0.", NULL},
@@ -405,6 +407,16 @@ static void set_max_tess_factor(struct options *options, const char *text)
         die("--max-tess-factor takes a number from 1 up, and not '%s'.", text);
 }
 
+static void set_nvapi(struct options *options, const char *text)
+{
+    const char *numbers = text;
+
+    if (!parse_number(&numbers, ':', &options->nvapi.register_space)
+            || !parse_number(&numbers, 0, &options->nvapi.register_index))
+        die("--nvapi takes SPACE:REGISTER, such as 0:7, and not '%s'.", text);
+    options->nvapi.type = VKD3D_SHADER_STRUCTURE_TYPE_EXT_NVAPI_INFO;
+}
+
 /* --formatting is applied twice: its default depends on the output, which may be named later. */
 struct formatting_changes
 {
@@ -459,6 +471,9 @@ static void apply_option(struct options *options, struct formatting_changes *for
             break;
         case OPTION_MAX_TESS_FACTOR:
             set_max_tess_factor(options, text);
+            break;
+        case OPTION_NVAPI:
+            set_nvapi(options, text);
             break;
         case OPTION_HEAP:
             add_heap(options, spec, text);

@@ -47,6 +47,8 @@ struct options
     struct vkd3d_shader_scan_signature_info mesh_signatures;
     uint32_t quirks;
     unsigned int max_tess_factor;
+    /* Its type is 0 if not given. */
+    struct vkd3d_shader_ext_nvapi_info nvapi;
 
     struct vkd3d_shader_macro *macros;
     unsigned int macro_count;

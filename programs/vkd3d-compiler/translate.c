@@ -111,6 +111,7 @@ static int chain_and_call(const struct request *request)
             .quirks = options->quirks,
             .max_tess_factor = options->max_tess_factor,
     };
+    struct vkd3d_shader_ext_nvapi_info nvapi = options->nvapi;
     struct vkd3d_shader_ext_entry_point_info entry_point = {
             .type = VKD3D_SHADER_STRUCTURE_TYPE_EXT_ENTRY_POINT_INFO,
             .name = options->entry_point,
@@ -150,6 +151,8 @@ static int chain_and_call(const struct request *request)
     }
     LINK(info, spirv);
     LINK(info, quirks);
+    if (nvapi.type)
+        LINK(info, nvapi);
     LINK(info, device);
     if (options->heap_count)
         LINK(info, heaps);

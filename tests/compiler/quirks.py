@@ -37,12 +37,46 @@ def test_all_at_once():
         check_valid(shader.name, output_of(COMPILER, "--quirk=all", shader))
 
 
+def translate_compute(declarations, body, *flags):
+    source = f"{declarations} RWBuffer<uint> u : register(u1); [numthreads(1, 1, 1)] void main() {{ {body} }}"
+    bytecode = output_of(COMPILER, "-x", "hlsl", "-p", "cs_5_1", stdin=source.encode())
+    return run(COMPILER, "-b", "spirv-text", *flags, stdin=bytecode)
+
+
+def check_refused(done, cause):
+    check(done.returncode == 1 and cause in done.errors, f"expected {cause}: {done.errors}")
+
+
+def test_ags():
+    magic = "RWByteAddressBuffer magic : register(u0, space2147420894);"
+    call = "uint x; magic.InterlockedCompareExchange({}, 0, 0, x); u[0] = x;"
+    check_equal(translate_compute(magic, call.format("0x50000003")).text.count("DescriptorSet"), 1)
+    check_refused(translate_compute(magic, call.format("0x50000028")), "WaveMatrix")
+    check_refused(translate_compute(magic, call.format("0x5000001f")), "ShaderClock")
+    # No magic code, no constant, a first phase alone, a last phase alone.
+    for address in ("3", "u[1]", "0x50000118", "0x52000118"):
+        check_refused(translate_compute(magic, call.format(address)), "AGS")
+    check_refused(translate_compute(magic, "u[0] = magic.Load(0);"), "AGS")
+
+
+def test_nvapi():
+    magic = "struct record { uint opcode; uint rest[63]; }; RWStructuredBuffer<record> magic : register(u7, space2);"
+    call = "uint i = magic.IncrementCounter(); magic[i].opcode = {}; u[0] = magic.IncrementCounter();"
+    check("Atomic" in translate_compute(magic, call.format(8)).text)
+    check_equal(translate_compute(magic, call.format(8), "--nvapi=2:7").text.count("DescriptorSet"), 1)
+    check_refused(translate_compute(magic, call.format(28), "--nvapi=2:7"), "NvFootprint")
+    # A shuffle without arguments, and no constant.
+    for opcode in ("1", "u[1]"):
+        check_refused(translate_compute(magic, call.format(opcode), "--nvapi=2:7"), "NVAPI")
+    check_refused(translate_compute(magic, "u[0] = magic[0].opcode;", "--nvapi=2:7"), "NVAPI")
+
+
 def test_unknown_name():
     done = run(COMPILER, "--quirk=luck")
     check_equal(done.returncode, 1)
     check("luck" in done.errors and "finite-rsq" in done.errors, done.errors)
 
 
-for test in (test_shading_rate, test_loops, test_precision, test_all_at_once, test_unknown_name):
+for test in (test_shading_rate, test_loops, test_precision, test_all_at_once, test_ags, test_nvapi, test_unknown_name):
     test()
 finish()

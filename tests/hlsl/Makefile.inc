@@ -1,5 +1,6 @@
 shader_tests = \
 	%D%/add-with-carry.shader_test \
+	%D%/ags.shader_test \
 	%D%/aliased-uavs.shader_test \
 	%D%/arrays-out-of-range.shader_test \
 	%D%/atomics-64-bit.shader_test \
@@ -124,6 +125,7 @@ shader_tests = \
 	%D%/minimum-precision.shader_test \
 	%D%/msad.shader_test \
 	%D%/nan-inf-zero.shader_test \
+	%D%/nvapi.shader_test \
 	%D%/offset-high-bits.shader_test \
 	%D%/pack-unpack.shader_test \
 	%D%/packed-dot.shader_test \

@@ -106,6 +106,10 @@ static void parse_requirement(struct parser *p, struct requirements *r)
     {
         r->max_tess_factor = expect_uint(p, 1, 64);
     }
+    else if (take(p, "nvapi-space"))
+    {
+        r->nvapi_space = expect_uint(p, 1, UINT16_MAX);
+    }
     else if (take(p, "dxc:"))
     {
         while (!at_end(p))

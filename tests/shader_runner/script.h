@@ -149,6 +149,8 @@ struct requirements
     uint32_t options;
     uint32_t wave_lanes;
     uint32_t quirks, max_tess_factor;
+    /* The space whose u0 spells NVAPI's intrinsics, or 0. */
+    uint32_t nvapi_space;
     bool capabilities[VULKAN_CAPABILITY_COUNT];
     VECTOR(const struct format *) uav_load_formats;
     VECTOR(struct skip_rule) skips;

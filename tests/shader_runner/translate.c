@@ -245,8 +245,11 @@ static bool translate_bytecode(
     struct vkd3d_shader_parameter_info parameters = make_parameters(r, assembly);
     const struct vkd3d_shader_spirv_target_info target = make_target(r, &parameters);
     const struct vkd3d_shader_ext_target_info ext_target = make_ext_target(r, &target);
+    const void *device = r->settings->plain_target ? (const void *)&target : &ext_target;
+    const struct vkd3d_shader_ext_nvapi_info nvapi = {
+            VKD3D_SHADER_STRUCTURE_TYPE_EXT_NVAPI_INFO, device, r->requirements->nvapi_space, 0};
     const struct vkd3d_shader_ext_quirk_info quirks = {VKD3D_SHADER_STRUCTURE_TYPE_EXT_QUIRK_INFO,
-            r->settings->plain_target ? (const void *)&target : &ext_target, r->requirements->quirks,
+            r->requirements->nvapi_space ? &nvapi : device, r->requirements->quirks,
             r->requirements->max_tess_factor};
     struct vkd3d_shader_compile_info info = describe_source(shader, &quirks);
     struct vkd3d_shader_varying_map_info varyings;

@@ -1,4 +1,5 @@
 library_sources += \
+	%D%/ags.c \
 	%D%/alias_uavs.c \
 	%D%/all_non_uniform.c \
 	%D%/all_precise.c \
@@ -53,6 +54,7 @@ library_sources += \
 	%D%/limit_vertices.c \
 	%D%/lower.h \
 	%D%/mark_non_uniform.c \
+	%D%/nvapi.c \
 	%D%/pack_built_ins.c \
 	%D%/parameters.c \
 	%D%/pixel_position.c \
@@ -68,6 +70,8 @@ library_sources += \
 	%D%/system_values.c \
 	%D%/texel_offsets.c \
 	%D%/typed_buffers.c \
+	%D%/vendor.c \
+	%D%/vendor.h \
 	%D%/view_instancing.c \
 	%D%/views.c \
 	%D%/wave_barriers.c \

@@ -55,6 +55,11 @@ extern const struct vsir_pass lower_constant_buffers;
 extern const struct vsir_pass lower_typed_buffers;
 extern const struct vsir_pass lower_raw_buffers;
 
+/* Vendors' intrinsics. NVAPI has no fixed register, so the interface names its UAV before any pass runs. */
+extern const struct vsir_pass lower_ags;
+extern const struct vsir_pass lower_nvapi;
+void lower_name_nvapi_uav(struct vsir_program *program, uint32_t space, uint32_t number);
+
 /* Quirks. */
 extern const struct vsir_pass lower_all_precise;
 extern const struct vsir_pass lower_fuse_mad;

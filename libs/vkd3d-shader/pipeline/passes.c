@@ -7,6 +7,8 @@
 const struct pipeline_row pipeline_rows[] = {
         {&lower_texel_offsets, PIPELINE_PREPARE, false},
         {&lower_chosen_handles, PIPELINE_PREPARE, false},
+        {&lower_ags, PIPELINE_PREPARE, false},
+        {&lower_nvapi, PIPELINE_PREPARE, false},
         {&vsir_dead_code_pass, PIPELINE_PREPARE, false},
 
         /* Quirks come first, since they change what the shader means. */

@@ -58,6 +58,9 @@ static void need_builtin(struct spirv_writer *w, SpvBuiltIn builtin)
         case SpvBuiltInBaseInstance:
             need_extension(m, TARGET_DRAW_PARAMETERS, SpvCapabilityDrawParameters, "vertex or instance IDs");
             break;
+        case SpvBuiltInDrawIndex:
+            need_extension(m, TARGET_DRAW_PARAMETERS, SpvCapabilityDrawParameters, "the index of a draw");
+            break;
         case SpvBuiltInViewIndex:
             need_extension(m, TARGET_MULTIVIEW, SpvCapabilityMultiView, "SV_ViewID");
             break;
@@ -157,6 +160,8 @@ uint32_t spirv_load_sysval(struct spirv_writer *w, enum vsir_sysval sysval, vsir
             [VSIR_SYSVAL_VIEW_ID] = {SpvBuiltInViewIndex, GRAPHICS_STAGES},
             [VSIR_SYSVAL_START_VERTEX] = {SpvBuiltInBaseVertex, STAGE_BIT(VERTEX)},
             [VSIR_SYSVAL_START_INSTANCE] = {SpvBuiltInBaseInstance, STAGE_BIT(VERTEX)},
+            [VSIR_SYSVAL_DRAW_INDEX] = {SpvBuiltInDrawIndex,
+                    STAGE_BIT(VERTEX) | STAGE_BIT(MESH) | STAGE_BIT(AMPLIFICATION)},
             [VSIR_SYSVAL_LANE_INDEX] = {SpvBuiltInSubgroupLocalInvocationId, UINT16_MAX},
             [VSIR_SYSVAL_LANE_COUNT] = {SpvBuiltInSubgroupSize, UINT16_MAX},
             [VSIR_SYSVAL_LAUNCH_ID] = {SpvBuiltInLaunchIdKHR, RAY_STAGES},

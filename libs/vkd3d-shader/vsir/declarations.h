@@ -89,7 +89,8 @@ enum vsir_stage
     SYSVAL(VERTEX_INDEX, "vertex_index", VSIR_U32) \
     SYSVAL(INSTANCE_INDEX, "instance_index", VSIR_U32) \
     SYSVAL(POINT_COORDINATE, "point_coordinate", VSIR_VECTOR(VSIR_F32, 2)) \
-    SYSVAL(POINT_SIZE, "point_size", VSIR_VOID)
+    SYSVAL(POINT_SIZE, "point_size", VSIR_VOID) \
+    SYSVAL(DRAW_INDEX, "draw_index", VSIR_U32)
 
 enum vsir_sysval
 {
@@ -247,6 +248,9 @@ enum vsir_resource_flag
     VSIR_RESOURCE_CHOSEN = 0x80,
     /* A map of sampler feedback, which is otherwise a 2D UAV of 64-bit integers. */
     VSIR_RESOURCE_FEEDBACK = 0x20,
+
+    /* Set by the interface: the UAV that spells NVIDIA's intrinsics. */
+    VSIR_RESOURCE_OF_NVAPI = 0x1000000,
 
     /* Set by vsir_find_usage(). An atomic counts as neither reading nor writing. */
     VSIR_RESOURCE_USED = 0x100,

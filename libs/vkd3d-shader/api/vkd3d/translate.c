@@ -1,14 +1,19 @@
 #include "api/vkd3d/translate.h"
 #include "api/vkd3d/debug.h"
 #include "base/request.h"
+#include "lower/lower.h"
 #include "pipeline/pipeline.h"
 #include "spirv/spirv.h"
 
 const struct target *run_passes(struct vsir_program *program, const struct vkd3d_shader_compile_info *info)
 {
     struct description *description = ARENA_NEW(program->arena, struct description, 1);
+    const struct vkd3d_shader_ext_nvapi_info *nvapi =
+            find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_EXT_NVAPI_INFO);
     struct pipeline pipeline;
 
+    if (nvapi)
+        lower_name_nvapi_uav(program, nvapi->register_space, nvapi->register_index);
     pipeline_init(&pipeline, program, find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_EXT_INSPECT_INFO),
             debug_setting(DEBUG_FORCE_VALIDATION));
     pipeline_run(&pipeline, PIPELINE_PREPARE);
