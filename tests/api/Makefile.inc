@@ -6,6 +6,7 @@ api_tests = \
 	%D%/d3dbc \
 	%D%/device \
 	%D%/environment \
+	%D%/game_options \
 	%D%/host_state \
 	%D%/newer_caller \
 	%D%/root_signature \
@@ -26,6 +27,7 @@ EXTRA_DIST += tests/d3d12/pipelines.c tests/d3d12/shaders
 %C%_d3dbc_LDADD = libvkd3d-shader.la
 %C%_device_LDADD = libvkd3d-shader.la
 %C%_environment_LDADD = libvkd3d-shader.la
+%C%_game_options_LDADD = libvkd3d-shader.la libdxil-spirv-c-shared.la
 %C%_host_state_LDADD = libvkd3d-shader.la -lm
 %C%_newer_caller_LDADD = libvkd3d-shader.la
 %C%_root_signature_LDADD = libvkd3d-shader.la

@@ -1,6 +1,9 @@
 check_PROGRAMS += %D%/run
 tests_passes_run_SOURCES = %D%/run.c %D%/settings.c %D%/settings.h
 tests_passes_run_LDADD = libtest-vsir.la
+check_PROGRAMS += %D%/wave_size
+TESTS += %D%/wave_size
+tests_passes_wave_size_LDADD = libtest-vsir.la
 TEST_EXTENSIONS += .vsir
 VSIR_LOG_COMPILER = %D%/run$(EXEEXT)
 

@@ -265,15 +265,10 @@ static vsir_id byte_of(const struct dxil_call *c, enum vsir_opcode op, uint32_t 
 
 struct dxil_value dxil_op_dot4_add(const struct dxil_call *c)
 {
-    vsir_id sum = dxil_argument(c, 0, VSIR_U32);
+    const vsir_id x = dxil_argument(c, 1, VSIR_U32), y = dxil_argument(c, 2, VSIR_U32);
+    const vsir_id dot = vsir_build2(c->b, c->data, VSIR_U32, x, y);
 
-    for (uint32_t i = 0; i < 4; ++i)
-    {
-        const vsir_id x = byte_of(c, c->data, 1, i), y = byte_of(c, c->data, 2, i);
-
-        sum = vsir_build_u32_op(c->b, VSIR_OP_IADD, sum, vsir_build2(c->b, VSIR_OP_IMUL, VSIR_U32, x, y));
-    }
-    return dxil_result(c, sum);
+    return dxil_result(c, vsir_build_u32_op(c->b, VSIR_OP_IADD, dxil_argument(c, 0, VSIR_U32), dot));
 }
 
 struct dxil_value dxil_op_unpack(const struct dxil_call *c)

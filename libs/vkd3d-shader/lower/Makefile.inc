@@ -56,6 +56,7 @@ library_sources += \
 	%D%/mark_non_uniform.c \
 	%D%/nvapi.c \
 	%D%/pack_built_ins.c \
+	%D%/packed_dots.c \
 	%D%/parameters.c \
 	%D%/pixel_position.c \
 	%D%/place_varyings.c \

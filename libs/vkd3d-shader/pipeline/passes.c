@@ -35,6 +35,7 @@ const struct pipeline_row pipeline_rows[] = {
         {&lower_group_derivatives, PIPELINE_LOWER, false},
         {&lower_cancel_division, PIPELINE_LOWER, false},
         {&lower_precise, PIPELINE_LOWER, false},
+        {&lower_packed_dots, PIPELINE_LOWER, false},
         {&lower_helper_lanes, PIPELINE_LOWER, false},
         {&lower_inputs, PIPELINE_LOWER, true},
         {&lower_pixel_position, PIPELINE_LOWER, false},

@@ -80,6 +80,17 @@ static uint32_t spirv_emit_multiply_high(struct spirv_writer *w, const struct vs
     return spirv_op(&w->m, SpvOpCompositeExtract, VSIR_U32, WORDS(spirv_typed_op(&w->m, op, pair, WORDS(x, y)), 1));
 }
 
+static uint32_t spirv_emit_packed_dot(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    const uint32_t x = spirv_value(w, instruction->operands[0]), y = spirv_value(w, instruction->operands[1]);
+
+    spirv_need_extension(&w->m, TARGET_INTEGER_DOT, "dot products of bytes");
+    spirv_need_capability(&w->m, SpvCapabilityDotProduct);
+    spirv_need_capability(&w->m, SpvCapabilityDotProductInput4x8BitPacked);
+    return spirv_op(&w->m, instruction->op == VSIR_OP_SDOT_BYTES ? SpvOpSDot : SpvOpUDot, VSIR_U32,
+            WORDS(x, y, SpvPackedVectorFormatPackedVectorFormat4x8Bit));
+}
+
 static uint32_t spirv_emit_load_temp(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
     return spirv_op(&w->m, SpvOpLoad, instruction->type, WORDS(w->temp_ids[instruction->literal]));

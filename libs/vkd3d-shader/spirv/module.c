@@ -31,6 +31,8 @@ static const struct
         [TARGET_DRAW_PARAMETERS] = {"SPV_KHR_shader_draw_parameters", 0},
         [TARGET_BUFFER_ADDRESS] = {"SPV_KHR_physical_storage_buffer", 0},
         [TARGET_16_BIT_STORAGE] = {"SPV_KHR_16bit_storage", 0},
+        [TARGET_INTEGER_DOT] = {"SPV_KHR_integer_dot_product", 0},
+        [TARGET_OPACITY_MICROMAP] = {"SPV_KHR_opacity_micromap", 4},
 };
 
 /* From here on, the array of code becomes the result, so that it is not in memory twice. */

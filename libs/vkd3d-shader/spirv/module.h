@@ -12,6 +12,8 @@
 
 /* Newer than Debian 12's headers. */
 #define SPIRV_MODE_MAXIMALLY_RECONVERGES 6023u
+#define SPIRV_MODE_OPACITY_MICROMAP 6031u
+#define SPIRV_CAPABILITY_OPACITY_MICROMAP_MODE ((SpvCapability)6032)
 
 #define SPIRV_MAX_WORD_COUNT 0xffffu
 

@@ -1,13 +1,33 @@
 /* Ray tracing stages and ray queries. */
 #include "spirv/descriptors.h"
 
-/* Flags that skip triangles or boxes need a capability, and flags are often not constant. */
-static void allow_ray_flags(struct spirv_writer *w, vsir_id flags)
+static bool may_have_flags(const struct spirv_writer *w, vsir_id flags, uint32_t wanted, bool if_computed)
+{
+    return vsir_is_constant(w->program, flags) ? vsir_get(w->program, flags)->bits & wanted : if_computed;
+}
+
+/* Some flags need a capability, and flags are often not constant. */
+static void allow_ray_flags(struct spirv_writer *w, vsir_id flags, bool meets_micromaps)
 {
     const uint32_t skips = SpvRayFlagsSkipTrianglesKHRMask | SpvRayFlagsSkipAABBsKHRMask;
 
-    if (!vsir_is_constant(w->program, flags) || (vsir_get(w->program, flags)->bits & skips))
+    if (may_have_flags(w, flags, skips, !w->m.target->lacks_primitive_culling))
         spirv_need_capability(&w->m, SpvCapabilityRayTraversalPrimitiveCullingKHR);
+    if (meets_micromaps && may_have_flags(w, flags, SpvRayFlagsForceOpacityMicromap2StateEXTMask, true))
+    {
+        spirv_need_extension(&w->m, TARGET_OPACITY_MICROMAP, "opacity micromaps");
+        spirv_need_capability(&w->m, SpvCapabilityRayTracingOpacityMicromapEXT);
+    }
+}
+
+/* Without this mode, a query that meets a micromap is undefined. */
+static void let_queries_meet_micromaps(struct spirv_module *m)
+{
+    const uint32_t yes = spirv_constant(m, VSIR_BOOL, true);
+
+    spirv_need_extension(m, TARGET_OPACITY_MICROMAP, "opacity micromaps");
+    spirv_need_capability(m, SPIRV_CAPABILITY_OPACITY_MICROMAP_MODE);
+    spirv_append(m, &m->modes, SpvOpExecutionModeId, WORDS(m->entry_point, SPIRV_MODE_OPACITY_MICROMAP, yes));
 }
 
 uint32_t spirv_emit_trace_ray(struct spirv_writer *w, const struct vsir_instruction *instruction)
@@ -18,7 +38,7 @@ uint32_t spirv_emit_trace_ray(struct spirv_writer *w, const struct vsir_instruct
     operands[0] = spirv_load_descriptor(w, instruction->operands[0]);
     for (uint32_t i = 1; i < 10; ++i)
         operands[i] = spirv_value(w, instruction->operands[i]);
-    allow_ray_flags(w, instruction->operands[1]);
+    allow_ray_flags(w, instruction->operands[1], w->m.target->rays_meet_micromaps);
     spirv_statement(&w->m, SpvOpTraceRayKHR, operands, 11);
     return 0;
 }
@@ -52,6 +72,8 @@ static uint32_t query_pointer(struct spirv_writer *w, vsir_id number)
     struct spirv_module *m = &w->m;
     const uint32_t type = spirv_shared_type(m, SpvOpTypeRayQueryKHR, NULL, 0);
 
+    if (!w->ray_queries && m->target->queries_meet_micromaps)
+        let_queries_meet_micromaps(m);
     if (!w->ray_queries)
         w->ray_queries =
                 spirv_variable(m, SpvStorageClassPrivate, count > 1 ? spirv_array_type(m, type, count) : type, 0);
@@ -81,7 +103,7 @@ uint32_t spirv_emit_ray_query(struct spirv_writer *w, const struct vsir_instruct
     if (instruction->op == VSIR_OP_QUERY_START)
     {
         op = SpvOpRayQueryInitializeKHR;
-        allow_ray_flags(w, instruction->operands[2]);
+        allow_ray_flags(w, instruction->operands[2], w->m.target->queries_meet_micromaps);
     }
     spirv_statement(&w->m, op, operands, instruction->operand_count);
     return 0;

@@ -46,6 +46,8 @@ enum target_extension
     TARGET_NV_COMPUTE_DERIVATIVES,
     /* Only Vulkan has a name for this one: shaderImageFloat32Atomics. */
     TARGET_FLOAT_IMAGE_ATOMICS,
+    TARGET_INTEGER_DOT,
+    TARGET_OPACITY_MICROMAP,
     TARGET_EXTENSION_COUNT,
 };
 
@@ -203,6 +205,11 @@ struct target
     struct target_parameter parameters[PARAMETER_COUNT];
     /* A parameter that is needed but absent becomes a specialisation constant, from this id on. */
     uint32_t free_specialisation_id;
+
+    /* Ray flags that are computed never skip triangles or boxes, since the device cannot. */
+    bool lacks_primitive_culling;
+    /* The scenes of TraceRay(), and those of ray queries, may have opacity micromaps. */
+    bool rays_meet_micromaps, queries_meet_micromaps;
 
     /* enum target_quirk */
     uint32_t quirks;

@@ -3,6 +3,7 @@
 #define VKD3D_DXIL_SPIRV_CONVERTER_H
 
 #include "api/dxil-spirv/blob.h"
+#include "lower/wave_size.h"
 #include "spirv/spirv.h"
 #include "target/layout.h"
 
@@ -80,8 +81,7 @@ struct translation
     const struct dxil_entry *entry;
     struct vsir_properties properties;
     uint32_t patch_location;
-    /* What the code seems to take for granted, or 0. */
-    uint32_t assumed_least_wave_size, assumed_most_wave_size;
+    struct wave_size_guess assumed_wave_size;
     bool writes_layer, reads_lane_count;
 };
 
@@ -95,7 +95,10 @@ struct dxil_spv_converter_s
     dxil_spv_result failure;
 
     struct target target;
-    bool is_all_precise, feeds_rasteriser;
+    bool feeds_rasteriser;
+    dxil_spv_option_nvapi nvapi;
+    /* For a compute shader that states none, or 0. */
+    uint32_t required_wave_size;
     struct binding_model model;
     struct local_signature local;
     struct remappers remappers;

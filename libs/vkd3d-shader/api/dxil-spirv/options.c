@@ -32,6 +32,7 @@ void set_default_options(dxil_spv_converter c)
             .features = TARGET_FEATURE_INT64 | TARGET_FEATURE_FLOAT64 | TARGET_FEATURE_WAVE_OPS | TARGET_FEATURE_16_BIT,
             .only_linear_derivatives = true,
             .retypes_images = true,
+            .lacks_primitive_culling = true,
             .views = {.kind = VIEWS_NONE},
             .has_default_point_size = true,
             .has_feedback_maps = true};
@@ -48,6 +49,12 @@ static void set_feature(dxil_spv_converter c, enum target_feature feature, bool 
 {
     c->target.features &= ~(uint32_t)feature;
     c->target.features |= is_present ? feature : 0;
+}
+
+static void set_quirk(dxil_spv_converter c, enum target_quirk quirk, bool is_wanted)
+{
+    c->target.quirks &= ~(uint32_t)quirk;
+    c->target.quirks |= is_wanted ? quirk : 0;
 }
 
 static void require(dxil_spv_converter c, bool holds, const char *rule)
@@ -155,7 +162,7 @@ READER(view_instancing)
 
 READER(nvapi)
 {
-    refuse_if(c, o->enabled, "NVAPI");
+    c->nvapi = *o;
 }
 
 READER(shader_source_file)
@@ -205,9 +212,26 @@ READER(compute_shader_derivatives_quad)
     c->target.only_linear_derivatives = !o->supports_quad;
 }
 
+READER(shader_i8_dot)
+{
+    allow(c, TARGET_INTEGER_DOT, o->supported);
+}
+
+READER(shader_ray_tracing_primitive_culling)
+{
+    c->target.lacks_primitive_culling = !o->supported;
+}
+
+READER(opacity_micromap)
+{
+    c->target.rays_meet_micromaps = o->trace_ray_enabled;
+    c->target.queries_meet_micromaps = o->ray_query_force_omm_execution_mode_in_legacy_sm;
+    allow(c, TARGET_OPACITY_MICROMAP, c->target.rays_meet_micromaps || c->target.queries_meet_micromaps);
+}
+
 READER(precise_control)
 {
-    c->is_all_precise = o->force_precise;
+    set_quirk(c, QUIRK_ALL_PRECISE, o->force_precise);
 }
 
 READER(descriptor_heap_robustness)
@@ -217,22 +241,27 @@ READER(descriptor_heap_robustness)
 
 READER(force_subgroup_size)
 {
-    refuse_if(c, o->forced_value, "A forced wave size");
+    c->target.claimed_wave_size = o->wave_size_enable ? 0 : o->forced_value;
+    c->required_wave_size = o->wave_size_enable ? o->forced_value : 0;
 }
 
 READER(sample_grad_optimization_control)
 {
-    refuse_if(c, o->enabled, "Turning gradients into a bias");
+    set_quirk(c, QUIRK_GRADIENTS_TO_BIAS, o->enabled);
 }
 
 READER(branch_control)
 {
-    refuse_if(c, o->force_unroll || o->force_loop || o->force_flatten || o->force_branch, "Forcing flow hints");
+    const uint8_t for_loops = o->force_unroll ? VSIR_HINT_UNROLL : 0,
+                  for_branches = o->force_flatten ? VSIR_HINT_FLATTEN : 0;
+
+    c->target.forced_hints =
+            (o->force_loop ? VSIR_HINT_LOOP : for_loops) | (o->force_branch ? VSIR_HINT_BRANCH : for_branches);
 }
 
 READER(robust_physical_cbv_load)
 {
-    refuse_if(c, o->enabled, "Bounding root constant buffers");
+    set_quirk(c, QUIRK_GUARD_ROOT_CBVS, o->enabled);
 }
 
 READER(max_tess_factor)
@@ -242,8 +271,30 @@ READER(max_tess_factor)
 
 READER(shader_quirk)
 {
-    if (o->quirk != DXIL_SPV_SHADER_QUIRK_NONE)
-        fail_unsupported(&c->context, DXIL_SPIRV_ERROR_BAD_OPTION, "Quirk %u is not implemented.", o->quirk);
+    /* Three more ask for what every shader gets: indices within local arrays, NonUniform wherever an index can
+     * differ, and 0 for what is undefined. */
+    static const uint32_t quirks[] = {
+            [DXIL_SPV_SHADER_QUIRK_FORCE_DEVICE_MEMORY_BARRIERS_THREAD_GROUP_COHERENCE] = QUIRK_UAV_BARRIERS_IF_FENCED,
+            [DXIL_SPV_SHADER_QUIRK_ASSUME_BROKEN_SUB_8x8_CUBE_MIPS] = QUIRK_SKIP_SMALL_CUBE_LEVELS,
+            [DXIL_SPV_SHADER_QUIRK_MESH_OUTPUTS_ROBUSTNESS] = QUIRK_GUARD_MESH_COUNTS,
+            [DXIL_SPV_SHADER_QUIRK_ROBUST_PHYSICAL_CBV] = QUIRK_GUARD_ROOT_CBVS,
+            [DXIL_SPV_SHADER_QUIRK_PROMOTE_GROUP_TO_DEVICE_MEMORY_BARRIER] = QUIRK_UAV_BARRIERS,
+            [DXIL_SPV_SHADER_QUIRK_GROUP_SHARED_AUTO_BARRIER] = QUIRK_WAVE_BARRIERS,
+            [DXIL_SPV_SHADER_QUIRK_FIXUP_RSQRT_INF_NAN] = QUIRK_FINITE_RSQ,
+            [DXIL_SPV_SHADER_QUIRK_IGNORE_PRIMITIVE_SHADING_RATE] = QUIRK_DROP_SHADING_RATE,
+            [DXIL_SPV_SHADER_QUIRK_ROBUST_COMPUTE_QUAD_BROADCAST] = QUIRK_GUARD_QUADS,
+            [DXIL_SPV_SHADER_QUIRK_PRECISE_FMA] = QUIRK_FUSE_PRECISE_MAD,
+            [DXIL_SPV_SHADER_QUIRK_CLAMP_WAVE_SIZE_TO_THREAD_GROUP_32] = QUIRK_CLAMP_WAVE_SIZE,
+            [DXIL_SPV_SHADER_QUIRK_FORCE_NONUNIFORM] = QUIRK_ALL_NON_UNIFORM,
+    };
+
+    if ((uint32_t)o->quirk >= ARRAY_SIZE(quirks))
+        fail_unsupported(&c->context, DXIL_SPIRV_ERROR_BAD_OPTION, "Quirk %u is unknown.", o->quirk);
+    /* A refusal would stop the game on every driver, and few look for the note. */
+    if (o->quirk == DXIL_SPV_SHADER_QUIRK_NON_SEMANTIC_SIGNAL_CONCURRENT_WORKGROUP)
+        context_warn(&c->context, DXIL_SPIRV_WARNING_DECLINED,
+                "The note that asks a driver for fair scheduling is declined.");
+    c->target.quirks |= quirks[o->quirk];
 }
 
 READER(descriptor_qa)
@@ -287,7 +338,7 @@ static option_reader *const readers[] = {
         [DXIL_SPV_OPTION_DENORM_PRESERVE_SUPPORT] = needs_nothing,
         [DXIL_SPV_OPTION_FLOAT_CONTROLS_2] = needs_nothing,
         [DXIL_SPV_OPTION_FLOAT8_SUPPORT] = needs_nothing,
-        [DXIL_SPV_OPTION_SHADER_I8_DOT] = needs_nothing,
+        [DXIL_SPV_OPTION_SHADER_I8_DOT] = read_shader_i8_dot,
         [DXIL_SPV_OPTION_MIXED_FLOAT_DOT_PRODUCT] = needs_nothing,
         [DXIL_SPV_OPTION_SCALAR_BLOCK_LAYOUT] = read_scalar_block_layout,
         [DXIL_SPV_OPTION_RAW_ACCESS_CHAINS_NV] = needs_nothing,
@@ -300,8 +351,8 @@ static option_reader *const readers[] = {
         [DXIL_SPV_OPTION_COMPUTE_SHADER_DERIVATIVES_NV] = read_compute_shader_derivatives_nv,
         [DXIL_SPV_OPTION_COMPUTE_SHADER_DERIVATIVES] = read_compute_shader_derivatives,
         [DXIL_SPV_OPTION_COMPUTE_SHADER_DERIVATIVES_QUAD] = read_compute_shader_derivatives_quad,
-        [DXIL_SPV_OPTION_SHADER_RAY_TRACING_PRIMITIVE_CULLING] = needs_nothing,
-        [DXIL_SPV_OPTION_OPACITY_MICROMAP] = needs_nothing,
+        [DXIL_SPV_OPTION_SHADER_RAY_TRACING_PRIMITIVE_CULLING] = read_shader_ray_tracing_primitive_culling,
+        [DXIL_SPV_OPTION_OPACITY_MICROMAP] = read_opacity_micromap,
         [DXIL_SPV_OPTION_DRIVER_VERSION] = needs_nothing,
 
         [DXIL_SPV_OPTION_INVARIANT_POSITION] = needs_nothing,

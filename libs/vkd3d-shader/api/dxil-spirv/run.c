@@ -2,6 +2,7 @@
 #include "api/dxil-spirv/converter.h"
 #include "base/debug_settings.h"
 #include "base/float_state.h"
+#include "lower/lower.h"
 #include "pipeline/pipeline.h"
 #include "vkd3d-common/log.h"
 #include "vsir/usage.h"
@@ -32,6 +33,9 @@ static void note_results(const struct description *d, struct translation *result
     const struct vsir_program *program = d->program;
 
     result->properties = program->properties;
+    if (program->stage == VSIR_STAGE_COMPUTE && !program->properties.wave_size[0])
+        result->properties.wave_size[0] = d->converter->required_wave_size;
+    result->assumed_wave_size = guess_wave_size(program);
     result->writes_layer = d->converter->feeds_rasteriser && writes_layer(program);
     result->reads_lane_count = program->used_sysvals & VSIR_SYSVAL_BIT(LANE_COUNT);
     if (program->stage == VSIR_STAGE_HULL)
@@ -52,8 +56,8 @@ static void translate(struct shader_context *context, void *data)
         fail_argument(context, DXIL_SPIRV_ERROR_BAD_ARGUMENT, "There is no entry point named \"%s\".", c->entry_point);
     d.program = workspace_read(run->workspace, c->blob, c->entry_point);
     c->result.entry = &c->blob->entries.items[entry];
-    if (c->is_all_precise)
-        vsir_make_precise(d.program);
+    if (c->nvapi.enabled)
+        lower_name_nvapi_uav(d.program, c->nvapi.register_space, c->nvapi.register_index);
 
     pipeline_init(&pipeline, d.program, NULL, debug_setting(DEBUG_FORCE_VALIDATION));
     pipeline_run(&pipeline, PIPELINE_PREPARE);
@@ -146,12 +150,12 @@ dxil_spv_result dxil_spv_converter_get_compute_required_wave_size(dxil_spv_conve
 
 dxil_spv_result dxil_spv_converter_get_compute_heuristic_min_wave_size(dxil_spv_converter c, unsigned *out)
 {
-    return give(c, c->result.assumed_least_wave_size, out);
+    return give(c, c->result.assumed_wave_size.minimum, out);
 }
 
 dxil_spv_result dxil_spv_converter_get_compute_heuristic_max_wave_size(dxil_spv_converter c, unsigned *out)
 {
-    return give(c, c->result.assumed_most_wave_size, out);
+    return give(c, c->result.assumed_wave_size.maximum, out);
 }
 
 dxil_spv_result dxil_spv_converter_get_patch_vertex_count(dxil_spv_converter c, unsigned *out)

@@ -1,0 +1,170 @@
+/* The options of dxil-spirv's interface that games and devices need, by their mark on the SPIR-V. */
+#include "spirv_view.h"
+#include "support.h"
+
+#include "dxil_spirv_c.h"
+
+#define OPTION(name, type, ...) (&(const dxil_spv_option_##name){{DXIL_SPV_OPTION_##type}, __VA_ARGS__}.base)
+#define QUIRK(name) OPTION(shader_quirk, SHADER_QUIRK, DXIL_SPV_SHADER_QUIRK_##name)
+
+#define CAPABILITY_MICROMAP 5381
+#define CAPABILITY_MICROMAP_MODE 6032
+#define MODE_MICROMAP 6031
+
+/* The last translation. */
+static dxil_spv_parsed_blob blob;
+static dxil_spv_converter converter;
+static struct module module;
+
+static void release(void)
+{
+    dxil_spv_converter_free(converter);
+    dxil_spv_parsed_blob_free(blob);
+}
+
+/* "option" may be NULL. */
+static const struct module *translate(struct vkd3d_shader_code code, const dxil_spv_option_base *option)
+{
+    dxil_spv_compiled_spirv spirv;
+
+    release();
+    REQUIRE(dxil_spv_parse_dxil_blob(code.code, code.size, &blob) == DXIL_SPV_SUCCESS);
+    REQUIRE(dxil_spv_create_converter(blob, &converter) == DXIL_SPV_SUCCESS);
+    REQUIRE(!option || dxil_spv_converter_add_option(converter, option) == DXIL_SPV_SUCCESS);
+    REQUIRE(dxil_spv_converter_run(converter) == DXIL_SPV_SUCCESS);
+    REQUIRE(dxil_spv_converter_get_compiled_spirv(converter, &spirv) == DXIL_SPV_SUCCESS);
+    module = (struct module){spirv.data, (const uint32_t *)spirv.data + spirv.size / 4};
+    return &module;
+}
+
+static struct vkd3d_shader_code feature(const char *name)
+{
+    char path[1024];
+
+    snprintf(path, sizeof(path), "%s/tests/corpus/features/%s.dxil", source_directory(), name);
+    return read_file(path);
+}
+
+static struct vkd3d_shader_code hlsl(const char *profile, const char *source)
+{
+    return compile_hlsl((struct vkd3d_shader_code){source, strlen(source)}, profile);
+}
+
+/* An instruction whose word "index" has that value. Index 0 takes any. */
+struct mark
+{
+    SpvOp op;
+    uint32_t index, value;
+};
+
+static bool has_mark(struct vkd3d_shader_code code, const dxil_spv_option_base *option, struct mark mark)
+{
+    return find(translate(code, option), mark.op, mark.index, mark.value);
+}
+
+/* These free the shader. */
+#define CHECK_ADDS(code, option, ...) check_change(code, option, (struct mark){__VA_ARGS__}, true, __LINE__)
+#define CHECK_REMOVES(code, option, ...) check_change(code, option, (struct mark){__VA_ARGS__}, false, __LINE__)
+
+static void check_change(
+        struct vkd3d_shader_code code, const dxil_spv_option_base *option, struct mark mark, bool adds, int line)
+{
+    CHECK_MSG(has_mark(code, NULL, mark) != adds, "line %d, without the option", line);
+    CHECK_MSG(has_mark(code, option, mark) == adds, "line %d, with the option", line);
+    free_copy(code);
+}
+
+static void test_quirks(void)
+{
+    static const char barrier[] = "RWBuffer<uint> u; [numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex)"
+                                  "{ u[i] = 1; GroupMemoryBarrierWithGroupSync(); u[2] = u[i ^ 1]; }";
+    static const char racing[] = "RWBuffer<uint> u; groupshared uint g[2]; [numthreads(2, 1, 1)]"
+                                 "void main(uint i : SV_GroupIndex) { g[i] = i; u[i] = g[i ^ 1]; }";
+    static const char pixel[] = "TextureCube t; Texture2D a[4]; SamplerState s; uint i; float k;"
+                                "float4 main(float4 v : V) : SV_Target { while (v.x < v.y) v.x *= v.z;"
+                                "return t.SampleLevel(s, v.xyz, v.w) + a[i].Load(0) * rsqrt(v.x); }";
+    static const char gradients[] = "Texture2D t; SamplerState s; float k; float4 main(float2 v : V) : SV_Target"
+                                    "{ return t.SampleGrad(s, v, ddx(v) * k, ddy(v) * k); }";
+    static const char mad[] =
+            "float main(float3 v : V) : SV_Target { precise float x = mad(v.x, v.y, v.z); return x; }";
+
+    CHECK_ADDS(hlsl("cs_5_0", barrier), QUIRK(PROMOTE_GROUP_TO_DEVICE_MEMORY_BARRIER), SpvOpDecorate, 2,
+            SpvDecorationCoherent);
+    CHECK_ADDS(hlsl("cs_5_0", racing), QUIRK(GROUP_SHARED_AUTO_BARRIER), SpvOpControlBarrier, 0, 0);
+    CHECK_ADDS(hlsl("ps_5_1", pixel), QUIRK(ASSUME_BROKEN_SUB_8x8_CUBE_MIPS), SpvOpImageQueryLevels, 0, 0);
+    CHECK_ADDS(hlsl("ps_5_1", pixel), QUIRK(FORCE_NONUNIFORM), SpvOpDecorate, 2, SpvDecorationNonUniform);
+    CHECK_ADDS(hlsl("ps_5_1", pixel), QUIRK(FIXUP_RSQRT_INF_NAN), SpvOpConstant, 3, 0x7f7fffff);
+    CHECK_ADDS(hlsl("ps_5_1", pixel), OPTION(branch_control, BRANCH_CONTROL, .force_loop = 1), SpvOpLoopMerge, 3,
+            SpvLoopControlDontUnrollMask);
+    CHECK_ADDS(hlsl("ps_5_1", pixel), OPTION(precise_control, PRECISE_CONTROL, 1, 0), SpvOpDecorate, 2,
+            SpvDecorationNoContraction);
+    CHECK_ADDS(hlsl("ps_5_0", gradients),
+            OPTION(sample_grad_optimization_control, SAMPLE_GRAD_OPTIMIZATION_CONTROL, 1, 1),
+            SpvOpImageSampleImplicitLod, 0, 0);
+    CHECK_REMOVES(hlsl("ps_5_0", mad), QUIRK(PRECISE_FMA), SpvOpFAdd, 0, 0);
+    CHECK_REMOVES(feature("sm64-shading-rate-vs"), QUIRK(IGNORE_PRIMITIVE_SHADING_RATE), SpvOpCapability, 1,
+            SpvCapabilityFragmentShadingRateKHR);
+    CHECK_ADDS(feature("sm66-derivatives-1d-cs"), QUIRK(ROBUST_COMPUTE_QUAD_BROADCAST),
+            SpvOpGroupNonUniformBallotBitExtract, 0, 0);
+    CHECK_REMOVES(feature("sm60-wave-ops-cs"), OPTION(force_subgroup_size, FORCE_SUBGROUP_SIZE, 1, 0), SpvOpDecorate, 3,
+            SpvBuiltInSubgroupSize);
+}
+
+static void test_every_quirk_is_known(void)
+{
+    const struct vkd3d_shader_code code = feature("sm60-empty-ps");
+    dxil_spv_option_shader_quirk option = {{DXIL_SPV_OPTION_SHADER_QUIRK}, DXIL_SPV_SHADER_QUIRK_NONE};
+
+    for (; option.quirk <= DXIL_SPV_SHADER_QUIRK_FORCE_NONUNIFORM; ++option.quirk)
+        translate(code, &option.base);
+    CHECK(dxil_spv_converter_add_option(converter, &option.base) != DXIL_SPV_SUCCESS);
+    free_copy(code);
+}
+
+static void test_wave_sizes(void)
+{
+    const struct vkd3d_shader_code code = hlsl("cs_5_1",
+            "RWByteAddressBuffer ags : register(u0, space2147420894); RWBuffer<uint> u; [numthreads(32, 1, 1)]"
+            "void main() { uint sum; ags.InterlockedCompareExchange(0x50000312, u[0], 0, sum); u[1] = sum; }");
+    unsigned int size;
+
+    translate(code, NULL);
+    CHECK(!dxil_spv_converter_get_compute_heuristic_min_wave_size(converter, &size) && size == 32);
+    CHECK(!dxil_spv_converter_get_compute_heuristic_max_wave_size(converter, &size) && size == 32);
+    CHECK(!dxil_spv_converter_get_compute_required_wave_size(converter, &size) && size == 0);
+    translate(code, OPTION(force_subgroup_size, FORCE_SUBGROUP_SIZE, 16, 1));
+    CHECK(!dxil_spv_converter_get_compute_required_wave_size(converter, &size) && size == 16);
+    free_copy(code);
+}
+
+static void test_devices(void)
+{
+    static const char lane[] =
+            "struct r { uint opcode; uint rest[63]; }; RWStructuredBuffer<r> nv : register(u7, space2);"
+            "RWBuffer<uint> u; [numthreads(1, 1, 1)] void main()"
+            "{ nv[nv.IncrementCounter()].opcode = 8; u[0] = nv.IncrementCounter(); }";
+
+    CHECK_ADDS(hlsl("cs_5_1", lane), OPTION(nvapi, NVAPI, .enabled = 1, .register_index = 7, .register_space = 2),
+            SpvOpDecorate, 3, SpvBuiltInSubgroupLocalInvocationId);
+    CHECK_ADDS(feature("sm64-packed-dot-cs"), OPTION(shader_i8_dot, SHADER_I8_DOT, 1), SpvOpSDot, 0, 0);
+    CHECK_ADDS(feature("sm64-packed-dot-cs"), OPTION(shader_i8_dot, SHADER_I8_DOT, 1), SpvOpUDot, 0, 0);
+    CHECK_ADDS(feature("sm65-ray-query-cs"), OPTION(opacity_micromap, OPACITY_MICROMAP, 0, 1), SpvOpExecutionModeId, 2,
+            MODE_MICROMAP);
+    CHECK_ADDS(feature("sm65-ray-query-cs"), OPTION(opacity_micromap, OPACITY_MICROMAP, 0, 1), SpvOpCapability, 1,
+            CAPABILITY_MICROMAP_MODE);
+    CHECK_ADDS(read_fixture("ray-flags-lib", "dxil"), OPTION(opacity_micromap, OPACITY_MICROMAP, 1, 0), SpvOpCapability,
+            1, CAPABILITY_MICROMAP);
+    CHECK_ADDS(read_fixture("ray-flags-lib", "dxil"),
+            OPTION(shader_ray_tracing_primitive_culling, SHADER_RAY_TRACING_PRIMITIVE_CULLING, 1), SpvOpCapability, 1,
+            SpvCapabilityRayTraversalPrimitiveCullingKHR);
+}
+
+int main(void)
+{
+    test_quirks();
+    test_every_quirk_is_known();
+    test_wave_sizes();
+    test_devices();
+    release();
+    return check_finish();
+}

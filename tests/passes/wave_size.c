@@ -1,0 +1,58 @@
+/* The guesses at the wave size that a shader takes for granted. */
+#include "../check.h"
+
+#include "lower/wave_size.h"
+#include "vsir/parse.h"
+
+static const struct guess_case
+{
+    uint32_t width, height;
+    /* %1 is the lane's index, and %2 the thread's. */
+    const char *code;
+    uint32_t minimum, maximum;
+} cases[] = {
+        {64, 1, "", 0, 0},
+        {32, 1, "", 0, 32},
+        {32, 1, "%3 = wave_reduce[0] u32 %2\n", 32, 32},
+        {32, 1, "%3 = wave_reduce[7] u32 %2\n", 0, 32},
+        {8, 4, "%3 = wave_reduce[0] u32 %2\n", 0, 32},
+        {32, 2, "%3 = wave_reduce[0] u32 %2\n", 0, 0},
+        {64, 1, "%3 = wave_ballot u32x4 bool:1\n%4 = extract[0] u32 %3\n", 0, 32},
+        {64, 1, "%3 = wave_ballot u32x4 bool:1\n%4 = extract[0] u32 %3\n%5 = extract[1] u32 %3\n", 0, 0},
+        {64, 1, "%3 = wave_ballot u32x4 bool:1\n%4 = ballot_count u32 %3\n", 0, 0},
+        {64, 1, "%3 = wave_broadcast u32 %2, u32:31\n", 0, 0},
+        {64, 1, "%3 = xor u32 %1, u32:16\n%4 = wave_shuffle u32 %2, %3\n", 0, 0},
+        {64, 1, "%3 = xor u32 %2, u32:16\n%4 = wave_shuffle u32 %2, %3\n", 0, 32},
+        {64, 1, "%3 = iadd u32 %1, u32:1\n%4 = wave_shuffle u32 %2, %3\n", 0, 32},
+        {64, 1, "%3 = or u32 %1, u32:3\n%4 = wave_shuffle u32 %2, %3\n", 0, 0},
+        {64, 1, "%3 = and u32 %1, u32:0xfffffffc\n%4 = or u32 %3, u32:2\n%5 = wave_shuffle u32 %2, %4\n", 0, 0},
+        {64, 1, "%3 = and u32 %1, u32:0xffffffe0\n%4 = or u32 %3, u32:2\n%5 = wave_shuffle u32 %2, %4\n", 0, 32},
+};
+
+static void run_cases(struct shader_context *context, void *unused)
+{
+    (void)unused;
+    for (const struct guess_case *c = cases; c < cases + ARRAY_SIZE(cases); ++c)
+    {
+        struct wave_size_guess guess;
+        char text[512];
+
+        snprintf(text, sizeof(text),
+                "stage compute group_size_x=%u group_size_y=%u group_size_z=1\nfunction\nb0:\n"
+                "%%1 = load_sysval[%u] u32\n%%2 = load_sysval[%u] u32\n%sreturn\n",
+                c->width, c->height, VSIR_SYSVAL_LANE_INDEX, VSIR_SYSVAL_GROUP_INDEX, c->code);
+        guess = guess_wave_size(vsir_parse(context, text, strlen(text)));
+        CHECK_MSG(guess.minimum == c->minimum && guess.maximum == c->maximum, "%u to %u for\n%s", guess.minimum,
+                guess.maximum, text);
+    }
+}
+
+int main(void)
+{
+    struct shader_context context;
+
+    context_init(&context, NULL, VKD3D_SHADER_LOG_ERROR, 0);
+    CHECK_EQ(context_run(&context, run_cases, NULL), VKD3D_OK);
+    context_finish(&context, NULL);
+    return check_finish();
+}
