@@ -146,6 +146,10 @@ static void test_devices(void)
 
     CHECK_ADDS(hlsl("cs_5_1", lane), OPTION(nvapi, NVAPI, .enabled = 1, .register_index = 7, .register_space = 2),
             SpvOpDecorate, 3, SpvBuiltInSubgroupLocalInvocationId);
+    CHECK_ADDS(feature("sm60-clip-planes-vs"), OPTION(invariant_position, INVARIANT_POSITION, 1), SpvOpDecorate, 2,
+            SpvDecorationInvariant);
+    CHECK_ADDS(feature("sm60-double-cs"), OPTION(denorm_preserve_support, DENORM_PRESERVE_SUPPORT, 0, 1),
+            SpvOpExecutionMode, 2, SpvExecutionModeDenormPreserve);
     CHECK_ADDS(feature("sm64-packed-dot-cs"), OPTION(shader_i8_dot, SHADER_I8_DOT, 1), SpvOpSDot, 0, 0);
     CHECK_ADDS(feature("sm64-packed-dot-cs"), OPTION(shader_i8_dot, SHADER_I8_DOT, 1), SpvOpUDot, 0, 0);
     CHECK_ADDS(feature("sm65-ray-query-cs"), OPTION(opacity_micromap, OPACITY_MICROMAP, 0, 1), SpvOpExecutionModeId, 2,

@@ -249,8 +249,7 @@ static bool translate_bytecode(
     const struct vkd3d_shader_ext_nvapi_info nvapi = {
             VKD3D_SHADER_STRUCTURE_TYPE_EXT_NVAPI_INFO, device, r->requirements->nvapi_space, 0};
     const struct vkd3d_shader_ext_quirk_info quirks = {VKD3D_SHADER_STRUCTURE_TYPE_EXT_QUIRK_INFO,
-            r->requirements->nvapi_space ? &nvapi : device, r->requirements->quirks,
-            r->requirements->max_tess_factor};
+            r->requirements->nvapi_space ? &nvapi : device, r->requirements->quirks, r->requirements->max_tess_factor};
     struct vkd3d_shader_compile_info info = describe_source(shader, &quirks);
     struct vkd3d_shader_varying_map_info varyings;
     struct vkd3d_shader_ext_mesh_info mesh;

@@ -32,6 +32,8 @@ void set_default_options(dxil_spv_converter c)
             .features = TARGET_FEATURE_INT64 | TARGET_FEATURE_FLOAT64 | TARGET_FEATURE_WAVE_OPS | TARGET_FEATURE_16_BIT,
             .only_linear_derivatives = true,
             .retypes_images = true,
+            /* The games that invariance breaks are those for which its option is left out. */
+            .position_may_vary = true,
             .lacks_primitive_culling = true,
             .views = {.kind = VIEWS_NONE},
             .has_default_point_size = true,
@@ -229,6 +231,17 @@ READER(opacity_micromap)
     allow(c, TARGET_OPACITY_MICROMAP, c->target.rays_meet_micromaps || c->target.queries_meet_micromaps);
 }
 
+READER(denorm_preserve_support)
+{
+    c->target.preserves_16_bit_denormals = o->supports_float16_denorm_preserve;
+    c->target.preserves_64_bit_denormals = o->supports_float64_denorm_preserve;
+}
+
+READER(invariant_position)
+{
+    c->target.position_may_vary = !o->enabled;
+}
+
 READER(precise_control)
 {
     set_quirk(c, QUIRK_ALL_PRECISE, o->force_precise);
@@ -335,7 +348,7 @@ static option_reader *const readers[] = {
         [DXIL_SPV_OPTION_STORAGE_INPUT_OUTPUT_16BIT] = needs_nothing,
         [DXIL_SPV_OPTION_MIN_PRECISION_NATIVE_16BIT] = read_min_precision_native_16bit,
         [DXIL_SPV_OPTION_ARITHMETIC_RELAXED_PRECISION] = needs_nothing,
-        [DXIL_SPV_OPTION_DENORM_PRESERVE_SUPPORT] = needs_nothing,
+        [DXIL_SPV_OPTION_DENORM_PRESERVE_SUPPORT] = read_denorm_preserve_support,
         [DXIL_SPV_OPTION_FLOAT_CONTROLS_2] = needs_nothing,
         [DXIL_SPV_OPTION_FLOAT8_SUPPORT] = needs_nothing,
         [DXIL_SPV_OPTION_SHADER_I8_DOT] = read_shader_i8_dot,
@@ -355,7 +368,7 @@ static option_reader *const readers[] = {
         [DXIL_SPV_OPTION_OPACITY_MICROMAP] = read_opacity_micromap,
         [DXIL_SPV_OPTION_DRIVER_VERSION] = needs_nothing,
 
-        [DXIL_SPV_OPTION_INVARIANT_POSITION] = needs_nothing,
+        [DXIL_SPV_OPTION_INVARIANT_POSITION] = read_invariant_position,
         [DXIL_SPV_OPTION_PRECISE_CONTROL] = read_precise_control,
         [DXIL_SPV_OPTION_FORCE_SUBGROUP_SIZE] = read_force_subgroup_size,
         [DXIL_SPV_OPTION_STRICT_HELPER_LANE_WAVE_OPS] = needs_nothing,
