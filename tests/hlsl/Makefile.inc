@@ -127,11 +127,17 @@ shader_tests = \
 	%D%/nan-inf-zero.shader_test \
 	%D%/nvapi.shader_test \
 	%D%/offset-high-bits.shader_test \
+	%D%/output-dual-source.shader_test \
+	%D%/output-swizzle.shader_test \
 	%D%/pack-unpack.shader_test \
 	%D%/packed-dot.shader_test \
 	%D%/position-invariant.shader_test \
 	%D%/position-z-at-sample-rate.shader_test \
 	%D%/precise-zeros.shader_test \
+	%D%/proton-root-constants.shader_test \
+	%D%/proton-root-descriptors.shader_test \
+	%D%/proton-sampler-feedback.shader_test \
+	%D%/proton-view-instancing.shader_test \
 	%D%/quad-compute.shader_test \
 	%D%/quad-helper-reads.shader_test \
 	%D%/quad-votes.shader_test \
@@ -245,7 +251,7 @@ shader_runner = tests/shader_runner/shader_runner$(EXEEXT)
 
 TESTS += $(shader_tests) %D%/plain_target.py
 SHADER_TEST_LOG_COMPILER = $(shader_runner)
-AM_SHADER_TEST_LOG_FLAGS = --no-dxc --strict-todo --translate-all --save-images %D%/failures
+AM_SHADER_TEST_LOG_FLAGS = --interface both --no-dxc --strict-todo --translate-all --save-images %D%/failures
 
 # Compiles what has no stored DXIL yet, and drops what no test uses.
 update-dxil: $(shader_runner)

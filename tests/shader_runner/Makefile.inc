@@ -6,7 +6,7 @@ check_PROGRAMS += %D%/shader_runner
 TESTS += %D%/behaviour.py
 %C%_shader_runner_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/libs -I$(srcdir)/tests \
 	-D_POSIX_C_SOURCE=200809L
-%C%_shader_runner_LDADD = libtest-vulkan.la libvkd3d-shader.la
+%C%_shader_runner_LDADD = libtest-vulkan.la libvkd3d-shader.la libdxil-spirv-c-shared.la
 %C%_shader_runner_SOURCES = \
 	libs/vkd3d-common/arena.c \
 	libs/vkd3d-common/string_buffer.c \
@@ -25,6 +25,9 @@ TESTS += %D%/behaviour.py
 	%D%/parser.c \
 	%D%/parser.h \
 	%D%/probe.c \
+	%D%/proton.h \
+	%D%/proton_bind.c \
+	%D%/proton_translate.c \
 	%D%/resources.c \
 	%D%/run.c \
 	%D%/runner.h \

@@ -8,7 +8,7 @@
 /* Where the library puts descriptor heaps by default. */
 #define HEAP_SET 1u
 
-static bool has_type(const struct vulkan_resource *resource, VkDescriptorType type)
+bool has_descriptor_type(const struct vulkan_resource *resource, VkDescriptorType type)
 {
     switch (type)
     {
@@ -33,14 +33,14 @@ static bool has_type(const struct vulkan_resource *resource, VkDescriptorType ty
 
 static bool suits(const struct vulkan_resource *resource, const struct vulkan_variable *variable)
 {
-    if (!has_type(resource, variable->type))
+    if (!has_descriptor_type(resource, variable->type))
         return false;
     return !resource->image
             || (resource->desc.view_type == variable->view_type
                     && (resource->desc.samples > 1) == variable->multisampled);
 }
 
-static const struct vulkan_resource *in_slot(const struct runner *r, enum resource_kind kind, uint32_t index)
+const struct vulkan_resource *resource_in_slot(const struct runner *r, enum resource_kind kind, uint32_t index)
 {
     const struct resource_desc *uav = r->resources[RESOURCE_UAV][index].desc;
 
@@ -54,18 +54,18 @@ static const struct vulkan_resource *in_heap(const struct runner *r, uint32_t he
     switch (heap)
     {
         case VKD3D_SHADER_EXT_HEAP_SAMPLER:
-            return in_slot(r, RESOURCE_SAMPLER, index);
+            return resource_in_slot(r, RESOURCE_SAMPLER, index);
         case VKD3D_SHADER_EXT_HEAP_UNIFORM_BUFFER:
-            return in_slot(r, RESOURCE_CBV, index);
+            return resource_in_slot(r, RESOURCE_CBV, index);
         case VKD3D_SHADER_EXT_HEAP_UAV_COUNTER:
-            return in_slot(r, RESOURCE_COUNTER, index);
+            return resource_in_slot(r, RESOURCE_COUNTER, index);
         case VKD3D_SHADER_EXT_HEAP_STORAGE_IMAGE:
         case VKD3D_SHADER_EXT_HEAP_STORAGE_TEXEL_BUFFER:
-            return in_slot(r, RESOURCE_UAV, index);
+            return resource_in_slot(r, RESOURCE_UAV, index);
         case VKD3D_SHADER_EXT_HEAP_STORAGE_BUFFER:
-            return in_slot(r, in_slot(r, RESOURCE_SRV, index) ? RESOURCE_SRV : RESOURCE_UAV, index);
+            return resource_in_slot(r, resource_in_slot(r, RESOURCE_SRV, index) ? RESOURCE_SRV : RESOURCE_UAV, index);
         default:
-            return in_slot(r, RESOURCE_SRV, index);
+            return resource_in_slot(r, RESOURCE_SRV, index);
     }
 }
 
@@ -96,7 +96,7 @@ static const struct vulkan_resource *match_signedness(
 
     if (range->data_type != VKD3D_SHADER_RESOURCE_DATA_UINT || !resource->desc || resource->desc->shape != SHAPE_BUFFER
             || resource->desc->format->type != VALUE_I32)
-        return in_slot(r, range->first.kind, index);
+        return resource_in_slot(r, range->first.kind, index);
     /* Each unsigned format comes just before its signed one. */
     return vulkan_view_buffer(r->device, resource->vulkan, (VkFormat)(resource->desc->format->vulkan - 1));
 }
@@ -114,7 +114,7 @@ static bool fill_binding(struct runner *r, const struct assembly *assembly, cons
         {
             const struct vulkan_resource *resource = in_heap(r, variable->binding, i);
 
-            resources[i] = resource && has_type(resource, variable->type) ? resource : NULL;
+            resources[i] = resource && has_descriptor_type(resource, variable->type) ? resource : NULL;
         }
         return true;
     }
@@ -158,6 +158,8 @@ bool bind_resources(struct runner *r, struct assembly *assembly)
     VECTOR(struct vulkan_binding) bindings = {0};
     bool filled = true;
 
+    if (r->environment.proton)
+        return bind_as_proton(r, assembly);
     for (uint32_t i = 0; i < program->shader_count && filled; ++i)
     {
         uint32_t count;

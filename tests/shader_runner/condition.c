@@ -50,6 +50,7 @@ static uint32_t take_tag(struct evaluation *e)
             {"sm", environment->model / 10 * 10000 + environment->model % 10 * 100},
             {"vulkan", 1},
             {"glslang", environment->glslang},
+            {"proton", environment->proton},
             {"llvmpipe", environment->llvmpipe},
             {"mesa", environment->mesa},
     };

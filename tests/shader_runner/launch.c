@@ -190,10 +190,9 @@ static bool translate_mesh_stages(struct runner *r, struct assembly *assembly, u
     return translated;
 }
 
-static bool launch_draw(struct runner *r, const struct command *command, uint32_t stages)
+static bool launch_draw(struct runner *r, struct assembly *assembly, const struct command *command, uint32_t stages)
 {
     struct vulkan_draw draw = r->draw;
-    struct assembly assembly = {0};
 
     if (!find_resource(r, (struct slot){RESOURCE_RTV, 0}))
         return false;
@@ -201,28 +200,26 @@ static bool launch_draw(struct runner *r, const struct command *command, uint32_
         draw.targets[i] = r->resources[RESOURCE_RTV][i].vulkan;
     draw.depth_target = r->resources[RESOURCE_DSV][0].vulkan;
     draw.whole_pixel_centres = r->fixed_function.fog_mode || r->environment.model < MODEL_TPF;
-    assembly.samples = vulkan_draw_samples(&draw);
+    assembly->samples = vulkan_draw_samples(&draw);
 
     if (command->kind == COMMAND_DISPATCH_MESH)
     {
         memcpy(draw.mesh_groups, command->integers, sizeof(draw.mesh_groups));
-        if (!translate_mesh_stages(r, &assembly, stages))
+        if (!translate_mesh_stages(r, assembly, stages))
             return false;
     }
-    else if (!add_vertices(r, command, &draw) || !add_stream_output(r, &assembly, &draw)
-            || !translate_stages(r, &assembly, stages))
+    else if (!add_vertices(r, command, &draw) || !add_stream_output(r, assembly, &draw)
+            || !translate_stages(r, assembly, stages))
     {
         return false;
     }
-    return vulkan_draw(r->device, &assembly.program, &draw) || pipeline_failed(r);
+    return vulkan_draw(r->device, &assembly->program, &draw) || pipeline_failed(r);
 }
 
-static bool launch_compute(struct runner *r, const struct command *command)
+static bool launch_compute(struct runner *r, struct assembly *assembly, const struct command *command)
 {
-    struct assembly assembly = {0};
-
-    return translate_stages(r, &assembly, STAGE_BIT(COMPUTE))
-            && (vulkan_dispatch(r->device, &assembly.program, command->integers) || pipeline_failed(r));
+    return translate_stages(r, assembly, STAGE_BIT(COMPUTE))
+            && (vulkan_dispatch(r->device, &assembly->program, command->integers) || pipeline_failed(r));
 }
 
 static bool add_ray_group(struct runner *r, struct assembly *assembly, const struct ray_group *group,
@@ -253,13 +250,12 @@ static bool add_ray_group(struct runner *r, struct assembly *assembly, const str
     return true;
 }
 
-static bool launch_rays(struct runner *r, const struct command *command)
+static bool launch_rays(struct runner *r, struct assembly *assembly, const struct command *command)
 {
     static const VkShaderStageFlagBits order[] = {VK_SHADER_STAGE_RAYGEN_BIT_KHR, VK_SHADER_STAGE_MISS_BIT_KHR,
             VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR, VK_SHADER_STAGE_CALLABLE_BIT_KHR};
     const struct section *section = r->ray_pipeline;
     uint32_t counts[ARRAY_SIZE(order)] = {0}, total = 0;
-    struct assembly assembly = {0};
     struct vulkan_rays rays = {0};
 
     if (!section || section->ray_groups.count > VULKAN_MAX_SHADERS)
@@ -272,7 +268,7 @@ static bool launch_rays(struct runner *r, const struct command *command)
 
             if (group->stage != order[kind])
                 continue;
-            if (!add_ray_group(r, &assembly, group, &rays.groups[total++]))
+            if (!add_ray_group(r, assembly, group, &rays.groups[total++]))
                 return false;
             ++counts[kind];
         }
@@ -283,22 +279,34 @@ static bool launch_rays(struct runner *r, const struct command *command)
     rays.hit_count = counts[2];
     rays.callable_count = counts[3];
     memcpy(rays.size, command->integers, sizeof(rays.size));
-    return bind_resources(r, &assembly) && (vulkan_trace(r->device, &assembly.program, &rays) || pipeline_failed(r));
+    return bind_resources(r, assembly) && (vulkan_trace(r->device, &assembly->program, &rays) || pipeline_failed(r));
+}
+
+/* Direct3D 12 has none of this. */
+static bool uses_fixed_function(const struct fixed_function *state)
+{
+    return state->alpha_compare != VK_COMPARE_OP_ALWAYS || state->clip_plane_mask || state->has_point_size
+            || state->point_sprite || state->flat_shading || state->fog_mode;
 }
 
 enum launch_result launch(struct runner *r, const struct command *command)
 {
     uint32_t stages;
     const enum launch_result result = choose_stages(r, command, &stages);
+    struct assembly assembly = {0};
     bool done;
 
     if (result != LAUNCH_DONE)
         return result;
+    if (r->environment.proton && uses_fixed_function(&r->fixed_function))
+        return LAUNCH_SKIPPED;
     if (command->kind == COMMAND_DISPATCH)
-        done = launch_compute(r, command);
+        done = launch_compute(r, &assembly, command);
     else if (command->kind == COMMAND_DISPATCH_RAYS)
-        done = launch_rays(r, command);
+        done = launch_rays(r, &assembly, command);
     else
-        done = launch_draw(r, command, stages);
+        done = launch_draw(r, &assembly, command, stages);
+    if (assembly.proton)
+        done &= finish_as_proton(r, &assembly);
     return done ? LAUNCH_DONE : LAUNCH_FAILED;
 }

@@ -9,19 +9,21 @@
 /* As Automake's test driver reads it. */
 #define EXIT_SKIPPED 77
 
-static const char usage[] = "Usage: shader_runner [options] FILE.shader_test...\n"
-                            "  --sm-min N, --sm-max N  Run only these shader models, of 2.0 to 6.9.\n"
-                            "  --reference             Compile with glslang in place of the library.\n"
-                            "  --plain-target          Describe the device as libvkd3d does, with no ext_target_info.\n"
-                            "  --translate-all         Also translate the shaders that no command uses.\n"
-                            "  --strict-todo           Fail a line that is marked todo but passes.\n"
-                            "  --save-images DIR       Save each texture whose probe fails.\n"
-                            "  --dxil DIR              Look for stored DXIL here (default: \"dxil\" beside the file).\n"
-                            "  --save-dxil DIR         Store the DXIL of every shader here.\n"
-                            "  --no-dxc                Use only stored DXIL.\n"
-                            "  --compile-only          Compile the shaders, and open no device.\n"
-                            "DXC and GLSLANG name those compilers if they are not dxc and glslangValidator on PATH.\n"
-                            "The exit status is 1 if anything failed, else 77 if anything was skipped, else 0.\n";
+static const char usage[] =
+        "Usage: shader_runner [options] FILE.shader_test...\n"
+        "  --sm-min N, --sm-max N  Run only these shader models, of 2.0 to 6.9.\n"
+        "  --reference             Compile with glslang in place of the library.\n"
+        "  --interface NAME        Translate through vkd3d (the default), proton, or both in turn.\n"
+        "  --plain-target          Describe the device as libvkd3d does, with no ext_target_info.\n"
+        "  --translate-all         Also translate the shaders that no command uses.\n"
+        "  --strict-todo           Fail a line that is marked todo but passes.\n"
+        "  --save-images DIR       Save each texture whose probe fails.\n"
+        "  --dxil DIR              Look for stored DXIL here (default: \"dxil\" beside the file).\n"
+        "  --save-dxil DIR         Store the DXIL of every shader here.\n"
+        "  --no-dxc                Use only stored DXIL.\n"
+        "  --compile-only          Compile the shaders, and open no device.\n"
+        "DXC and GLSLANG name those compilers if they are not dxc and glslangValidator on PATH.\n"
+        "The exit status is 1 if anything failed, else 77 if anything was skipped, else 0.\n";
 
 static uint32_t parse_model(const char *text)
 {
@@ -36,6 +38,17 @@ static uint32_t parse_model(const char *text)
     return (uint32_t)(model * 10.0 + 0.5);
 }
 
+static void parse_interface(const char *name, struct settings *settings)
+{
+    settings->as_vkd3d = !strcmp(name, "vkd3d") || !strcmp(name, "both");
+    settings->as_proton = !strcmp(name, "proton") || !strcmp(name, "both");
+    if (!settings->as_vkd3d && !settings->as_proton)
+    {
+        printf("\"%s\" is not vkd3d, proton or both.\n", name);
+        exit(EXIT_USAGE);
+    }
+}
+
 static struct settings parse_options(int argc, char **argv)
 {
     static const struct option options[] = {
@@ -43,6 +56,7 @@ static struct settings parse_options(int argc, char **argv)
             {"sm-max", required_argument, NULL, '>'},
             {"reference", no_argument, NULL, 'r'},
             {"plain-target", no_argument, NULL, 'p'},
+            {"interface", required_argument, NULL, 'I'},
             {"translate-all", no_argument, NULL, 't'},
             {"strict-todo", no_argument, NULL, 'T'},
             {"save-images", required_argument, NULL, 'i'},
@@ -53,7 +67,7 @@ static struct settings parse_options(int argc, char **argv)
             {"help", no_argument, NULL, 'h'},
             {0},
     };
-    struct settings settings = {.max_model = MODEL_LAST};
+    struct settings settings = {.max_model = MODEL_LAST, .as_vkd3d = true};
     int option;
 
     while ((option = getopt_long(argc, argv, "h", options, NULL)) != -1)
@@ -71,6 +85,9 @@ static struct settings parse_options(int argc, char **argv)
                 break;
             case 'p':
                 settings.plain_target = true;
+                break;
+            case 'I':
+                parse_interface(optarg, &settings);
                 break;
             case 't':
                 settings.translate_all = true;
@@ -140,7 +157,8 @@ static void run_passes(const struct runner *blank)
     static const uint32_t families[][2] = {{20, 30}, {MODEL_TPF, 51}, {MODEL_DXIL, MODEL_LAST}};
     const struct settings *settings = blank->settings;
 
-    for (size_t i = 0; i < ARRAY_SIZE(families); ++i)
+    /* Direct3D 12 starts with the second. */
+    for (size_t i = settings->as_proton; i < ARRAY_SIZE(families); ++i)
     {
         struct runner runner = *blank;
 
@@ -161,31 +179,37 @@ static struct tally run_file(const struct settings *settings, struct vulkan_devi
 
     blank.environment = describe_driver(device);
     blank.environment.glslang = settings->reference;
+    blank.environment.proton = settings->as_proton;
     arena_init(&arena, 1 << 16, out_of_memory);
     if (parse_script(&arena, path, &script))
         run_passes(&blank);
     else
         ++tally.failed;
-    printf("%s: %u passed, %u failed, %u skipped, %u todo, %u todo passed.\n", path, tally.passed, tally.failed,
-            tally.skipped, tally.todo, tally.todo_passed);
+    printf("%s%s: %u passed, %u failed, %u skipped, %u todo, %u todo passed.\n", path,
+            settings->as_proton ? ", as Proton" : "", tally.passed, tally.failed, tally.skipped, tally.todo,
+            tally.todo_passed);
     arena_free(&arena);
     return tally;
 }
 
-int main(int argc, char **argv)
+struct outcome
 {
-    const struct settings settings = parse_options(argc, argv);
-    bool failed = false, skipped = false, has_device = false;
-    struct vulkan_device device;
+    bool failed, skipped;
+};
 
-    /* What was printed must survive a driver's crash. */
-    (void)setvbuf(stdout, NULL, _IOLBF, 0);
-    if (!settings.compile_only)
+/* "settings" names one interface. Each has a device of its own, since only vkd3d-proton counts on maintenance5. */
+static void run_files(const struct settings *settings, char **paths, struct outcome *outcome)
+{
+    struct vulkan_device device;
+    bool has_device = false;
+
+    if (!settings->compile_only)
     {
-        const char *reason = vulkan_device_open(&device);
+        const char *reason =
+                settings->as_proton ? vulkan_device_open_with_point_size(&device) : vulkan_device_open(&device);
 
         has_device = !reason;
-        skipped = !has_device;
+        outcome->skipped |= !has_device;
         if (reason)
             printf("skipped: every draw and dispatch: %s.\n", reason);
         else
@@ -193,12 +217,12 @@ int main(int argc, char **argv)
                     device.driver.driverInfo, device.validation_version ? "with" : "without");
     }
 
-    for (int i = optind; i < argc; ++i)
+    for (; *paths; ++paths)
     {
-        const struct tally tally = run_file(&settings, has_device ? &device : NULL, argv[i]);
+        const struct tally tally = run_file(settings, has_device ? &device : NULL, *paths);
 
-        failed |= tally.failed > 0;
-        skipped |= tally.skipped > 0;
+        outcome->failed |= tally.failed > 0;
+        outcome->skipped |= tally.skipped > 0;
     }
 
     if (has_device)
@@ -206,7 +230,23 @@ int main(int argc, char **argv)
         vulkan_device_close(&device);
         if (device.validation_errors)
             printf("The validation layer found %u errors.\n", device.validation_errors);
-        failed |= device.validation_errors > 0;
+        outcome->failed |= device.validation_errors > 0;
     }
-    return failed ? EXIT_FAILURE : skipped ? EXIT_SKIPPED : EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv)
+{
+    struct settings settings = parse_options(argc, argv);
+    const bool as_proton = settings.as_proton && !settings.reference;
+    struct outcome outcome = {0};
+
+    /* What was printed must survive a driver's crash. */
+    (void)setvbuf(stdout, NULL, _IOLBF, 0);
+    settings.as_proton = false;
+    if (settings.as_vkd3d || settings.reference)
+        run_files(&settings, argv + optind, &outcome);
+    settings.as_proton = as_proton;
+    if (settings.as_proton)
+        run_files(&settings, argv + optind, &outcome);
+    return outcome.failed ? EXIT_FAILURE : outcome.skipped ? EXIT_SKIPPED : EXIT_SUCCESS;
 }

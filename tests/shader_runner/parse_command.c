@@ -190,6 +190,18 @@ static void parse_arguments(struct parser *p, struct command *command)
         case COMMAND_DEPTH_BOUNDS:
             parse_floats(p, command, 2);
             break;
+        case COMMAND_VIEW_MAP:
+            command->integers[0] = expect_uint(p, 0, UINT8_MAX);
+            command->integers[1] = expect_uint(p, 0, UINT32_MAX);
+            break;
+        case COMMAND_SWIZZLE:
+            command->integers[0] = expect_uint(p, 0, VULKAN_MAX_TARGETS - 1);
+            for (uint32_t channel = 0; channel < 4; ++channel)
+                command->integers[1] |= expect_uint(p, 0, 3) << channel * 2;
+            break;
+        case COMMAND_BLEND:
+            command->integers[0] = expect_keyword(p, (const struct keyword[]){{"off", 0}, {"dual-source", 1}, {0}});
+            break;
         case COMMAND_SAMPLE_MASK:
         case COMMAND_VIEW_MASK:
             command->integers[0] = expect_uint(p, 0, UINT32_MAX);
@@ -244,6 +256,9 @@ void parse_command(struct parser *p, struct command *command)
             {"depth-bounds", COMMAND_DEPTH_BOUNDS},
             {"sample mask", COMMAND_SAMPLE_MASK},
             {"view mask", COMMAND_VIEW_MASK},
+            {"view map", COMMAND_VIEW_MAP},
+            {"swizzle", COMMAND_SWIZZLE},
+            {"blend", COMMAND_BLEND},
             {"viewport", COMMAND_VIEWPORT},
             {"alpha test", COMMAND_ALPHA_TEST},
             {"clip-plane", COMMAND_CLIP_PLANE},

@@ -54,6 +54,10 @@ static void parse_requirement(struct parser *p, struct requirements *r)
             {"unbounded-descriptor-arrays", OPTION_UNBOUNDED_ARRAYS},
             {"storage-buffers", OPTION_STORAGE_BUFFERS},
             {"no-derivative-groups", OPTION_NO_DERIVATIVE_GROUPS},
+            {"proton", OPTION_PROTON},
+            {"root-descriptors", OPTION_ROOT_DESCRIPTORS},
+            {"root-constants", OPTION_ROOT_CONSTANTS},
+            {"storage-cbvs", OPTION_STORAGE_CBVS},
             {0},
     };
     static const struct keyword quirks[] = {

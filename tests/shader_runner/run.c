@@ -110,6 +110,8 @@ static bool enter_requirements(struct runner *r, const struct requirements *requ
     r->environment.model = max_u32(r->min_model, requirements->min_model);
     if (r->environment.model > min_u32(r->max_model, requirements->max_model))
         return false;
+    if (!r->environment.proton && (requirements->options & OPTIONS_OF_PROTON))
+        return false;
     /* Models 2 and 3 differ too much for a file to run there unless it, or the user, asks. */
     if (r->environment.model < MODEL_TPF && !names_old_model && !r->settings->min_model
             && r->settings->max_model >= MODEL_TPF)
@@ -236,6 +238,15 @@ static bool set_state(struct runner *r, const struct command *command)
             return true;
         case COMMAND_VIEW_MASK:
             r->draw.view_mask = integer;
+            return true;
+        case COMMAND_VIEW_MAP:
+            memcpy(r->view_map, command->integers, sizeof(r->view_map));
+            return true;
+        case COMMAND_SWIZZLE:
+            r->swizzles[integer] = command->integers[1];
+            return true;
+        case COMMAND_BLEND:
+            r->draw.multiplies_sources = integer;
             return true;
         case COMMAND_VIEWPORT:
             r->draw.viewports[integer] = (VkViewport){floats[0], floats[1], floats[2], floats[3], 0.0f, 1.0f};
@@ -373,6 +384,9 @@ void run_pass(struct runner *r)
     bool running = enter_requirements(r, &none);
 
     r->draw.sample_mask = UINT32_MAX;
+    r->view_map[0] = IDENTITY_SWIZZLE;
+    for (uint32_t i = 0; i < VULKAN_MAX_TARGETS; ++i)
+        r->swizzles[i] = IDENTITY_SWIZZLE;
     r->draw.depth_compare = VK_COMPARE_OP_LESS;
     r->fixed_function.alpha_compare = VK_COMPARE_OP_ALWAYS;
     if (r->device)

@@ -5,9 +5,14 @@
 #include "shader_runner/files.h"
 #include "shader_runner/script.h"
 
+/* Four fields of two bits, each with its own number. */
+#define IDENTITY_SWIZZLE 0xe4u
+
 struct settings
 {
     uint32_t min_model, max_model;
+    /* Which interfaces translate: vkd3d's, and dxil-spirv's as vkd3d-proton calls it. */
+    bool as_vkd3d, as_proton;
     bool reference, plain_target, compile_only, translate_all, strict_todo, no_dxc;
     /* NULL for the "dxil" folder beside the test file. */
     const char *dxil_folder;
@@ -100,6 +105,10 @@ struct runner
     /* The state that commands set; a draw starts from a copy. */
     struct vulkan_draw draw;
     struct fixed_function fixed_function;
+    /* Two bits for each channel, which name the shader's component. */
+    uint32_t swizzles[VULKAN_MAX_TARGETS];
+    /* Two bits of view ID for each view, and eight bits of viewport for each view ID. */
+    uint32_t view_map[2];
 
     /* The image that was probed last, until something may change it. */
     const struct vulkan_resource *probed_image;
@@ -117,6 +126,8 @@ struct assembly
     const struct vkd3d_shader_scan_signature_info *mesh_signatures;
     bool feeds_rasteriser;
     uint32_t samples;
+    /* NULL until a stage has been translated as vkd3d-proton would. */
+    struct proton_pipeline *proton;
 };
 
 /* run.c */
@@ -149,6 +160,13 @@ bool check_translation(struct runner *r, const struct shader *shader);
 bool find_vertex_input(
         struct runner *r, const struct shader *shader, const struct input_element *element, uint32_t *location);
 
+/* proton_translate.c and proton_bind.c do the same through dxil-spirv's interface. */
+bool translate_as_proton(
+        struct runner *r, struct assembly *assembly, const struct shader *shader, struct vkd3d_shader_code *spirv);
+bool bind_as_proton(struct runner *r, struct assembly *assembly);
+/* Brings back what the pipeline wrote, checks that it wrote nothing else, and frees what was made for it. */
+bool finish_as_proton(struct runner *r, const struct assembly *assembly);
+
 /* direct3d9.c */
 void set_fog(struct fixed_function *state, const struct command *command);
 bool map_varyings(struct runner *r, const struct vkd3d_shader_parameter_info *parameters,
@@ -167,6 +185,9 @@ bool copy_resource(struct runner *r, struct slot from, struct slot to);
 
 /* bind.c. Gives a pipeline the resources that its shaders use. */
 bool bind_resources(struct runner *r, struct assembly *assembly);
+bool has_descriptor_type(const struct vulkan_resource *resource, VkDescriptorType type);
+/* May give NULL. */
+const struct vulkan_resource *resource_in_slot(const struct runner *r, enum resource_kind kind, uint32_t index);
 
 /* launch.c. Runs a draw or dispatch command. */
 enum launch_result

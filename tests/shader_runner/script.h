@@ -136,6 +136,12 @@ enum compile_option
     OPTION_UNBOUNDED_ARRAYS = 0x8,
     OPTION_STORAGE_BUFFERS = 0x10,
     OPTION_NO_DERIVATIVE_GROUPS = 0x20,
+    /* These are for the passes that bind as vkd3d-proton does. With any of them, no other pass runs the sections. */
+    OPTION_PROTON = 0x100,
+    OPTION_ROOT_DESCRIPTORS = 0x200,
+    OPTION_ROOT_CONSTANTS = 0x400,
+    OPTION_STORAGE_CBVS = 0x800,
+    OPTIONS_OF_PROTON = 0xf00,
 };
 
 struct skip_rule
@@ -209,6 +215,9 @@ enum command_kind
     COMMAND_DEPTH_BOUNDS,
     COMMAND_SAMPLE_MASK,
     COMMAND_VIEW_MASK,
+    COMMAND_VIEW_MAP,
+    COMMAND_SWIZZLE,
+    COMMAND_BLEND,
     COMMAND_VIEWPORT,
     COMMAND_ALPHA_TEST,
     COMMAND_CLIP_PLANE,
@@ -283,7 +292,7 @@ bool parse_script(struct arena *arena, const char *path, struct script *script);
 struct environment
 {
     uint32_t model;
-    bool glslang, llvmpipe;
+    bool glslang, proton, llvmpipe;
     /* Mesa's version as major * 10000 + minor * 100 + patch, or 0 for another driver. */
     uint32_t mesa;
 };

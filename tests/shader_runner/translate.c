@@ -169,7 +169,11 @@ static struct vkd3d_shader_spirv_target_info make_target(const struct runner *r,
 {
     enum vkd3d_shader_spirv_extension *extensions = ARENA_NEW(r->arena, enum vkd3d_shader_spirv_extension, 5);
     const bool *has = r->device->capabilities;
+    unsigned int *swizzles = ARENA_NEW(r->arena, unsigned int, VULKAN_MAX_TARGETS);
     unsigned int count = 0;
+
+    for (uint32_t i = 0; i < VULKAN_MAX_TARGETS * 4; ++i)
+        swizzles[i / 4] |= (r->swizzles[i / 4] >> i % 4 * 2 & 3) << VKD3D_SHADER_SWIZZLE_SHIFT(i % 4);
 
     extensions[count++] = VKD3D_SHADER_SPIRV_EXTENSION_EXT_DEMOTE_TO_HELPER_INVOCATION;
     if (has[VULKAN_DESCRIPTOR_INDEXING])
@@ -186,6 +190,9 @@ static struct vkd3d_shader_spirv_target_info make_target(const struct runner *r,
             .environment = VKD3D_SHADER_SPIRV_ENVIRONMENT_VULKAN_1_1,
             .extensions = extensions,
             .extension_count = count,
+            .dual_source_blending = r->draw.multiplies_sources,
+            .output_swizzles = swizzles,
+            .output_swizzle_count = VULKAN_MAX_TARGETS,
     };
 }
 
@@ -282,6 +289,13 @@ static bool translate_bytecode(
     return call_library(r, vkd3d_shader_compile, &info, spirv);
 }
 
+static bool translate(
+        struct runner *r, struct assembly *assembly, const struct shader *shader, struct vkd3d_shader_code *spirv)
+{
+    return r->environment.proton ? translate_as_proton(r, assembly, shader, spirv)
+                                 : translate_bytecode(r, assembly, shader, spirv);
+}
+
 bool translate_shader(
         struct runner *r, struct assembly *assembly, const struct shader *shader, VkShaderStageFlagBits stage)
 {
@@ -290,7 +304,7 @@ bool translate_shader(
 
     if (program->shader_count == VULKAN_MAX_SHADERS)
         return fail(r, "A pipeline may have at most %u shaders.", VULKAN_MAX_SHADERS);
-    if (!r->environment.glslang && !translate_bytecode(r, assembly, shader, &spirv))
+    if (!r->environment.glslang && !translate(r, assembly, shader, &spirv))
         return false;
     program->shaders[program->shader_count++] = (struct vulkan_shader){stage, spirv.code, spirv.size};
     return true;
@@ -305,6 +319,8 @@ bool check_translation(struct runner *r, const struct shader *shader)
     struct vkd3d_shader_compile_info info = describe_source(shader, NULL);
     struct vkd3d_shader_code spirv;
 
+    if (r->environment.proton)
+        return translate_as_proton(r, &(struct assembly){0}, shader, &spirv);
     info.options = options;
     info.option_count = ARRAY_SIZE(options);
     return call_library(r, vkd3d_shader_compile, &info, &spirv);

@@ -9,12 +9,13 @@
 
 /* Newer than the oldest Vulkan headers that we build with. */
 #define STRUCTURE_TYPE_MAXIMAL_RECONVERGENCE_FEATURES ((VkStructureType)1000434000)
+#define STRUCTURE_TYPE_MAINTENANCE_5_FEATURES ((VkStructureType)1000470000)
 
-struct maximal_reconvergence_features
+struct single_feature
 {
     VkStructureType sType;
     void *pNext;
-    VkBool32 shaderMaximalReconvergence;
+    VkBool32 is_present;
 };
 
 struct features
@@ -34,7 +35,7 @@ struct features
     VkPhysicalDeviceRayTracingPipelineFeaturesKHR ray_pipeline;
     /* The KHR structure has the same layout and type. */
     VkPhysicalDeviceComputeShaderDerivativesFeaturesNV derivatives;
-    struct maximal_reconvergence_features reconvergence;
+    struct single_feature reconvergence, maintenance_5;
 
     VkExtensionProperties *available;
     uint32_t available_count;
@@ -230,6 +231,8 @@ static void query_features(const struct vulkan_device *device, struct features *
 #undef CHAIN
     if (layer_is_at_least(device, 280) && enable_extension(f, "VK_KHR_shader_maximal_reconvergence"))
         chain_features(f, &f->reconvergence, STRUCTURE_TYPE_MAXIMAL_RECONVERGENCE_FEATURES);
+    if (device->has_default_point_size && layer_is_at_least(device, 260) && enable_extension(f, "VK_KHR_maintenance5"))
+        chain_features(f, &f->maintenance_5, STRUCTURE_TYPE_MAINTENANCE_5_FEATURES);
     f->stencil_export = enable_extension(f, "VK_EXT_shader_stencil_export");
     /* These are in Vulkan 1.3, but a module that names their SPIR-V extensions needs them by name. */
     enable_extension(f, "VK_EXT_shader_viewport_index_layer");
@@ -263,6 +266,8 @@ static void note_capabilities(struct vulkan_device *device, const struct feature
     vkGetPhysicalDeviceProperties2(device->physical, &properties);
     device->float_controls.pNext = NULL;
     device->wave_size = subgroup.subgroupSize;
+    device->has_addresses = f->v12.bufferDeviceAddress;
+    device->has_default_point_size = f->maintenance_5.is_present;
     device->reads_without_format = core->shaderStorageImageReadWithoutFormat;
 
     has[VULKAN_CLIP_PLANES] = core->shaderClipDistance;
@@ -278,7 +283,7 @@ static void note_capabilities(struct vulkan_device *device, const struct feature
     has[VULKAN_INT64] = core->shaderInt64;
     has[VULKAN_INT64_ATOMICS] = f->v12.shaderBufferInt64Atomics && f->v12.shaderSharedInt64Atomics;
     has[VULKAN_INT64_IMAGE_ATOMICS] = f->image_int64.shaderImageInt64Atomics;
-    has[VULKAN_MAXIMAL_RECONVERGENCE] = f->reconvergence.shaderMaximalReconvergence;
+    has[VULKAN_MAXIMAL_RECONVERGENCE] = f->reconvergence.is_present;
     has[VULKAN_MESH_SHADER] = f->mesh.meshShader && f->mesh.taskShader;
     has[VULKAN_MIN_LOD] = core->shaderResourceMinLod;
     has[VULKAN_MULTIVIEW] = f->v11.multiview;
@@ -335,11 +340,11 @@ static void create_device(struct vulkan_device *device, uint32_t family)
     VULKAN_CHECK(vkAllocateCommandBuffers(device->device, &commands, &device->commands));
 }
 
-const char *vulkan_device_open(struct vulkan_device *device)
+static const char *open_device(struct vulkan_device *device, bool wants_point_size)
 {
     uint32_t family;
 
-    *device = (struct vulkan_device){0};
+    *device = (struct vulkan_device){.has_default_point_size = wants_point_size};
     if (!create_instance(device))
         return "no Vulkan driver could be loaded";
     if (!choose_physical_device(device) || !find_queue_family(device, &family))
@@ -349,6 +354,16 @@ const char *vulkan_device_open(struct vulkan_device *device)
     }
     create_device(device, family);
     return NULL;
+}
+
+const char *vulkan_device_open(struct vulkan_device *device)
+{
+    return open_device(device, false);
+}
+
+const char *vulkan_device_open_with_point_size(struct vulkan_device *device)
+{
+    return open_device(device, true);
 }
 
 void vulkan_device_close(struct vulkan_device *device)

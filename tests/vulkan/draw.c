@@ -119,6 +119,12 @@ static void create_pipeline(const struct vulkan_device *device, const struct vul
     {
         formats[i] = draw->targets[i] ? draw->targets[i]->desc.format : VK_FORMAT_UNDEFINED;
         blends[i] = (VkPipelineColorBlendAttachmentState){.colorWriteMask = 0xf};
+        if (draw->multiplies_sources)
+        {
+            blends[i].blendEnable = VK_TRUE;
+            blends[i].srcColorBlendFactor = VK_BLEND_FACTOR_SRC1_COLOR;
+            blends[i].srcAlphaBlendFactor = VK_BLEND_FACTOR_SRC1_ALPHA;
+        }
     }
 
     const VkFormat depth_format = draw->depth_target ? draw->depth_target->desc.format : VK_FORMAT_UNDEFINED;

@@ -124,7 +124,8 @@ bool vulkan_accepts_shader(struct vulkan_device *device, const struct vulkan_sha
 bool vulkan_pipeline_prepare(
         const struct vulkan_device *device, const struct vulkan_program *program, struct vulkan_pipeline *pipeline)
 {
-    *pipeline = (struct vulkan_pipeline){.earlier_errors = device->validation_errors};
+    *pipeline = (struct vulkan_pipeline){
+            .push_constants = program->push_constants, .earlier_errors = device->validation_errors};
     for (uint32_t i = 0; i < program->shader_count; ++i)
     {
         pipeline->stages[i] = (VkPipelineShaderStageCreateInfo){
@@ -132,6 +133,7 @@ bool vulkan_pipeline_prepare(
                 .stage = program->shaders[i].stage,
                 .module = create_module(device, &program->shaders[i]),
                 .pName = "main",
+                .pSpecializationInfo = program->constants,
         };
         if (!pipeline->stages[i].module)
             return false;
@@ -144,6 +146,8 @@ bool vulkan_pipeline_prepare(
             .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
             .setLayoutCount = VULKAN_MAX_SETS,
             .pSetLayouts = pipeline->set_layouts,
+            .pushConstantRangeCount = !!program->push_constants,
+            .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_ALL, 0, VULKAN_PUSH_CONSTANT_BYTES},
     };
     VULKAN_CHECK(vkCreatePipelineLayout(device->device, &layout, NULL, &pipeline->layout));
 
@@ -173,6 +177,9 @@ VkCommandBuffer vulkan_pipeline_begin(
 
     vkCmdBindPipeline(commands, bind_point, pipeline->pipeline);
     vkCmdBindDescriptorSets(commands, bind_point, pipeline->layout, 0, VULKAN_MAX_SETS, pipeline->sets, 0, NULL);
+    if (pipeline->push_constants)
+        vkCmdPushConstants(commands, pipeline->layout, VK_SHADER_STAGE_ALL, 0, VULKAN_PUSH_CONSTANT_BYTES,
+                pipeline->push_constants);
     return commands;
 }
 

@@ -12,6 +12,8 @@
 #define VULKAN_MAX_VERTEX_BUFFERS 16
 #define VULKAN_MAX_ATTRIBUTES 32
 #define VULKAN_MAX_STREAM_BUFFERS 4
+#define VULKAN_PUSH_CONSTANT_BYTES 128
+#define VULKAN_SHADER_RECORD_BYTES 128
 
 /* The entry point is "main". */
 struct vulkan_shader
@@ -36,6 +38,9 @@ struct vulkan_program
     uint32_t shader_count;
     const struct vulkan_binding *bindings;
     uint32_t binding_count;
+    /* Each may be NULL. All stages get the same, and every shader record too. */
+    const VkSpecializationInfo *constants;
+    const void *push_constants, *shader_record;
 };
 
 /* The conventions are Direct3D's: y points up in clip space, and clockwise is the front. Nothing is culled. */
@@ -61,6 +66,8 @@ struct vulkan_draw
     /* As in Direct3D 9, pixel centres lie at whole coordinates. */
     bool whole_pixel_centres;
     uint32_t sample_mask, view_mask;
+    /* The first target gets the product of the pixel shader's two colours, by dual-source blending. */
+    bool multiplies_sources;
     /* Where the format has stencil, each fragment that passes writes its reference. */
     VkCompareOp depth_compare;
     bool depth_bounds;
@@ -97,6 +104,7 @@ struct vulkan_pipeline
     VkDescriptorPool pool;
     VkPipelineLayout layout;
     VkPipeline pipeline;
+    const void *push_constants;
     unsigned int earlier_errors;
 };
 

@@ -15,7 +15,7 @@ static VkDeviceMemory allocate(
             .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
     VkMemoryAllocateInfo info = {
             .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-            .pNext = traces_rays(device) ? &flags : NULL,
+            .pNext = device->has_addresses ? &flags : NULL,
             .allocationSize = requirements->size,
     };
     VkPhysicalDeviceMemoryProperties properties;
@@ -48,8 +48,10 @@ static VkBufferUsageFlags buffer_usage(const struct vulkan_device *device, VkFor
     }
     if (device->capabilities[VULKAN_STREAM_OUTPUT])
         usage |= VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT;
+    if (device->has_addresses)
+        usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
     if (traces_rays(device))
-        usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR
+        usage |= VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR
                 | VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR;
     if (device->capabilities[VULKAN_RAY_PIPELINE])
         usage |= VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR;
@@ -106,7 +108,12 @@ VkDeviceAddress vulkan_buffer_address(const struct vulkan_device *device, const 
 {
     const VkBufferDeviceAddressInfo info = {
             .sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer->buffer};
+    const VkAccelerationStructureDeviceAddressInfoKHR scene = {
+            .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_DEVICE_ADDRESS_INFO_KHR,
+            .accelerationStructure = buffer->scene};
 
+    if (buffer->scene)
+        return VULKAN_PROC(device, vkGetAccelerationStructureDeviceAddressKHR)(device->device, &scene);
     return vkGetBufferDeviceAddress(device->device, &info);
 }
 

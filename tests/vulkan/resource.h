@@ -41,6 +41,7 @@ struct vulkan_resource *vulkan_create_buffer(const struct vulkan_device *device,
 /* Gives another texel view of a buffer, which owns it. */
 const struct vulkan_resource *vulkan_view_buffer(
         const struct vulkan_device *device, struct vulkan_resource *buffer, VkFormat format);
+/* Of a buffer or of a scene. */
 VkDeviceAddress vulkan_buffer_address(const struct vulkan_device *device, const struct vulkan_resource *buffer);
 
 bool vulkan_supports_image(const struct vulkan_device *device, const struct vulkan_image_desc *desc);

@@ -113,10 +113,6 @@ struct vulkan_resource *vulkan_create_scene(
     for (uint32_t i = 0; i < count; ++i)
     {
         struct vulkan_resource *bottom = build_bottom(device, &instances[i]);
-        const VkAccelerationStructureDeviceAddressInfoKHR address = {
-                .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_DEVICE_ADDRESS_INFO_KHR,
-                .accelerationStructure = bottom->scene,
-        };
 
         bottom->parts = bottoms;
         bottoms = bottom;
@@ -125,8 +121,7 @@ struct vulkan_resource *vulkan_create_scene(
                 .instanceCustomIndex = instances[i].id,
                 .mask = instances[i].mask,
                 .instanceShaderBindingTableRecordOffset = instances[i].hit_group,
-                .accelerationStructureReference =
-                        VULKAN_PROC(device, vkGetAccelerationStructureDeviceAddressKHR)(device->device, &address),
+                .accelerationStructureReference = vulkan_buffer_address(device, bottom),
         };
     }
 

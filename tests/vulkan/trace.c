@@ -1,16 +1,18 @@
 /* The ray-tracing pipeline. */
 #include "vulkan/pipeline.h"
 
+#include <string.h>
+
 #define MAX_RECURSION 4u
 
 static void trace(const struct vulkan_device *device, const struct vulkan_pipeline *pipeline,
-        const struct vulkan_rays *rays, uint32_t group_count)
+        const struct vulkan_rays *rays, const void *record, uint32_t group_count)
 {
     const uint32_t counts[] = {1, rays->miss_count, rays->hit_count, rays->callable_count};
     const uint32_t handle_size = device->ray_properties.shaderGroupHandleSize;
     /* Every record is aligned well enough to start a table. */
     const VkDeviceSize alignment = device->ray_properties.shaderGroupBaseAlignment;
-    const VkDeviceSize stride = (handle_size + alignment - 1) / alignment * alignment;
+    const VkDeviceSize stride = (handle_size + VULKAN_SHADER_RECORD_BYTES + alignment - 1) / alignment * alignment;
     struct vulkan_resource *table = vulkan_create_buffer(device, (group_count + 1) * stride, VK_FORMAT_UNDEFINED);
     const VkDeviceAddress base = vulkan_buffer_address(device, table);
     VkDeviceSize offset = (alignment - base % alignment) % alignment;
@@ -19,6 +21,8 @@ static void trace(const struct vulkan_device *device, const struct vulkan_pipeli
     for (uint32_t i = 0; i < group_count; ++i)
         VULKAN_CHECK(VULKAN_PROC(device, vkGetRayTracingShaderGroupHandlesKHR)(
                 device->device, pipeline->pipeline, i, 1, handle_size, (char *)table->mapped + offset + i * stride));
+    for (uint32_t i = 0; record && i < group_count; ++i)
+        memcpy((char *)table->mapped + offset + i * stride + handle_size, record, VULKAN_SHADER_RECORD_BYTES);
     for (uint32_t i = 0; i < 4; offset += counts[i++] * stride)
         regions[i] = (VkStridedDeviceAddressRegionKHR){counts[i] ? base + offset : 0, stride, counts[i] * stride};
 
@@ -54,6 +58,6 @@ bool vulkan_trace(
         create(device->device, VK_NULL_HANDLE, VK_NULL_HANDLE, 1, &info, NULL, &pipeline.pipeline);
     }
     if (vulkan_pipeline_is_sound(device, &pipeline))
-        trace(device, &pipeline, rays, group_count);
+        trace(device, &pipeline, rays, program->shader_record, group_count);
     return vulkan_pipeline_finish(device, &pipeline);
 }
