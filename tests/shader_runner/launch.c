@@ -71,8 +71,13 @@ static enum launch_result choose_stages(struct runner *r, const struct command *
 
 static bool translate_stages(struct runner *r, struct assembly *assembly, uint32_t stages)
 {
-    for (enum stage stage = 0; stage < STAGE_COUNT; ++stage)
+    /* The pixel shader comes last, since a mesh shader may say where its inputs are. */
+    for (uint32_t i = 0; i <= STAGE_COUNT; ++i)
     {
+        const enum stage stage = i < STAGE_COUNT ? i : STAGE_PIXEL;
+
+        if (i == STAGE_PIXEL)
+            continue;
         assembly->feeds_rasteriser = (stages & (STAGE_BIT(PIXEL) - 1)) >> stage == 1;
         if (stages >> stage & 1 && !translate_shader(r, assembly, &r->shaders[stage], stage_infos[stage].vulkan))
             return false;

@@ -212,7 +212,7 @@ static void describe_pipeline(struct stage_call *call, dxil_spv_converter c, enu
     ADD_OPTION(c, rasterizer_sample_count, RASTERIZER_SAMPLE_COUNT, max_u32(assembly->samples, 1), false);
     ADD_OPTION(c, dual_source_blending, DUAL_SOURCE_BLENDING, r->draw.multiplies_sources);
     ADD_OPTION(c, output_swizzle, OUTPUT_SWIZZLE, r->swizzles, VULKAN_MAX_TARGETS);
-    ADD_OPTION(c, view_instancing, VIEW_INSTANCING, r->draw.view_mask != 0, assembly->feeds_rasteriser,
+    ADD_OPTION(c, view_instancing, VIEW_INSTANCING, r->draw.view_mask != 0, assembly->feeds_rasteriser || stage == STAGE_MESH,
             FIRST_VIEW_CONSTANT, r->view_map[1] ? FIRST_VIEW_CONSTANT + 1 : UINT32_MAX);
     if (stage == STAGE_MESH)
         dxil_spv_converter_set_stage_output_remapper(c, note_mesh_output, call);

@@ -10,6 +10,7 @@
 /* Newer than the oldest Vulkan headers that we build with. */
 #define STRUCTURE_TYPE_MAXIMAL_RECONVERGENCE_FEATURES ((VkStructureType)1000434000)
 #define STRUCTURE_TYPE_MAINTENANCE_5_FEATURES ((VkStructureType)1000470000)
+#define STRUCTURE_TYPE_MAINTENANCE_8_FEATURES ((VkStructureType)1000574000)
 
 struct single_feature
 {
@@ -35,7 +36,7 @@ struct features
     VkPhysicalDeviceRayTracingPipelineFeaturesKHR ray_pipeline;
     /* The KHR structure has the same layout and type. */
     VkPhysicalDeviceComputeShaderDerivativesFeaturesNV derivatives;
-    struct single_feature reconvergence, maintenance_5;
+    struct single_feature reconvergence, maintenance_5, maintenance_8;
 
     VkExtensionProperties *available;
     uint32_t available_count;
@@ -231,8 +232,10 @@ static void query_features(const struct vulkan_device *device, struct features *
 #undef CHAIN
     if (layer_is_at_least(device, 280) && enable_extension(f, "VK_KHR_shader_maximal_reconvergence"))
         chain_features(f, &f->reconvergence, STRUCTURE_TYPE_MAXIMAL_RECONVERGENCE_FEATURES);
-    if (device->has_default_point_size && layer_is_at_least(device, 260) && enable_extension(f, "VK_KHR_maintenance5"))
+    if (device->is_for_proton && layer_is_at_least(device, 260) && enable_extension(f, "VK_KHR_maintenance5"))
         chain_features(f, &f->maintenance_5, STRUCTURE_TYPE_MAINTENANCE_5_FEATURES);
+    if (device->is_for_proton && layer_is_at_least(device, 309) && enable_extension(f, "VK_KHR_maintenance8"))
+        chain_features(f, &f->maintenance_8, STRUCTURE_TYPE_MAINTENANCE_8_FEATURES);
     f->stencil_export = enable_extension(f, "VK_EXT_shader_stencil_export");
     /* These are in Vulkan 1.3, but a module that names their SPIR-V extensions needs them by name. */
     enable_extension(f, "VK_EXT_shader_viewport_index_layer");
@@ -267,7 +270,6 @@ static void note_capabilities(struct vulkan_device *device, const struct feature
     device->float_controls.pNext = NULL;
     device->wave_size = subgroup.subgroupSize;
     device->has_addresses = f->v12.bufferDeviceAddress;
-    device->has_default_point_size = f->maintenance_5.is_present;
     device->reads_without_format = core->shaderStorageImageReadWithoutFormat;
 
     has[VULKAN_CLIP_PLANES] = core->shaderClipDistance;
@@ -340,11 +342,11 @@ static void create_device(struct vulkan_device *device, uint32_t family)
     VULKAN_CHECK(vkAllocateCommandBuffers(device->device, &commands, &device->commands));
 }
 
-static const char *open_device(struct vulkan_device *device, bool wants_point_size)
+static const char *open_device(struct vulkan_device *device, bool is_for_proton)
 {
     uint32_t family;
 
-    *device = (struct vulkan_device){.has_default_point_size = wants_point_size};
+    *device = (struct vulkan_device){.is_for_proton = is_for_proton};
     if (!create_instance(device))
         return "no Vulkan driver could be loaded";
     if (!choose_physical_device(device) || !find_queue_family(device, &family))
@@ -361,7 +363,7 @@ const char *vulkan_device_open(struct vulkan_device *device)
     return open_device(device, false);
 }
 
-const char *vulkan_device_open_with_point_size(struct vulkan_device *device)
+const char *vulkan_device_open_for_proton(struct vulkan_device *device)
 {
     return open_device(device, true);
 }

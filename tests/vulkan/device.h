@@ -61,7 +61,7 @@ struct vulkan_device
     VkPhysicalDeviceRayTracingPipelinePropertiesKHR ray_properties;
     VkPhysicalDeviceFloatControlsProperties float_controls;
     uint32_t wave_size;
-    bool reads_without_format, has_addresses, has_default_point_size;
+    bool reads_without_format, has_addresses, is_for_proton;
     bool capabilities[VULKAN_CAPABILITY_COUNT];
 
     /* The layer's Vulkan version, or 0 if it is not installed. */
@@ -74,8 +74,8 @@ struct vulkan_device
 
 /* Returns NULL, or why there is no device. "device" must not move afterwards. */
 const char *vulkan_device_open(struct vulkan_device *device);
-/* The same, with maintenance5 if there is one: a point whose size is not written is then 1 wide. */
-const char *vulkan_device_open_with_point_size(struct vulkan_device *device);
+/* The same, with maintenance5 and maintenance8 if it has them: a default point size, and computed texel offsets. */
+const char *vulkan_device_open_for_proton(struct vulkan_device *device);
 void vulkan_device_close(struct vulkan_device *device);
 
 /* Commands recorded between these two see the results of all earlier ones, and the host sees theirs. */

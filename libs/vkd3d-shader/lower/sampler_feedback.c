@@ -84,37 +84,59 @@ static vsir_id find_region(struct vsir_builder *b, const struct axis *axis, vsir
     return first;
 }
 
-/* Thousands of pixels set the same bits, so only those that find them clear pay for an atomic. */
-static void set_bits(struct vsir_job *job, vsir_id map, vsir_id coordinates, vsir_id bits)
+/* Neighbours mostly set the same bits, and then the wave's first lane does so for them all. */
+static vsir_id differs_from_first(struct vsir_builder *b, const vsir_id *keys, uint32_t count)
 {
-    vsir_id operands[VSIR_IMAGE_OPERAND_COUNT] = {[VSIR_IMAGE_COORDINATES] = coordinates};
-    struct vsir_builder *b = &job->cursor.b;
-    struct vsir_selection selection;
-    vsir_id texel, present;
+    vsir_id differs = vsir_build(b, VSIR_OP_WAVE_ELECT, VSIR_BOOL, 0, NULL, 0);
 
-    operands[VSIR_IMAGE_RESOURCE] = vsir_local_handle(&job->cursor, map);
-    texel = vsir_build_image_op(b, VSIR_OP_IMAGE_LOAD, VSIR_VECTOR(VSIR_U64, 4), 0, operands);
-    present = vsir_build2(b, VSIR_OP_AND, VSIR_U64, vsir_build_extract(b, texel, 0), bits);
-    selection = vsir_begin_if(&job->cursor, vsir_build2(b, VSIR_OP_INE, VSIR_BOOL, present, bits));
-    vsir_build(b, VSIR_OP_IMAGE_ATOMIC, VSIR_U64, VSIR_ATOMIC_OR,
-            WORDS(vsir_local_handle(&job->cursor, map), coordinates, bits));
-    vsir_end_if(&job->cursor, selection, 0, 0);
+    for (uint32_t i = 0; i < count; ++i)
+    {
+        vsir_id first;
+
+        if (!keys[i] || vsir_is_constant(b->program, keys[i]))
+            continue;
+        first = vsir_build1(b, VSIR_OP_WAVE_READ_FIRST, VSIR_U32, keys[i]);
+        differs = vsir_build2(b, VSIR_OP_LOGICAL_OR, VSIR_BOOL, differs, vsir_build2(b, VSIR_OP_INE, VSIR_BOOL, keys[i], first));
+    }
+    return differs;
 }
 
 static void mark_level(struct vsir_job *job, vsir_id map, const struct axis axes[2], vsir_id layer, vsir_id level)
 {
+    /* Lanes of a ray tracing stage may have different shader records, and so different maps. */
+    const bool shares_writes = !vsir_stage_is(job->program, RAY_STAGES);
+    const vsir_id index = vsir_get(job->program, map)->operands[0];
     struct vsir_builder *b = &job->cursor.b;
-    vsir_id coordinates[3] = {0, 0, layer}, reaches_right, reaches_down, bits;
+    vsir_id texel[3] = {0, 0, layer}, reaches_right, reaches_down, bits, place;
+    struct vsir_selection writers = {0};
 
-    coordinates[0] = find_region(b, &axes[0], level, &reaches_right);
-    coordinates[1] = find_region(b, &axes[1], level, &reaches_down);
+    texel[0] = find_region(b, &axes[0], level, &reaches_right);
+    texel[1] = find_region(b, &axes[1], level, &reaches_down);
     bits = vsir_build_select(b, reaches_right, vsir_u32(b->program, 3), vsir_u32(b->program, 1));
     /* The row below repeats the two bits of this one. */
     bits = vsir_build_select(b, reaches_down, vsir_build_u32_op_constant(b, VSIR_OP_IMUL, bits, 5), bits);
+
+    if (shares_writes)
+        writers = vsir_begin_if(&job->cursor, differs_from_first(b, WORDS(index, texel[0], texel[1], layer, level, bits)));
     bits = vsir_build1(b, VSIR_OP_UCONVERT, VSIR_U64, bits);
-    bits = vsir_build2(
-            b, VSIR_OP_SHL, VSIR_U64, bits, vsir_build_u32_op_constant(b, VSIR_OP_IMUL, level, BITS_PER_LEVEL));
-    set_bits(job, map, vsir_build_vector(b, coordinates, layer ? 3 : 2), bits);
+    bits = vsir_build2(b, VSIR_OP_SHL, VSIR_U64, bits, vsir_build_u32_op_constant(b, VSIR_OP_IMUL, level, BITS_PER_LEVEL));
+    place = vsir_build_vector(b, texel, layer ? 3 : 2);
+    vsir_build(b, VSIR_OP_IMAGE_ATOMIC, VSIR_U64, VSIR_ATOMIC_OR, WORDS(vsir_local_handle(&job->cursor, map), place, bits));
+    if (shares_writes)
+        vsir_end_if(&job->cursor, writers, 0, 0);
+}
+
+static void mark_levels(struct vsir_job *job, vsir_id map, const struct axis axes[2], vsir_id layer, vsir_id level)
+{
+    struct vsir_builder *b = &job->cursor.b;
+    const vsir_id finer = vsir_build1(b, VSIR_OP_FTOU, VSIR_U32, level);
+    const vsir_id coarser = vsir_build1(b, VSIR_OP_FTOU, VSIR_U32, float_op(b, VSIR_OP_FADD, level, number(b, 1 - LEVEL_TOLERANCE)));
+    struct vsir_selection blends;
+
+    mark_level(job, map, axes, layer, finer);
+    blends = vsir_begin_if(&job->cursor, vsir_build2(b, VSIR_OP_INE, VSIR_BOOL, finer, coarser));
+    mark_level(job, map, axes, layer, coarser);
+    vsir_end_if(&job->cursor, blends, 0, 0);
 }
 
 static vsir_id layer_of(struct vsir_builder *b, vsir_id coordinates)
@@ -130,22 +152,31 @@ static void visit(struct vsir_job *job, vsir_id id)
     const vsir_id map = operands[OPERAND_MAP];
     const uint32_t count = vsir_resource_coordinates(vsir_resource_of(job->program, map));
     struct vsir_builder *b = &job->cursor.b;
-    vsir_id map_size, level, coarser, layer;
+    const bool is_pixel = job->program->stage == VSIR_STAGE_PIXEL;
+    struct vsir_selection real_lanes = {0};
+    vsir_id map_size, level, layer;
     struct axis axes[2];
 
     if (!job->target->has_feedback_maps)
         fail_unsupported(job->program->context, TARGET_ERROR_INEXPRESSIBLE,
                 "The shader writes sampler feedback, for which this interface has no form of map.");
-    vsir_resource_of(job->program, map)->flags |= VSIR_RESOURCE_READ | VSIR_RESOURCE_ATOMIC64 | VSIR_RESOURCE_MEASURED;
+    vsir_resource_of(job->program, map)->flags |= VSIR_RESOURCE_ATOMIC64 | VSIR_RESOURCE_MEASURED;
     map_size = vsir_build1(b, VSIR_OP_IMAGE_SIZE, VSIR_VECTOR(VSIR_U32, count), vsir_local_handle(&job->cursor, map));
     for (uint32_t i = 0; i < 2; ++i)
         axes[i] = read_axis(b, operands, map_size, i);
     layer = count > 2 ? layer_of(b, operands[OPERAND_COORDINATES]) : 0;
     level = clamp(b, operands[OPERAND_LEVEL], 0, HIGHEST_LEVEL);
-    coarser = float_op(b, VSIR_OP_FADD, level, number(b, 1 - LEVEL_TOLERANCE));
 
-    mark_level(job, map, axes, layer, vsir_build1(b, VSIR_OP_FTOU, VSIR_U32, level));
-    mark_level(job, map, axes, layer, vsir_build1(b, VSIR_OP_FTOU, VSIR_U32, coarser));
+    /* A helper lane writes nothing, so it must not be the first. */
+    if (is_pixel)
+    {
+        const vsir_id is_helper = vsir_build(b, VSIR_OP_IS_HELPER, VSIR_BOOL, 0, NULL, 0);
+
+        real_lanes = vsir_begin_if(&job->cursor, vsir_build1(b, VSIR_OP_LOGICAL_NOT, VSIR_BOOL, is_helper));
+    }
+    mark_levels(job, map, axes, layer, level);
+    if (is_pixel)
+        vsir_end_if(&job->cursor, real_lanes, 0, 0);
     vsir_remove(&job->cursor);
 }
 

@@ -1,7 +1,7 @@
 /* Cuts texel offsets to the bits that count in Direct3D: four in a sample, and six in a gather.
  *
- * Vulkan wants a sample's offset to be constant, so a computed one moves the coordinates instead, by texels of the
- * nearest level. That is exact when one level is sampled. */
+ * Unless the target takes a computed offset in a sample, that moves the coordinates instead, by texels of the nearest
+ * level. That is exact when one level is sampled. */
 #include "lower/gradients.h"
 #include "vsir/d3d.h"
 
@@ -91,6 +91,8 @@ static void visit(struct vsir_job *job, vsir_id id)
         return;
     access.operands[VSIR_IMAGE_OFFSET] = cut_offset(job, access.operands[VSIR_IMAGE_OFFSET], bits);
     if (access.op == VSIR_OP_GATHER || vsir_is_global(job->program, access.operands[VSIR_IMAGE_OFFSET]))
+        return;
+    if (job->target->takes_computed_offsets)
         return;
     lower_image_operands(job->program, id, operands);
     move_coordinates(job, operands);

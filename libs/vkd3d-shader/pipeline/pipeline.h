@@ -7,7 +7,7 @@
 
 struct pipeline
 {
-    /* The interface sets its target and layout before PIPELINE_LOWER. */
+    /* The interface sets its target before any phase, and its layout before PIPELINE_LOWER. */
     struct vsir_job job;
     /* NULL unless something is to be shown or validated. */
     struct inspector *inspector;

@@ -196,6 +196,8 @@ struct target
     bool has_default_point_size;
     /* Maps of sampler feedback have the form that lower/sampler_feedback.c describes. */
     bool has_feedback_maps;
+    /* A sample's offset need not be constant, as with maintenance8. */
+    bool takes_computed_offsets;
 
     bool dual_source_blending;
     /* A bit for each render target that has a swizzle. swizzles[t][c] is the shader's component for channel c. */

@@ -37,6 +37,7 @@ void set_default_options(dxil_spv_converter c)
             .lacks_primitive_culling = true,
             .views = {.kind = VIEWS_NONE},
             .has_default_point_size = true,
+            .takes_computed_offsets = true,
             .has_feedback_maps = true};
     c->model = (struct binding_model){.storage_alignment = 1, .offset_stride = 1, .address_stride = 1};
 }

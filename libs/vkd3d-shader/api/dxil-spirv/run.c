@@ -60,13 +60,13 @@ static void translate(struct shader_context *context, void *data)
         lower_name_nvapi_uav(d.program, c->nvapi.register_space, c->nvapi.register_index);
 
     pipeline_init(&pipeline, d.program, NULL, debug_setting(DEBUG_FORCE_VALIDATION));
+    pipeline.job.target = &c->target;
     pipeline_run(&pipeline, PIPELINE_PREPARE);
     vsir_find_usage(d.program);
     remap_resources(&d);
     remap_varyings(&d);
     note_results(&d, &c->result);
 
-    pipeline.job.target = &c->target;
     pipeline.job.layout = &d.layout;
     pipeline_run(&pipeline, PIPELINE_LOWER);
     pipeline_run(&pipeline, PIPELINE_STRUCTURE);

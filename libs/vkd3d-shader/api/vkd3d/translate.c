@@ -16,15 +16,15 @@ const struct target *run_passes(struct vsir_program *program, const struct vkd3d
         lower_name_nvapi_uav(program, nvapi->register_space, nvapi->register_index);
     pipeline_init(&pipeline, program, find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_EXT_INSPECT_INFO),
             debug_setting(DEBUG_FORCE_VALIDATION));
-    pipeline_run(&pipeline, PIPELINE_PREPARE);
-
     description->program = program;
     description->info = info;
     describe_target(description);
+    pipeline.job.target = &description->target;
+    pipeline_run(&pipeline, PIPELINE_PREPARE);
+
     describe_bindings(description);
     describe_varyings(description);
 
-    pipeline.job.target = &description->target;
     pipeline.job.layout = &description->layout;
     pipeline_run(&pipeline, PIPELINE_LOWER);
     pipeline_run(&pipeline, PIPELINE_STRUCTURE);
