@@ -96,7 +96,7 @@ meson-subproject:
 	$(AM_V_GEN)$(srcdir)/scripts/meson-subproject "$(SUBPROJECT)" "$(srcdir)" "$(SPIRV_GRAMMAR_DIR)" \
 		$(library_sources) $(dxil_spirv_sources) $(vkd3dinclude_HEADERS)
 
-noinst_HEADERS = tests/check.h
+noinst_HEADERS = tests/check.h tests/small_stack.h
 
 # What .ci/lint needs before it can parse the sources.
 generated-sources: config.h $(BUILT_SOURCES) $(generated_library_sources)

@@ -3,6 +3,7 @@ api_tests = \
 	%D%/bindings \
 	%D%/compile \
 	%D%/container \
+	%D%/converter \
 	%D%/d3dbc \
 	%D%/device \
 	%D%/environment \
@@ -24,6 +25,7 @@ EXTRA_DIST += tests/d3d12/pipelines.c tests/d3d12/shaders
 %C%_bindings_LDADD = libvkd3d-shader.la
 %C%_compile_LDADD = libvkd3d-shader.la
 %C%_container_LDADD = libvkd3d-shader.la
+%C%_converter_LDADD = libvkd3d-shader.la libdxil-spirv-c-shared.la
 %C%_d3dbc_LDADD = libvkd3d-shader.la
 %C%_device_LDADD = libvkd3d-shader.la
 %C%_environment_LDADD = libvkd3d-shader.la
@@ -34,7 +36,7 @@ EXTRA_DIST += tests/d3d12/pipelines.c tests/d3d12/shaders
 %C%_scan_LDADD = libvkd3d-shader.la
 %C%_signature_LDADD = libvkd3d-shader.la
 %C%_target_LDADD = libvkd3d-shader.la
-%C%_threads_LDADD = libvkd3d-shader.la $(PTHREAD_LIBS)
+%C%_threads_LDADD = libvkd3d-shader.la libdxil-spirv-c-shared.la $(PTHREAD_LIBS)
 
 api-tests: $(api_tests:=$(EXEEXT))
 .PHONY: api-tests

@@ -1,7 +1,11 @@
-/* Eight threads translate every DXIL fixture under tests/, and this folder's HLSL, at once. Each must get what one
- * thread got alone. With an argument, those results are also written to that file, to compare between builds. */
+/* Eight threads translate every DXIL fixture under tests/, and this folder's HLSL, at once, on small stacks.
+ * Each must get what one thread got alone, through both interfaces. With an argument, those results are also written
+ * to that file, to compare between builds. */
 #define _POSIX_C_SOURCE 200809L
 #include "support.h"
+
+#include "../small_stack.h"
+#include "dxil_spirv_c.h"
 
 #include <dirent.h>
 #ifdef _WIN32
@@ -18,6 +22,7 @@ struct outcome
     int result;
     struct vkd3d_shader_code code;
     unsigned int descriptor_count, input_count;
+    uint32_t converted_hash;
 };
 
 static struct job
@@ -27,9 +32,26 @@ static struct job
     /* Empty for bytecode. */
     char profile[8];
     enum vkd3d_shader_target_type target;
+    /* The threads share it. NULL for a job that takes only vkd3d's interface. */
+    dxil_spv_parsed_blob blob;
     struct outcome alone;
 } jobs[MAX_JOBS];
 static unsigned int job_count;
+
+static uint32_t convert(dxil_spv_parsed_blob blob)
+{
+    dxil_spv_compiled_spirv spirv = {0};
+    dxil_spv_converter converter;
+    uint32_t hash = 0;
+
+    REQUIRE(dxil_spv_create_converter(blob, &converter) == DXIL_SPV_SUCCESS);
+    if (dxil_spv_converter_run(converter) == DXIL_SPV_SUCCESS)
+        dxil_spv_converter_get_compiled_spirv(converter, &spirv);
+    for (size_t i = 0; i < spirv.size / 4; ++i)
+        hash = hash * 31 + ((const uint32_t *)spirv.data)[i];
+    dxil_spv_converter_free(converter);
+    return hash;
+}
 
 static struct outcome run(const struct job *job)
 {
@@ -48,6 +70,7 @@ static struct outcome run(const struct job *job)
     outcome.result = vkd3d_shader_compile(&info, &outcome.code, &messages);
     outcome.descriptor_count = descriptors.descriptor_count;
     outcome.input_count = signatures.input.element_count;
+    outcome.converted_hash = job->blob ? convert(job->blob) : 0;
     vkd3d_shader_free_scan_descriptor_info(&descriptors);
     vkd3d_shader_free_scan_signature_info(&signatures);
     vkd3d_shader_free_messages(messages);
@@ -61,6 +84,8 @@ static void add_job(const char *path, const char *profile, enum vkd3d_shader_tar
     REQUIRE(job_count <= MAX_JOBS);
     *job = (struct job){.path = strdup(path), .source = read_file(path), .target = target};
     snprintf(job->profile, sizeof(job->profile), "%s", profile);
+    if (!*profile && target == VKD3D_SHADER_TARGET_SPIRV_BINARY && !strstr(path, "tests/hlsl/"))
+        dxil_spv_parse_dxil_blob(job->source.code, job->source.size, &job->blob);
 }
 
 static void add_file(const char *path)
@@ -132,7 +157,7 @@ static void *work(void *data)
 
         worker->differences += outcome.result != job->alone.result || !same_code(outcome.code, job->alone.code)
                 || outcome.descriptor_count != job->alone.descriptor_count
-                || outcome.input_count != job->alone.input_count;
+                || outcome.input_count != job->alone.input_count || outcome.converted_hash != job->alone.converted_hash;
         vkd3d_shader_free_shader_code(&outcome.code);
         vkd3d_shader_set_log_callback(NULL);
     }
@@ -148,7 +173,8 @@ static DWORD WINAPI windows_work(void *data)
 
 static bool start(struct worker *worker)
 {
-    return (worker->thread = CreateThread(NULL, 0, windows_work, worker, 0, NULL));
+    return (worker->thread = CreateThread(
+                    NULL, SMALL_STACK_SIZE, windows_work, worker, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL));
 }
 
 static bool join(struct worker *worker)
@@ -158,7 +184,10 @@ static bool join(struct worker *worker)
 #else
 static bool start(struct worker *worker)
 {
-    return !pthread_create(&worker->thread, NULL, work, worker);
+    pthread_attr_t attributes;
+
+    return !pthread_attr_init(&attributes) && !pthread_attr_setstacksize(&attributes, SMALL_STACK_SIZE)
+            && !pthread_create(&worker->thread, &attributes, work, worker) && !pthread_attr_destroy(&attributes);
 }
 
 static bool join(struct worker *worker)
@@ -174,7 +203,8 @@ static void write_results(const char *path)
     REQUIRE(file);
     for (const struct job *job = jobs; job < jobs + job_count; ++job)
     {
-        fprintf(file, "\n%s to %d: %d\n", strrchr(job->path, '/') + 1, job->target, job->alone.result);
+        fprintf(file, "\n%s to %d: %d, %x\n", strrchr(job->path, '/') + 1, job->target, job->alone.result,
+                job->alone.converted_hash);
         if (job->alone.code.size)
             fwrite(job->alone.code.code, 1, job->alone.code.size, file);
     }

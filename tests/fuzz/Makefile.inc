@@ -2,19 +2,20 @@ if !HOST_WINDOWS
 fuzz_sources = \
 	%D%/mutate.c %D%/mutate.h \
 	%D%/pipeline.c %D%/pipeline.h \
+	%D%/proton.c %D%/proton.h \
 	%D%/random.h \
 	%D%/records.c %D%/records.h \
 	%D%/targets.c %D%/targets.h \
 	%D%/translate.c %D%/translate.h \
 	%D%/validator.c %D%/validator.h
-fuzz_libraries = libtest-vsir.la $(DL_LIBS)
+fuzz_libraries = libdxil-spirv-internal.la libtest-vsir.la $(DL_LIBS)
 wrap_heap = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free
 
 check_PROGRAMS += %D%/allocations %D%/replay %D%/mutants
 TESTS += %D%/allocations %D%/replay %D%/mutants
 
 %C%_allocations_SOURCES = %D%/allocations.c %D%/heap.c %D%/heap.h %D%/inputs.h
-%C%_allocations_LDADD = libvkd3d-shader-internal.la
+%C%_allocations_LDADD = libdxil-spirv-internal.la libvkd3d-shader-internal.la
 %C%_allocations_LDFLAGS = $(wrap_heap)
 %C%_replay_SOURCES = %D%/replay.c $(fuzz_sources)
 %C%_replay_LDADD = $(fuzz_libraries)

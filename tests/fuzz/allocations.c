@@ -1,6 +1,7 @@
 /* Fails each allocation of a call in turn. The call must report that it ran out of memory, and leak nothing.
  * An ordinary build allocates in a few large chunks. Under AddressSanitizer every use of the arena is a malloc() of its
  * own, so there this test unwinds from each of them. */
+#include "dxil_spirv_c.h"
 #include "heap.h"
 #include "inputs.h"
 #include "vkd3d_shader_ext.h"
@@ -134,6 +135,33 @@ static int convert_root_signature(const struct call *call)
     return result;
 }
 
+static void ignore_line(void *user, dxil_spv_log_level level, const char *line)
+{
+    (void)user;
+    (void)level;
+    (void)line;
+}
+
+static int convert(const struct call *call)
+{
+    const dxil_spv_option_shader_source_file name = {{DXIL_SPV_OPTION_SHADER_SOURCE_FILE}, "name"};
+    dxil_spv_converter converter = NULL;
+    dxil_spv_parsed_blob blob;
+    dxil_spv_result result;
+
+    dxil_spv_set_thread_log_callback(ignore_line, NULL);
+    if (!(result = dxil_spv_parse_dxil_blob(call->source.code, call->source.size, &blob))
+            && !(result = dxil_spv_create_converter(blob, &converter))
+            && !(result = dxil_spv_converter_add_option(converter, &name.base)))
+    {
+        dxil_spv_converter_add_local_root_constants(converter, 99, 0, 4);
+        result = dxil_spv_converter_run(converter);
+    }
+    dxil_spv_converter_free(converter);
+    dxil_spv_parsed_blob_free(blob);
+    return result == DXIL_SPV_ERROR_OUT_OF_MEMORY ? VKD3D_ERROR_OUT_OF_MEMORY : -(result != DXIL_SPV_SUCCESS);
+}
+
 static void check_bytecode(const char *path, struct vkd3d_shader_code code, void *data)
 {
     struct call call = {.source = code, .source_type = VKD3D_SHADER_SOURCE_DXBC_DXIL};
@@ -141,6 +169,7 @@ static void check_bytecode(const char *path, struct vkd3d_shader_code code, void
     (void)data;
     for (; call.target_type <= VKD3D_SHADER_TARGET_D3D_ASM; ++call.target_type)
         fail_each_allocation(path, compile, &call, VKD3D_OK);
+    fail_each_allocation(path, convert, &call, VKD3D_OK);
     fail_each_allocation(path, rewrite_container, &call, VKD3D_OK);
     if (strstr(path, "root-signature"))
         fail_each_allocation(path, convert_root_signature, &call, VKD3D_OK);

@@ -2,6 +2,7 @@
 #include "translate.h"
 #include "mutate.h"
 #include "pipeline.h"
+#include "proton.h"
 #include "targets.h"
 #include "validator.h"
 #include "vkd3d-common/common.h"
@@ -190,6 +191,8 @@ static const char *translate_as(
 
 const char *translate_and_judge(struct vkd3d_shader_code container, uint64_t choices)
 {
+    if ((choices >> 4 & 15) >= 11)
+        return convert_and_judge(container, (struct random){choices});
     return translate_as(VKD3D_SHADER_SOURCE_DXBC_DXIL, container, choices);
 }
 

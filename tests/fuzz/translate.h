@@ -7,7 +7,7 @@
 /* Frees the messages. */
 const char *judge_result(int result, char *messages);
 
-/* "choices" picks the options, the pipeline's description and what is asked for besides SPIR-V. */
+/* "choices" picks the interface, the options, the pipeline's description and what is asked for besides SPIR-V. */
 const char *translate_and_judge(struct vkd3d_shader_code container, uint64_t choices);
 const char *translate_d3dbc_and_judge(struct vkd3d_shader_code tokens, uint64_t choices);
 const char *list_and_judge(struct vkd3d_shader_code source, enum vkd3d_shader_source_type type);

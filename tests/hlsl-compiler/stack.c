@@ -1,20 +1,9 @@
 /* Sources that nest as deeply as the limits allow compile on a thread of 64 KB. */
 #include "check.h"
+#include "small_stack.h"
 #include "vkd3d_shader.h"
 
 #include <pthread.h>
-
-/* The promise is for optimised code, and a sanitizer adds to every frame. */
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer) || __has_feature(undefined_behavior_sanitizer)
-#define HAS_LARGE_FRAMES
-#endif
-#endif
-#if defined(HAS_LARGE_FRAMES) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || !defined(__OPTIMIZE__)
-#define STACK_SIZE (1 << 20)
-#else
-#define STACK_SIZE (64 << 10)
-#endif
 
 /* The passes on the way to SPIR-V take more for each level of control flow, so they get only this many. */
 #ifndef MAX_SPIRV_NESTING
@@ -109,7 +98,7 @@ int main(void)
 
         pthread_attr_init(&attributes);
         /* Where the least stack is larger, this fails and leaves the default. */
-        pthread_attr_setstacksize(&attributes, STACK_SIZE);
+        pthread_attr_setstacksize(&attributes, SMALL_STACK_SIZE);
         CHECK_EQ(pthread_create(&thread, &attributes, compile_family, (void *)&families[i]), 0);
         pthread_join(thread, NULL);
         pthread_attr_destroy(&attributes);

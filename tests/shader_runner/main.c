@@ -197,7 +197,8 @@ struct outcome
     bool failed, skipped;
 };
 
-/* "settings" names one interface. Each has a device of its own, since only vkd3d-proton counts on certain extensions. */
+/* "settings" names one interface. Each has a device of its own, since only vkd3d-proton counts on certain extensions.
+ */
 static void run_files(const struct settings *settings, char **paths, struct outcome *outcome)
 {
     struct vulkan_device device;
@@ -205,8 +206,7 @@ static void run_files(const struct settings *settings, char **paths, struct outc
 
     if (!settings->compile_only)
     {
-        const char *reason =
-                settings->as_proton ? vulkan_device_open_for_proton(&device) : vulkan_device_open(&device);
+        const char *reason = settings->as_proton ? vulkan_device_open_for_proton(&device) : vulkan_device_open(&device);
 
         has_device = !reason;
         outcome->skipped |= !has_device;

@@ -212,8 +212,9 @@ static void describe_pipeline(struct stage_call *call, dxil_spv_converter c, enu
     ADD_OPTION(c, rasterizer_sample_count, RASTERIZER_SAMPLE_COUNT, max_u32(assembly->samples, 1), false);
     ADD_OPTION(c, dual_source_blending, DUAL_SOURCE_BLENDING, r->draw.multiplies_sources);
     ADD_OPTION(c, output_swizzle, OUTPUT_SWIZZLE, r->swizzles, VULKAN_MAX_TARGETS);
-    ADD_OPTION(c, view_instancing, VIEW_INSTANCING, r->draw.view_mask != 0, assembly->feeds_rasteriser || stage == STAGE_MESH,
-            FIRST_VIEW_CONSTANT, r->view_map[1] ? FIRST_VIEW_CONSTANT + 1 : UINT32_MAX);
+    ADD_OPTION(c, view_instancing, VIEW_INSTANCING, r->draw.view_mask != 0,
+            assembly->feeds_rasteriser || stage == STAGE_MESH, FIRST_VIEW_CONSTANT,
+            r->view_map[1] ? FIRST_VIEW_CONSTANT + 1 : UINT32_MAX);
     if (stage == STAGE_MESH)
         dxil_spv_converter_set_stage_output_remapper(c, note_mesh_output, call);
     if (stage == STAGE_PIXEL && assembly->mesh_signatures)
@@ -226,16 +227,18 @@ static void describe_pipeline(struct stage_call *call, dxil_spv_converter c, enu
         dxil_spv_converter_set_entry_point(c, assembly->entry_point);
 }
 
-static void describe_device(const struct vulkan_device *device, dxil_spv_converter c)
+static void describe_device(const struct runner *r, dxil_spv_converter c)
 {
+    const struct vulkan_device *device = r->device;
     const bool *has = device->capabilities;
+    const bool has_groups = has[VULKAN_COMPUTE_DERIVATIVES] && !has_option(r, OPTION_NO_DERIVATIVE_GROUPS);
 
     ADD_OPTION(c, shader_demote_to_helper, SHADER_DEMOTE_TO_HELPER, true);
     ADD_OPTION(c, typed_uav_read_without_format, TYPED_UAV_READ_WITHOUT_FORMAT, device->reads_without_format);
     ADD_OPTION(
             c, quad_control_reconvergence, QUAD_CONTROL_RECONVERGENCE, false, has[VULKAN_MAXIMAL_RECONVERGENCE], false);
-    ADD_OPTION(c, compute_shader_derivatives, COMPUTE_SHADER_DERIVATIVES, false, has[VULKAN_COMPUTE_DERIVATIVES]);
-    ADD_OPTION(c, compute_shader_derivatives_quad, COMPUTE_SHADER_DERIVATIVES_QUAD, has[VULKAN_COMPUTE_DERIVATIVES]);
+    ADD_OPTION(c, compute_shader_derivatives, COMPUTE_SHADER_DERIVATIVES, false, has_groups);
+    ADD_OPTION(c, compute_shader_derivatives_quad, COMPUTE_SHADER_DERIVATIVES_QUAD, has_groups);
 }
 
 static void note_error(void *user, dxil_spv_log_level level, const char *line)
@@ -251,7 +254,7 @@ static bool convert(struct stage_call *call, dxil_spv_converter c, enum stage st
     describe_layout(call, c, stage);
     describe_pipeline(call, c, stage);
     if (call->r->device)
-        describe_device(call->r->device, c);
+        describe_device(call->r, c);
     if (dxil_spv_converter_run(c) || dxil_spv_converter_get_compiled_spirv(c, &compiled))
         return false;
     if (stage == STAGE_HULL)

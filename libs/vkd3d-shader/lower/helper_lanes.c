@@ -1,29 +1,40 @@
 /* Direct3D leaves a pixel shader's helper lanes out of wave operations, and Vulkan may let them in, so a helper
- * contributes a neutral value. When only helpers are active they take part after all: otherwise a loop that runs
- * until a lane's value is the wave's first or least would never end for them. */
+ * contributes a neutral value. In a loop they take part after all when only helpers are active: otherwise one that
+ * runs until a lane's value is the wave's first or least would never end for them. */
+#include "cfg/cfg.h"
 #include "lower/support.h"
 #include "vsir/d3d.h"
 
 /* Whether the lane counts, which holds until the block ends or a lane is discarded. */
 struct participation
 {
-    const struct vsir_function *function;
     uint32_t block;
     vsir_id value;
+    struct vsir_analyses analyses;
 };
+
+static bool may_be_in_loop(const struct vsir_job *job)
+{
+    const struct vsir_loop_forest *forest = &((const struct participation *)job->state)->analyses.forest;
+
+    return forest->irreducible || forest->innermost[job->cursor.first_piece];
+}
 
 static vsir_id takes_part(struct vsir_job *job)
 {
     struct participation *known = job->state;
     struct vsir_builder *b = &job->cursor.b;
 
-    if (!known->value || known->function != b->function || known->block != b->block)
+    if (!known->value || known->block != b->block)
     {
         const vsir_id helper = vsir_build(b, VSIR_OP_IS_HELPER, VSIR_BOOL, 0, NULL, 0);
-        const vsir_id only_helpers = vsir_build1(b, VSIR_OP_WAVE_ALL, VSIR_BOOL, helper);
-        const vsir_id counts = vsir_build2(b, VSIR_OP_LOGICAL_EQ, VSIR_BOOL, helper, only_helpers);
 
-        *known = (struct participation){b->function, b->block, counts};
+        known->block = b->block;
+        if (may_be_in_loop(job))
+            known->value = vsir_build2(
+                    b, VSIR_OP_LOGICAL_EQ, VSIR_BOOL, helper, vsir_build1(b, VSIR_OP_WAVE_ALL, VSIR_BOOL, helper));
+        else
+            known->value = vsir_build1(b, VSIR_OP_LOGICAL_NOT, VSIR_BOOL, helper);
     }
     return known->value;
 }
@@ -35,9 +46,27 @@ static vsir_id first_lane(struct vsir_job *job)
     return vsir_build1(&job->cursor.b, VSIR_OP_BALLOT_FIRST, VSIR_U32, lanes);
 }
 
+/* Zero if no lane takes part. */
 static vsir_id value_of_first_lane(struct vsir_job *job, vsir_id value)
 {
-    return vsir_build2(&job->cursor.b, VSIR_OP_WAVE_SHUFFLE, vsir_type_of(job->program, value), value, first_lane(job));
+    struct vsir_builder *b = &job->cursor.b;
+    const vsir_type type = vsir_type_of(job->program, value);
+    const vsir_id first = vsir_build2(b, VSIR_OP_WAVE_SHUFFLE, type, value, first_lane(job));
+    vsir_id has_first;
+
+    if (may_be_in_loop(job))
+        return first;
+    has_first = vsir_build1(b, VSIR_OP_WAVE_ANY, VSIR_BOOL, takes_part(job));
+    return vsir_build_select(b, has_first, first, vsir_constant(job->program, type, 0));
+}
+
+static void elect(struct vsir_job *job, vsir_id id)
+{
+    const vsir_id first = first_lane(job);
+    const vsir_id lane = lower_load_sysval(job, VSIR_SYSVAL_LANE_INDEX);
+    const vsir_id is_first = vsir_build2(&job->cursor.b, VSIR_OP_IEQ, VSIR_BOOL, first, lane);
+
+    vsir_rewrite(job->program, id, VSIR_OP_LOGICAL_AND, 0, WORDS(is_first, takes_part(job)));
 }
 
 static vsir_id neutral_operand(struct vsir_job *job, const struct vsir_instruction *operation)
@@ -55,7 +84,7 @@ static vsir_id neutral_operand(struct vsir_job *job, const struct vsir_instructi
 static void visit(struct vsir_job *job, vsir_id id)
 {
     const struct vsir_instruction operation = *vsir_get(job->program, id);
-    vsir_id counts, first;
+    vsir_id counts;
 
     if (operation.op == VSIR_OP_DISCARD)
         ((struct participation *)job->state)->value = 0;
@@ -66,9 +95,7 @@ static void visit(struct vsir_job *job, vsir_id id)
     switch (operation.op)
     {
         case VSIR_OP_WAVE_ELECT:
-            first = first_lane(job);
-            vsir_rewrite(
-                    job->program, id, VSIR_OP_IEQ, 0, WORDS(first, lower_load_sysval(job, VSIR_SYSVAL_LANE_INDEX)));
+            elect(job, id);
             break;
         case VSIR_OP_WAVE_READ_FIRST:
             /* The broadcast stays, to tell the driver that the result is uniform. */
@@ -89,8 +116,15 @@ static bool prepare(struct vsir_job *job)
 
     for (const uint8_t *op = lower_helper_lanes.ops; *op; ++op)
         has_wave_ops |= *op != VSIR_OP_DISCARD && has_op[*op];
-    job->state = ARENA_NEW(job->program->arena, struct participation, 1);
-    return has_wave_ops && job->program->stage == VSIR_STAGE_PIXEL;
+    if (!has_wave_ops || job->program->stage != VSIR_STAGE_PIXEL)
+        return false;
+
+    struct participation *state = ARENA_NEW(job->program->arena, struct participation, 1);
+
+    ASSERT(job->program->function_count == 1);
+    vsir_analyse(&state->analyses, job->program->arena, &job->program->functions[0]);
+    job->state = state;
+    return true;
 }
 
 const struct vsir_pass lower_helper_lanes = {.name = "helper-lanes",

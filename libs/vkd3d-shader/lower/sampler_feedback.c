@@ -96,7 +96,8 @@ static vsir_id differs_from_first(struct vsir_builder *b, const vsir_id *keys, u
         if (!keys[i] || vsir_is_constant(b->program, keys[i]))
             continue;
         first = vsir_build1(b, VSIR_OP_WAVE_READ_FIRST, VSIR_U32, keys[i]);
-        differs = vsir_build2(b, VSIR_OP_LOGICAL_OR, VSIR_BOOL, differs, vsir_build2(b, VSIR_OP_INE, VSIR_BOOL, keys[i], first));
+        differs = vsir_build2(
+                b, VSIR_OP_LOGICAL_OR, VSIR_BOOL, differs, vsir_build2(b, VSIR_OP_INE, VSIR_BOOL, keys[i], first));
     }
     return differs;
 }
@@ -117,11 +118,14 @@ static void mark_level(struct vsir_job *job, vsir_id map, const struct axis axes
     bits = vsir_build_select(b, reaches_down, vsir_build_u32_op_constant(b, VSIR_OP_IMUL, bits, 5), bits);
 
     if (shares_writes)
-        writers = vsir_begin_if(&job->cursor, differs_from_first(b, WORDS(index, texel[0], texel[1], layer, level, bits)));
+        writers = vsir_begin_if(
+                &job->cursor, differs_from_first(b, WORDS(index, texel[0], texel[1], layer, level, bits)));
     bits = vsir_build1(b, VSIR_OP_UCONVERT, VSIR_U64, bits);
-    bits = vsir_build2(b, VSIR_OP_SHL, VSIR_U64, bits, vsir_build_u32_op_constant(b, VSIR_OP_IMUL, level, BITS_PER_LEVEL));
+    bits = vsir_build2(
+            b, VSIR_OP_SHL, VSIR_U64, bits, vsir_build_u32_op_constant(b, VSIR_OP_IMUL, level, BITS_PER_LEVEL));
     place = vsir_build_vector(b, texel, layer ? 3 : 2);
-    vsir_build(b, VSIR_OP_IMAGE_ATOMIC, VSIR_U64, VSIR_ATOMIC_OR, WORDS(vsir_local_handle(&job->cursor, map), place, bits));
+    vsir_build(b, VSIR_OP_IMAGE_ATOMIC, VSIR_U64, VSIR_ATOMIC_OR,
+            WORDS(vsir_local_handle(&job->cursor, map), place, bits));
     if (shares_writes)
         vsir_end_if(&job->cursor, writers, 0, 0);
 }
@@ -130,7 +134,8 @@ static void mark_levels(struct vsir_job *job, vsir_id map, const struct axis axe
 {
     struct vsir_builder *b = &job->cursor.b;
     const vsir_id finer = vsir_build1(b, VSIR_OP_FTOU, VSIR_U32, level);
-    const vsir_id coarser = vsir_build1(b, VSIR_OP_FTOU, VSIR_U32, float_op(b, VSIR_OP_FADD, level, number(b, 1 - LEVEL_TOLERANCE)));
+    const vsir_id coarser =
+            vsir_build1(b, VSIR_OP_FTOU, VSIR_U32, float_op(b, VSIR_OP_FADD, level, number(b, 1 - LEVEL_TOLERANCE)));
     struct vsir_selection blends;
 
     mark_level(job, map, axes, layer, finer);
