@@ -185,7 +185,8 @@ int main(int argc, char **argv)
     if (!validator_is_available())
         check_skip("the validity of what mutants translate to: SPIRV-Tools' shared library is not installed");
     else
-        CHECK_CONTAINS(validate_spirv((struct vkd3d_shader_code){bare_header, sizeof(bare_header)}, false), "Invalid");
+        CHECK_CONTAINS(
+                validate_spirv((struct vkd3d_shader_code){bare_header, sizeof(bare_header)}, RULES_VULKAN), "Invalid");
 
     for (size_t i = 0; argc < 3 && i < ARRAY_SIZE(truncated); ++i)
         truncated_count += for_each_input(truncated[i], check_truncations, NULL);

@@ -164,7 +164,7 @@ static const char *convert(struct trial *s, dxil_spv_parsed_blob blob, dxil_spv_
         return judge_refusal(s, result);
     ++fuzz_translation_count;
     dxil_spv_converter_get_compiled_spirv(c, &spirv);
-    return validate_spirv((struct vkd3d_shader_code){spirv.data, spirv.size}, false);
+    return validate_spirv((struct vkd3d_shader_code){spirv.data, spirv.size}, RULES_PROTON);
 }
 
 /* Reads all that a subobject points to, for the sanitizer's sake. */

@@ -40,7 +40,7 @@ static const char *compile_and_judge(const struct vkd3d_shader_compile_info *inf
     if (info->target_type == VKD3D_SHADER_TARGET_SPIRV_BINARY)
     {
         ++fuzz_translation_count;
-        problem = problem ? problem : validate_spirv(out, for_opengl);
+        problem = problem ? problem : validate_spirv(out, for_opengl ? RULES_OPENGL : RULES_VULKAN);
     }
     else if (memchr(out.code, '\x1b', out.size) || memchr(out.code, 0, out.size))
     {

@@ -34,7 +34,7 @@ static uint32_t push_offset(
         push(operands, signed_offset(w, offset));
         return SpvImageOperandsConstOffsetMask;
     }
-    if (instruction->op != VSIR_OP_GATHER)
+    if (instruction->op != VSIR_OP_GATHER && !w->m.target->takes_computed_offsets)
         fail_unsupported(
                 w->m.context, TARGET_ERROR_INEXPRESSIBLE, "Vulkan allows a computed texel offset only in a gather.");
     spirv_need_capability(&w->m, SpvCapabilityImageGatherExtended);

@@ -9,8 +9,7 @@
             | TARGET_BIT(TARGET_IMAGE_INT64) | TARGET_BIT(TARGET_FULLY_COVERED) \
             | TARGET_BIT(TARGET_DESCRIPTOR_INDEXING) | TARGET_BIT(TARGET_STENCIL_EXPORT) \
             | TARGET_BIT(TARGET_VIEWPORT_INDEX_LAYER) | TARGET_BIT(TARGET_INTERLOCK) \
-            | TARGET_BIT(TARGET_DRAW_PARAMETERS) | TARGET_BIT(TARGET_16_BIT_STORAGE) \
-            | TARGET_BIT(TARGET_FLOAT_IMAGE_ATOMICS))
+            | TARGET_BIT(TARGET_DRAW_PARAMETERS) | TARGET_BIT(TARGET_16_BIT_STORAGE))
 
 typedef void option_reader(dxil_spv_converter c, const void *option);
 
@@ -32,11 +31,14 @@ void set_default_options(dxil_spv_converter c)
             .extensions = ALWAYS_ALLOWED,
             .features = TARGET_FEATURE_INT64 | TARGET_FEATURE_FLOAT64 | TARGET_FEATURE_WAVE_OPS | TARGET_FEATURE_16_BIT,
             .only_linear_derivatives = true,
+            /* vkd3d-proton never enables atomics on images of floats. */
+            .retypes_images = true,
             /* The games that invariance breaks are those for which its option is left out. */
             .position_may_vary = true,
             .lacks_primitive_culling = true,
             .views = {.kind = VIEWS_NONE},
             .has_default_point_size = true,
+            /* It offers these to games only with VK_KHR_maintenance8. */
             .takes_computed_offsets = true,
             .has_feedback_maps = true};
     c->model = (struct binding_model){.storage_alignment = 1, .offset_stride = 1, .address_stride = 1};
