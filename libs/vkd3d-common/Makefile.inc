@@ -7,6 +7,8 @@ library_sources += \
 	%D%/log.c \
 	%D%/log.h \
 	%D%/path_case.h \
+	%D%/printable.c \
+	%D%/printable.h \
 	%D%/string_buffer.c \
 	%D%/string_buffer.h \
 	%D%/vector.h

@@ -64,6 +64,19 @@ enum vkd3d_result context_run(
     return context->result;
 }
 
+bool context_try(struct shader_context *context, void (*work)(struct shader_context *context, void *data), void *data)
+{
+    const enum vkd3d_shader_log_level log_level = context->log_level;
+    enum vkd3d_result result;
+
+    context->log_level = VKD3D_SHADER_LOG_NONE;
+    result = context_run(context, work, data);
+    context->log_level = log_level;
+    if (result == VKD3D_ERROR_OUT_OF_MEMORY)
+        context_unwind(context, result);
+    return result == VKD3D_OK;
+}
+
 void context_unwind(struct shader_context *context, enum vkd3d_result result)
 {
     context->result = result;

@@ -75,6 +75,9 @@ static inline void context_clear_scratch(struct shader_context *context)
 enum vkd3d_result context_run(
         struct shader_context *context, void (*work)(struct shader_context *context, void *data), void *data);
 
+/* For work that the call can do without: a failure gives false and no message. Running out of memory still unwinds. */
+bool context_try(struct shader_context *context, void (*work)(struct shader_context *context, void *data), void *data);
+
 /* Records a message and carries on. "location" may be NULL. */
 void context_vreport(struct shader_context *context, enum vkd3d_shader_log_level level,
         const struct source_location *location, unsigned int number, const char *format, va_list arguments)

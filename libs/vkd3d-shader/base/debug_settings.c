@@ -40,6 +40,8 @@ bool debug_setting(enum debug_setting setting)
             settings |= DEBUG_FORCE_VALIDATION;
             LOG(LOG_WARN, "Every program is validated after every pass.");
         }
+        if (list_has(getenv("VKD3D_SHADER_CONFIG"), "strip_debug"))
+            settings |= DEBUG_STRIP;
         if (debug_dump_directory())
             settings |= DEBUG_DUMP;
         atomic_store_explicit(&cached, settings, memory_order_relaxed);

@@ -8,6 +8,7 @@ enum debug_setting
 {
     DEBUG_FORCE_VALIDATION = 0x1,
     DEBUG_DUMP = 0x2,
+    DEBUG_STRIP = 0x4,
 };
 
 /* The environment is read at the first call. */

@@ -5,6 +5,7 @@ vkd3d_sources += \
 	%D%/d3dbc.h \
 	%D%/flow.c \
 	%D%/io.c \
+	%D%/names.c \
 	%D%/operands.c \
 	%D%/reader.h \
 	%D%/stages.c \

@@ -20,5 +20,6 @@ struct d3dbc_state
 /* The program's outputs are those of the signature, in its order, since a varying map counts them. */
 struct vsir_program *d3dbc_read(struct shader_context *context, const struct d3dbc_shader *shader,
         const struct d3dbc_signatures *signatures, const struct d3dbc_state *state);
+void d3dbc_name_resources(struct vsir_program *program, const struct d3dbc_shader *shader);
 
 #endif

@@ -14,6 +14,8 @@ library_sources += \
 	%D%/fx_states.c \
 	%D%/local_root_signature.c \
 	%D%/local_root_signature.h \
+	%D%/reflection.c \
+	%D%/reflection.h \
 	%D%/root_signature.c \
 	%D%/root_signature.h \
 	%D%/runtime_data.c \

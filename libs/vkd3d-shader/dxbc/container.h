@@ -12,6 +12,7 @@
 
 #define DXBC_TAG_DXBC DXBC_TAG('D', 'X', 'B', 'C')
 #define DXBC_TAG_DXIL DXBC_TAG('D', 'X', 'I', 'L')
+#define DXBC_TAG_ILDB DXBC_TAG('I', 'L', 'D', 'B')
 #define DXBC_TAG_ISG1 DXBC_TAG('I', 'S', 'G', '1')
 #define DXBC_TAG_ISGN DXBC_TAG('I', 'S', 'G', 'N')
 #define DXBC_TAG_OSG1 DXBC_TAG('O', 'S', 'G', '1')

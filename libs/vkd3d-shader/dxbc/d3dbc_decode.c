@@ -217,6 +217,16 @@ static void read_version(struct decoder *d)
                 d->shader.version >> 8, d->shader.version & 0xff);
 }
 
+/* A comment that runs past the end fails at the next token. */
+static void pass_comment(struct decoder *d, uint32_t length)
+{
+    const char *comment = d->code + (size_t)d->position * 4;
+
+    if (length && length <= d->end - d->position && !memcmp(comment, "CTAB", 4))
+        d->shader.constant_table = (struct vkd3d_shader_code){comment + 4, ((size_t)length - 1) * 4};
+    d->position += length;
+}
+
 struct d3dbc_shader d3dbc_decode(struct shader_context *context, const struct vkd3d_shader_code *code)
 {
     struct decoder d = {
@@ -229,7 +239,7 @@ struct d3dbc_shader d3dbc_decode(struct shader_context *context, const struct vk
     {
         if (d3dbc_get(token, D3DBC_OPCODE) == D3DBC_TOKEN_COMMENT)
         {
-            d.position += d3dbc_get(token, D3DBC_COMMENT_LENGTH);
+            pass_comment(&d, d3dbc_get(token, D3DBC_COMMENT_LENGTH));
             continue;
         }
         if (instructions.count == D3DBC_MAX_INSTRUCTIONS)

@@ -62,6 +62,8 @@ struct d3dbc_shader
     uint32_t instruction_count;
     /* One more than the highest temp that any operand names. */
     uint32_t temp_count;
+    /* The comment that starts with "CTAB", without that; or empty. */
+    struct vkd3d_shader_code constant_table;
     /* In bytes, to the end of the end token. */
     size_t size;
 };

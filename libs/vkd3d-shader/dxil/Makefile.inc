@@ -7,6 +7,7 @@ library_sources += \
 	%D%/body.c \
 	%D%/body.h \
 	%D%/constants.c \
+	%D%/debug.h \
 	%D%/dxil.c \
 	%D%/dxil.h \
 	%D%/entry_point.c \
@@ -14,10 +15,12 @@ library_sources += \
 	%D%/function.c \
 	%D%/joins.c \
 	%D%/kept_handles.c \
+	%D%/lines.c \
 	%D%/memory.c \
 	%D%/metadata.c \
 	%D%/module.c \
 	%D%/module.h \
+	%D%/names.c \
 	%D%/operations.c \
 	%D%/operations.def \
 	%D%/operations.h \

@@ -1,7 +1,7 @@
 /* The front end from the top: the module, the entry point, then its code. */
 #include "dxil/dxil.h"
 
-#include "dxil/reader.h"
+#include "dxil/debug.h"
 
 #define BASE_WORK_LIMIT (1u << 19)
 #define WORK_PER_INPUT_BYTE 2
@@ -98,9 +98,19 @@ void dxil_read_constants_as_floats(struct dxil_reader *r)
     r->constants_are_floats = true;
 }
 
+void dxil_keep_debug_information(struct dxil_reader *r, const struct dxbc_container *container)
+{
+    r->debug_container = container;
+}
+
 struct vsir_program *dxil_translate(struct dxil_reader *r, const char *name)
 {
     dxil_read_entry_point(r, name);
+    if (r->debug_container)
+    {
+        dxil_name_resources(r);
+        dxil_read_lines(r);
+    }
     start_function(r, VSIR_FUNCTION_MAIN);
     if (r->entry)
         translate_entry(r);

@@ -1,6 +1,7 @@
 /* Translates a function body block by block, in reverse postorder. Every call is inlined, so that pointers and
  * handles are always known by their variable or resource. */
-#include "dxil/reader.h"
+#include "dxil/debug.h"
+#include "vsir/lines.h"
 
 #define MAX_CALL_DEPTH 64
 
@@ -20,6 +21,7 @@ struct exit
 
 struct frame
 {
+    const struct dxil_function *function;
     const struct dxil_body *body;
     struct block_state *blocks;
     VECTOR(struct exit) exits;
@@ -222,6 +224,33 @@ static void translate_terminator(struct dxil_reader *r, struct frame *f, const s
     vsir_current_block(&r->b)->hints = instruction->header & (DXIL_HAS_RESULT - 1);
 }
 
+static ALWAYS_INLINE void translate_instruction(struct dxil_reader *r, const struct dxil_instruction *instruction)
+{
+    const struct dxil_value result = translators[dxil_code(instruction)](r, instruction);
+
+    if (instruction->header & DXIL_HAS_RESULT)
+        r->values[r->next_value++] = result;
+}
+
+/* The rest of a block, from "instruction" on. It stands apart so that shaders without lines pay nothing for them. */
+static NEVER_INLINE void translate_with_lines(
+        struct dxil_reader *r, struct frame *f, uint32_t index, const struct dxil_instruction *instruction)
+{
+    const struct dxil_instruction *const terminator =
+            dxil_instruction_at(f->body, f->body->blocks.items[index].terminator);
+    struct dxil_line_cursor lines = dxil_lines_of_block(r, f->function, index);
+
+    for (; instruction < terminator; instruction = dxil_next(instruction))
+    {
+        dxil_set_line(r, &lines, dxil_code(instruction));
+        translate_instruction(r, instruction);
+    }
+    dxil_set_line(r, &lines, dxil_code(terminator));
+    translate_terminator(r, f, terminator);
+    vsir_end_block_on_line(r->program, vsir_current_block(&r->b));
+    vsir_set_line(r->program, (struct source_location){0});
+}
+
 static void translate_block(struct dxil_reader *r, struct frame *f, uint32_t index)
 {
     const struct dxil_block *block = &f->body->blocks.items[index];
@@ -233,14 +262,16 @@ static void translate_block(struct dxil_reader *r, struct frame *f, uint32_t ind
     for (; index && dxil_code(instruction) == DXIL_PHI; instruction = dxil_next(instruction), ++r->next_value)
         r->values[r->next_value] = start_phi(r, instruction, block->predecessor_count);
 
-    for (; instruction < terminator; instruction = dxil_next(instruction))
+    if (UNLIKELY(r->lines))
     {
-        const struct dxil_value result = translators[dxil_code(instruction)](r, instruction);
-
-        if (instruction->header & DXIL_HAS_RESULT)
-            r->values[r->next_value++] = result;
+        translate_with_lines(r, f, index, instruction);
     }
-    translate_terminator(r, f, terminator);
+    else
+    {
+        for (; instruction < terminator; instruction = dxil_next(instruction))
+            translate_instruction(r, instruction);
+        translate_terminator(r, f, terminator);
+    }
     f->blocks[index].last = r->b.block;
 }
 
@@ -313,7 +344,7 @@ struct dxil_value dxil_inline(struct dxil_reader *r, struct dxil_function *funct
     const struct dxil_type *type = &r->module.types.items[function->type];
     const uint32_t caller_count = r->value_count, caller_next = r->next_value;
     struct dxil_value *const caller_values = r->values;
-    struct frame f = {.body = dxil_decode_body(&r->module, function)};
+    struct frame f = {.function = function, .body = dxil_decode_body(&r->module, function)};
     struct dxil_value result;
 
     if (function->is_running)

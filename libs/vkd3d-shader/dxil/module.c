@@ -163,7 +163,7 @@ static void read_inner_block(struct dxil_module *module, struct bitstream_block 
     }
 }
 
-static struct bitstream_block read_header(struct dxil_module *module, const uint8_t *bytes, size_t size)
+struct bitstream_block dxil_open_bitcode(struct dxil_module *module, const uint8_t *bytes, size_t size)
 {
     uint32_t version, offset, length;
 
@@ -193,7 +193,7 @@ void dxil_read_module(struct dxil_module *module, struct shader_context *context
     uint32_t next_body = 0;
 
     *module = (struct dxil_module){.context = context, .arena = &context->arena};
-    block = read_header(module, section, size);
+    block = dxil_open_bitcode(module, section, size);
     block.ignored_codes = BITSTREAM_CODE_BIT(MODULE_TRIPLE) | BITSTREAM_CODE_BIT(MODULE_DATA_LAYOUT);
     VECTOR_RESERVE(module->arena, &module->values, 256);
     VECTOR_RESERVE(module->arena, &module->functions, 32);

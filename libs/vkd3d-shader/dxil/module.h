@@ -228,6 +228,8 @@ struct dxil_module
 
 /* module.c */
 void dxil_read_module(struct dxil_module *module, struct shader_context *context, const void *section, size_t size);
+/* Reads a section's program header, and gives the module's block. */
+struct bitstream_block dxil_open_bitcode(struct dxil_module *module, const uint8_t *bytes, size_t size);
 _Noreturn void dxil_fail_short_record(const struct dxil_module *module, uint32_t code, uint32_t count);
 /* Returns bits of enum dxil_attribute. */
 uint32_t dxil_function_attributes(struct dxil_module *module, const struct dxil_function *function);

@@ -59,6 +59,10 @@ struct dxil_reader
     struct hash_table handle_memory_indices;
     bool chooses_from_heap;
 
+    /* Where names and lines are to be taken from, and the lines that were found. Either may be NULL. */
+    const struct dxbc_container *debug_container;
+    const struct dxil_lines *lines;
+
     /* Variables, each an index plus one. */
     uint32_t task_payload, mesh_group_count, hit_attributes;
 };

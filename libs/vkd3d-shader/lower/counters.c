@@ -10,11 +10,13 @@ static void visit(struct vsir_job *job, vsir_id id)
     const struct vsir_resource counter = {.descriptor_type = VKD3D_SHADER_DESCRIPTOR_TYPE_UAV,
             .kind = VSIR_RESOURCE_RAW_BUFFER,
             .data_type = VSIR_DATA_UINT,
-            .flags = VSIR_RESOURCE_USED | VSIR_RESOURCE_ATOMIC,
+            .role = VSIR_ROLE_COUNTER,
+            .flags = VSIR_RESOURCE_USED | VSIR_RESOURCE_ATOMIC | (uav->flags & VSIR_RESOURCE_HEAP),
             .space = uav->space,
             .first_register = uav->first_register,
             .count = uav->count,
-            .record = lower_record(job, uav->record)->counter};
+            .record = lower_record(job, uav->record)->counter,
+            .name = uav->name};
 
     add.operands[0] = lower_view_handle(job, add.operands[0], MADE_COUNTER_VIEW, 0, &counter);
     if (lower_record(job, counter.record)->descriptor != VSIR_DESCRIPTOR_ATOMIC_COUNTER)

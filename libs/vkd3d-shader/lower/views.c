@@ -60,6 +60,7 @@ static vsir_id caller_handle(struct vsir_job *job, uint32_t record)
 {
     struct vsir_resource block = {.descriptor_type = VKD3D_SHADER_DESCRIPTOR_TYPE_CBV,
             .kind = VSIR_RESOURCE_CONSTANT_BUFFER,
+            .role = VSIR_ROLE_SUPPORT,
             .flags = VSIR_RESOURCE_USED | VSIR_RESOURCE_READ,
             .count = 1};
     uint32_t resource;

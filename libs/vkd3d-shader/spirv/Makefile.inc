@@ -1,6 +1,7 @@
 library_sources += \
 	%D%/buffers.c \
 	%D%/builtins.c \
+	%D%/debug.c \
 	%D%/descriptors.c \
 	%D%/descriptors.h \
 	%D%/float_modes.c \

@@ -302,6 +302,14 @@ static void write_scope(struct spirv_writer *w, const struct surroundings *aroun
     open_merge(w, &around->nodes[index], &merge);
 }
 
+static void write_block(struct spirv_writer *w, const struct vsir_block *block)
+{
+    if (UNLIKELY(w->writes_lines))
+        spirv_write_block_with_lines(w, block);
+    else
+        spirv_write_instructions(w, block->first, 0);
+}
+
 /* "follow" is where the list's end leads, or NULL if that has no label yet. */
 static void write_list(struct spirv_writer *w, const struct surroundings *around, uint32_t list, struct exit *follow)
 {
@@ -315,7 +323,7 @@ static void write_list(struct spirv_writer *w, const struct surroundings *around
             case VSIR_NODE_BLOCK:
                 w->block_exits =
                         node->next ? vsir_node_ends_function(&around->nodes[node->next]) : index == around->last;
-                spirv_write_block(w, &w->function->blocks.items[node->value]);
+                write_block(w, &w->function->blocks.items[node->value]);
                 break;
             case VSIR_NODE_IF:
                 if (is_conditional_jump(around, node))

@@ -198,11 +198,11 @@ static void mark_precise(struct spirv_writer *w, const struct vsir_instruction *
     spirv_decorate(&w->m, WORDS(id, SpvDecorationNoContraction));
 }
 
-NEVER_INLINE void spirv_write_block(struct spirv_writer *w, const struct vsir_block *block)
+NEVER_INLINE void spirv_write_instructions(struct spirv_writer *w, vsir_id first, vsir_id end)
 {
     const struct vsir_instruction *const instructions = w->program->instructions.items;
 
-    for (vsir_id id = block->first; id; id = instructions[id].next)
+    for (vsir_id id = first; id != end; id = instructions[id].next)
     {
         const struct vsir_instruction *instruction = &instructions[id];
         const struct row *row = &rows[instruction->op];

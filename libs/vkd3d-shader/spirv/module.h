@@ -38,7 +38,7 @@ struct spirv_module
     uint32_t next_id;
     uint32_t entry_point, glsl;
     uint64_t extensions;
-    spirv_words capabilities, interface, modes, decorations, globals, code;
+    spirv_words capabilities, interface, modes, strings, names, decorations, globals, code;
 
     uint32_t value_types[VSIR_TYPE_LIMIT];
     struct hash_table interned;

@@ -3,6 +3,7 @@
 
 #include "spirv/descriptors.h"
 #include "spirv/io.h"
+#include "vsir/lines.h"
 
 #define EXPECTED_WORDS_PER_INSTRUCTION 7
 
@@ -98,6 +99,7 @@ struct spirv_binary spirv_write(const struct vsir_program *program, const struct
 
     spirv_module_init(&w->m, program, target, min_u32(count, 1u << 22) * EXPECTED_WORDS_PER_INSTRUCTION + 64);
     w->program = program;
+    w->writes_lines = vsir_has_lines(program) && !target->strips_debug;
     w->ids = w->m.value_ids;
     w->variable_ids = ARENA_NEW(program->arena, uint32_t, program->variables.count);
     w->descriptors = ARENA_NEW(program->arena, struct spirv_descriptor, program->resources.count);
@@ -107,5 +109,7 @@ struct spirv_binary spirv_write(const struct vsir_program *program, const struct
     spirv_declare_incoming_data(w);
     write_entry_point(w);
     spirv_declare_float_modes(w);
+    if (!target->strips_debug)
+        spirv_name_variables(w);
     return spirv_module_finish(&w->m, model);
 }

@@ -19,6 +19,16 @@ struct spirv_flow
     uint32_t depth;
 };
 
+/* The latest OpLine or OpNoLine. */
+struct spirv_lines
+{
+    struct source_location current;
+    /* Its block, and its place in the code. */
+    uint32_t label, start, end;
+    /* From a file's name to its OpString. */
+    struct hash_table files;
+};
+
 struct spirv_writer
 {
     struct spirv_module m;
@@ -36,6 +46,8 @@ struct spirv_writer
     const struct vsir_function *function;
     uint32_t *temp_ids;
     struct spirv_flow flow;
+    bool writes_lines;
+    struct spirv_lines lines;
 
     /* Whether the shader ends when the current vsir block does. */
     bool block_exits;
@@ -87,8 +99,13 @@ void spirv_end_if(struct spirv_writer *w, uint32_t merge);
 void spirv_terminate(struct spirv_writer *w, const struct vsir_instruction *instruction, SpvOp op,
         const uint32_t *operands, uint32_t count);
 
-/* instructions.c */
-void spirv_write_block(struct spirv_writer *w, const struct vsir_block *block);
+/* instructions.c. "end" is the first instruction that is left out, or 0 for the rest of the block. */
+void spirv_write_instructions(struct spirv_writer *w, vsir_id first, vsir_id end);
+
+/* debug.c */
+void spirv_write_block_with_lines(struct spirv_writer *w, const struct vsir_block *block);
+/* For after the code is written. */
+void spirv_name_variables(struct spirv_writer *w);
 
 /* memory.c */
 uint32_t spirv_variable_id(struct spirv_writer *w, uint32_t index);

@@ -173,6 +173,8 @@ struct target
     uint64_t extensions;
     uint32_t features;
     bool is_opengl, origin_lower_left;
+    /* The module has no names and no source lines. */
+    bool strips_debug;
     /* Minimum-precision values are computed in 16 bits rather than 32. */
     bool native_minimum_precision;
     /* The device has none of the features that came after Vulkan 1.1: 64-bit atomics, and wave operations on 64-bit

@@ -5,6 +5,7 @@ library_sources += \
 	%D%/flow.c \
 	%D%/io.c \
 	%D%/memory.c \
+	%D%/names.c \
 	%D%/operands.c \
 	%D%/reader.h \
 	%D%/signatures.c \

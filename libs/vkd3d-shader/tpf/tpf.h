@@ -8,5 +8,6 @@
 /* The container must have a SHEX or SHDR section. "may_refactor" acts as the global flag "refactoringAllowed". */
 struct vsir_program *tpf_read(
         struct shader_context *context, const struct dxbc_container *container, bool may_refactor);
+void tpf_name_resources(struct vsir_program *program, const struct dxbc_container *container);
 
 #endif

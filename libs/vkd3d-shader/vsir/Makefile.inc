@@ -6,6 +6,10 @@ library_sources += \
 	%D%/d3d.c \
 	%D%/d3d.h \
 	%D%/declarations.h \
+	%D%/lines.c \
+	%D%/lines.h \
+	%D%/names.c \
+	%D%/names.h \
 	%D%/opcodes.def \
 	%D%/pass.h \
 	%D%/print.c \

@@ -1,4 +1,5 @@
 #include "vsir/cursor.h"
+#include "vsir/lines.h"
 
 void vsir_rewrite(struct vsir_program *program, vsir_id id, enum vsir_opcode op, uint32_t literal,
         const vsir_id *operands, uint32_t count)
@@ -256,10 +257,34 @@ static void mend_phis(const struct vsir_cursor *cursor)
     }
 }
 
+struct visit_on_line
+{
+    struct vsir_program *program;
+    vsir_visitor *visit;
+    void *data;
+};
+
+/* What is built for an instruction comes from that instruction's line. */
+static void visit_on_line(void *data, vsir_id id)
+{
+    const struct visit_on_line *inner = data;
+
+    vsir_set_line(inner->program, vsir_line_of(inner->program, id));
+    inner->visit(inner->data, id);
+    vsir_set_line(inner->program, (struct source_location){0});
+}
+
 void vsir_walk(struct vsir_cursor *cursor, struct vsir_program *program, struct vsir_function *function,
         const uint8_t wanted[VSIR_OP_COUNT], vsir_visitor *visit, void *data)
 {
+    struct visit_on_line inner = {program, visit, data};
+
     ASSERT(!function->structure && !wanted[VSIR_OP_PHI]);
+    if (UNLIKELY(vsir_has_lines(program)))
+    {
+        visit = visit_on_line;
+        data = &inner;
+    }
     *cursor = (struct vsir_cursor){.b = {program, function, 0}, .original_count = function->blocks.count};
     for (uint32_t block = 0; block < cursor->original_count; ++block)
     {

@@ -293,6 +293,14 @@ enum vsir_descriptor
     VSIR_DESCRIPTOR_COUNT,
 };
 
+enum vsir_resource_role
+{
+    VSIR_ROLE_DECLARED,
+    /* Lowering adds these: a UAV's counter, and a block that the caller has for the shader's use. */
+    VSIR_ROLE_COUNTER,
+    VSIR_ROLE_SUPPORT,
+};
+
 #define VSIR_UNBOUNDED UINT32_MAX
 
 struct vsir_resource
@@ -300,6 +308,7 @@ struct vsir_resource
     uint8_t descriptor_type; /* enum vkd3d_shader_descriptor_type */
     uint8_t kind;            /* enum vsir_resource_kind */
     uint8_t data_type;       /* enum vsir_data_type; UINT for raw and structured buffers */
+    uint8_t role;            /* enum vsir_resource_role */
     uint32_t flags;
     uint32_t space, first_register, count;
     /* In bytes: a structured buffer's stride, or a constant buffer's size. */
@@ -315,6 +324,9 @@ struct vsir_resource
     uint32_t set, binding, byte_offset;
     /* 0 for a lone descriptor; otherwise the length of their array, or VSIR_UNBOUNDED. */
     uint32_t array_length;
+
+    /* The source's, or NULL. It may hold any bytes, so read it through vsir/names.h. */
+    const char *name;
 };
 
 static inline bool vsir_resource_is_uav(const struct vsir_resource *resource)

@@ -231,6 +231,8 @@ struct vsir_block
     uint8_t hints;
     vsir_id condition;
     uint32_t successor_count;
+    /* The run that has the terminator's source line, or 0. */
+    uint32_t line_run;
     uint32_t *successors;
     uint64_t *case_values;
 };
@@ -254,6 +256,13 @@ enum vsir_function_role
     VSIR_MAX_FUNCTIONS,
 };
 
+/* The source line of the instructions from "first" to the next run; see vsir/lines.h. */
+struct vsir_line_run
+{
+    vsir_id first;
+    struct source_location location;
+};
+
 struct vsir_program
 {
     struct shader_context *context;
@@ -272,6 +281,7 @@ struct vsir_program
     uint64_t used_sysvals;
 
     VECTOR(struct vsir_instruction) instructions;
+    VECTOR(struct vsir_line_run) line_runs;
     struct hash_table constants;
     /* Whether an operation has ever been built, so that a pass with nothing to do costs nothing. */
     bool has_op[VSIR_OP_COUNT];

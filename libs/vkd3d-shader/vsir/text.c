@@ -52,6 +52,7 @@ const struct vsir_text_field vsir_resource_fields[] = {
         FIELD(vsir_resource, descriptor_type, VKD3D_SHADER_DESCRIPTOR_TYPE_SAMPLER),
         FIELD(vsir_resource, kind, VSIR_RESOURCE_KIND_COUNT - 1),
         FIELD(vsir_resource, data_type, VSIR_DATA_INT64),
+        FIELD(vsir_resource, role, VSIR_ROLE_SUPPORT),
         FIELD(vsir_resource, flags, UINT32_MAX),
         FIELD(vsir_resource, space, UINT32_MAX),
         FIELD(vsir_resource, first_register, UINT32_MAX),

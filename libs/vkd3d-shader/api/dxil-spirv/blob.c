@@ -1,5 +1,6 @@
 /* Parsing a container, and the memory in which it is translated. */
 #include "api/dxil-spirv/blob.h"
+#include "base/debug_settings.h"
 #include "dxbc/tpf_format.h"
 #include "tpf/tpf.h"
 
@@ -41,11 +42,19 @@ struct vsir_program *workspace_read(struct workspace *workspace, dxil_spv_parsed
     const struct vkd3d_shader_code *dxil = dxbc_find_section(&blob->container, DXBC_TAG_DXIL);
 
     if (!dxil)
-        return tpf_read(&workspace->context, &blob->container, false);
+    {
+        struct vsir_program *program = tpf_read(&workspace->context, &blob->container, false);
+
+        if (!debug_setting(DEBUG_STRIP))
+            tpf_name_resources(program, &blob->container);
+        return program;
+    }
     if (!workspace->reader)
         workspace->reader = dxil_open(&workspace->context, dxil->code, dxil->size);
     /* That is what games get from dxil-spirv. */
     dxil_read_constants_as_floats(workspace->reader);
+    if (!debug_setting(DEBUG_STRIP))
+        dxil_keep_debug_information(workspace->reader, &blob->container);
     return dxil_translate(workspace->reader, name);
 }
 
@@ -56,18 +65,33 @@ void workspace_free(struct workspace *workspace)
     free(workspace);
 }
 
-/* Beside DXIL, a container has only reflection and debugging data, which may be far larger. */
+/* The code, and what has its names and source lines. */
+static void keep_dxil_sections(struct arena *arena, struct dxbc_container *container)
+{
+    static const uint32_t tags[] = {DXBC_TAG_DXIL, DXBC_TAG_STAT, DXBC_TAG_ILDB};
+    const uint32_t wanted = debug_setting(DEBUG_STRIP) ? 1 : ARRAY_SIZE(tags);
+    struct vkd3d_shader_dxbc_section_desc kept[ARRAY_SIZE(tags)];
+    uint32_t count = 0;
+
+    for (uint32_t i = 0; i < wanted; ++i)
+    {
+        const struct vkd3d_shader_code *data = dxbc_find_section(container, tags[i]);
+
+        if (data)
+            kept[count++] = (struct vkd3d_shader_dxbc_section_desc){
+                    tags[i], {arena_strndup(arena, data->code, data->size), data->size}};
+    }
+    memcpy(container->sections, kept, count * sizeof(*kept));
+    container->section_count = count;
+}
+
 static void keep_bytes(struct arena *arena, struct dxbc_container *container, const char *source)
 {
-    const struct vkd3d_shader_code *dxil = dxbc_find_section(container, DXBC_TAG_DXIL);
     const char *copy;
 
-    if (dxil)
+    if (dxbc_find_section(container, DXBC_TAG_DXIL))
     {
-        const struct vkd3d_shader_code kept = {arena_strndup(arena, dxil->code, dxil->size), dxil->size};
-
-        container->sections[0] = (struct vkd3d_shader_dxbc_section_desc){DXBC_TAG_DXIL, kept};
-        container->section_count = 1;
+        keep_dxil_sections(arena, container);
         return;
     }
     copy = arena_strndup(arena, source, container->size);

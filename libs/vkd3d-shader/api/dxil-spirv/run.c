@@ -67,6 +67,7 @@ static void translate(struct shader_context *context, void *data)
     remap_varyings(&d);
     note_results(&d, &c->result);
 
+    c->target.strips_debug = debug_setting(DEBUG_STRIP);
     pipeline.job.layout = &d.layout;
     pipeline_run(&pipeline, PIPELINE_LOWER);
     pipeline_run(&pipeline, PIPELINE_STRUCTURE);

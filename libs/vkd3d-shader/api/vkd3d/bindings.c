@@ -4,6 +4,7 @@
 #include "api/vkd3d/translate.h"
 #include "base/request.h"
 #include "vkd3d_shader_ext.h"
+#include "vsir/names.h"
 #include "vsir/usage.h"
 
 #define DEFAULT_HEAP_SET 1
@@ -66,6 +67,8 @@ static void split_ranges(const struct binder *binder)
         {
             struct vsir_resource resource = program->resources.items[handle->literal];
 
+            if (resource.name)
+                resource.name = vsir_member_name(program->arena, resource.name, number - resource.first_register);
             resource.first_register = number;
             resource.count = 1;
             *single = program->resources.count;
@@ -152,7 +155,7 @@ static struct binding place_in_heap(const struct binder *binder, enum vkd3d_shad
 
 static _Noreturn void fail_unbound(const struct binder *binder, const struct vsir_resource *resource, const char *what)
 {
-    const char letter = "tubs"[resource->descriptor_type];
+    const char letter = vsir_register_letter(resource);
 
     fail_invalid(binder->program->context, TARGET_ERROR_NO_BINDING,
             "No binding visible to the %s stage is given for %s%c%" PRIu32 " in space %" PRIu32 " (%s, %" PRId32

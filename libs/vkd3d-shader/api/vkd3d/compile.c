@@ -36,6 +36,8 @@ struct job
 {
     const struct vkd3d_shader_compile_info *info;
     struct scan_outputs scan;
+    /* The program is to have names and source lines. */
+    bool keeps_debug;
     /* The source itself, or what HLSL compiles to. */
     struct vkd3d_shader_code bytecode;
     enum bytecode_form form;
@@ -65,6 +67,8 @@ static struct vsir_program *read_dxil(struct dxil_reader *reader, const struct j
 
         choice->report(choice->context, entry->name, entry->is_node ? "node" : vsir_stage_name(entry->stage));
     }
+    if (job->keeps_debug)
+        dxil_keep_debug_information(reader, &job->container);
     program = dxil_translate(reader, name);
     if (is_library && vsir_stage_is(program, RAY_STAGES))
     {
@@ -76,6 +80,15 @@ static struct vsir_program *read_dxil(struct dxil_reader *reader, const struct j
     return program;
 }
 
+static struct vsir_program *read_tpf(struct shader_context *context, const struct job *job)
+{
+    struct vsir_program *program = tpf_read(context, &job->container, overrides_allow_refactoring(job->info));
+
+    if (job->keeps_debug)
+        tpf_name_resources(program, &job->container);
+    return program;
+}
+
 /* The section decides, not the caller's source type: libvkd3d 1.2 calls every container TPF. */
 static struct vsir_program *read_container(struct shader_context *context, const struct job *job)
 {
@@ -84,7 +97,7 @@ static struct vsir_program *read_container(struct shader_context *context, const
     if (dxil)
         return read_dxil(dxil_open(context, dxil->code, dxil->size), job);
     if (dxbc_find_tpf(&job->container))
-        return tpf_read(context, &job->container, overrides_allow_refactoring(job->info));
+        return read_tpf(context, job);
     context_fail(context, VKD3D_ERROR_INVALID_ARGUMENT, DXBC_ERROR_NO_SHADER,
             "None of the container's %u sections is a shader (DXIL, SHEX or SHDR).", job->container.section_count);
 }
@@ -100,7 +113,8 @@ static struct vsir_program *get_program(struct shader_context *context, struct j
         job->program = read_d3dbc_program(context, job->info, &job->d3dbc, &job->d3dbc_signatures);
     else
         job->program = read_container(context, job);
-
+    if (job->form == FORM_D3DBC && job->keeps_debug)
+        d3dbc_name_resources(job->program, &job->d3dbc);
     return job->program;
 }
 
@@ -330,6 +344,7 @@ static void compile(struct shader_context *context, void *data)
 
     check_info(context, job->info);
     job->scan = scan_begin(job->info);
+    job->keeps_debug = !debug_is_stripped(job->info);
 
     const struct source *source = find_source(context, job->info->source_type);
     const struct target_type *target = find_target(context, source, job->info->target_type);

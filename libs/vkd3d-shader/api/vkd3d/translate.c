@@ -19,6 +19,7 @@ const struct target *run_passes(struct vsir_program *program, const struct vkd3d
     description->program = program;
     description->info = info;
     describe_target(description);
+    description->target.strips_debug = debug_is_stripped(info);
     pipeline.job.target = &description->target;
     pipeline_run(&pipeline, PIPELINE_PREPARE);
 

@@ -1,0 +1,61 @@
+/* Names and source lines, which a container keeps in further modules beside the one that is translated. Those never
+ * decide what the shader does, so a fault in them is only a warning. */
+#ifndef VKD3D_DXIL_DEBUG_H
+#define VKD3D_DXIL_DEBUG_H
+
+#include "dxil/reader.h"
+
+enum dxil_debug_record
+{
+    DXIL_RECORD_STRING = 1,
+    DXIL_RECORD_NODE = 3,
+    DXIL_RECORD_NAME,
+    DXIL_RECORD_KIND = 6,
+    DXIL_RECORD_NAMED_NODE = 10,
+    DXIL_RECORD_FILE = 16,
+    DXIL_RECORD_SUBPROGRAM = 21,
+    DXIL_RECORD_LEXICAL_BLOCK,
+    DXIL_RECORD_LEXICAL_BLOCK_FILE,
+};
+
+/* By metadata number. */
+typedef VECTOR(const char *) dxil_texts;
+
+static inline bool dxil_record_has_number(uint32_t code)
+{
+    return code != DXIL_RECORD_NAME && code != DXIL_RECORD_KIND && code != DXIL_RECORD_NAMED_NODE;
+}
+
+/* Passes over a module's own records, and takes in its abbreviations. Returns false at the end. */
+static inline bool dxil_next_inner_block(struct bitstream_block *module, struct bitstream_block *inner)
+{
+    struct bitstream_record record;
+    enum bitstream_entry entry;
+
+    module->ignored_codes = UINT64_MAX;
+    while ((entry = bitstream_next(module, &record, inner)) == BITSTREAM_RECORD)
+        ;
+    if (entry == BITSTREAM_BLOCK && inner->id == BITSTREAM_BLOCK_INFO)
+        bitstream_read_block_info(inner);
+    return entry == BITSTREAM_BLOCK;
+}
+
+/* names.c; for after the resources are declared. */
+void dxil_name_resources(struct dxil_reader *r);
+
+/* lines.c */
+
+/* The instructions of one block that have not been translated yet. */
+struct dxil_line_cursor
+{
+    const struct dxil_line *next, *end;
+};
+
+/* Sets the reader's "lines", if the container has any. */
+void dxil_read_lines(struct dxil_reader *r);
+struct dxil_line_cursor dxil_lines_of_block(
+        const struct dxil_reader *r, const struct dxil_function *function, uint32_t block);
+/* Call it before each instruction of the block but its phis. */
+void dxil_set_line(struct dxil_reader *r, struct dxil_line_cursor *cursor, uint32_t code);
+
+#endif
