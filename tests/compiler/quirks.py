@@ -13,8 +13,8 @@ def pixel_shader(body, *flags):
 
 def test_shading_rate():
     shader = CORPUS / "features/sm64-shading-rate-vs.dxil"
-    check("ShadingRate" in text_of(shader))
-    check("ShadingRate" not in text_of("--quirk=drop-shading-rate", "--extensions=-shading-rate", shader))
+    check("ShadingRateKHR" in text_of(shader))
+    check("ShadingRateKHR" not in text_of("--quirk=drop-shading-rate", "--extensions=-shading-rate", shader))
 
 
 def test_loops():

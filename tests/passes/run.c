@@ -26,6 +26,17 @@ static const struct vsir_pass *find_pass(const char *name, size_t length)
     return row->pass;
 }
 
+static const char *skip_space_and_comments(const char *text)
+{
+    text += strspn(text, " \n");
+    while (*text == ';')
+    {
+        text += strcspn(text, "\n");
+        text += strspn(text, " \n");
+    }
+    return text;
+}
+
 /* "%?" is any value, and "%" with a letter is the same value wherever it stands. */
 static bool matches(const char *actual, const char *expected)
 {
@@ -33,8 +44,8 @@ static bool matches(const char *actual, const char *expected)
 
     for (char previous = 0;; previous = *expected++)
     {
-        actual += strspn(actual, " \n");
-        expected += strspn(expected, " \n");
+        actual = skip_space_and_comments(actual);
+        expected = skip_space_and_comments(expected);
         if (isdigit(*actual) && (*expected == '?' || (previous == '%' && isalpha(*expected))))
         {
             char *end;

@@ -1,5 +1,7 @@
 #include "settings.h"
 
+#include "vsir/spellings.h"
+
 #include <stdlib.h>
 
 struct field
@@ -138,21 +140,43 @@ static bool take_word(struct reader *r, const char *word, const char *followers)
     return true;
 }
 
+/* A number, or one of vsir's words for a descriptor, a type or a parameter. */
+static uint64_t read_value(struct reader *r)
+{
+    const struct vsir_word *const spellings[] = {
+            vsir_descriptor_words, vsir_type_words, vsir_literal_words(VSIR_OP_LOAD_PARAMETER)};
+    uint64_t value;
+    char *end;
+
+    for (size_t i = 0; i < ARRAY_SIZE(spellings); ++i)
+    {
+        for (const struct vsir_word *word = spellings[i]; word->name; ++word)
+        {
+            if (take_word(r, word->name, " \n"))
+                return word->value;
+        }
+    }
+    value = strtoull(r->next, &end, 0);
+    if (end == r->next)
+        fail_argument(r->context, 0, "There is no such value: %.20s", r->next);
+    r->next = end;
+    return value;
+}
+
 static void read_fields(struct reader *r, void *structure, const struct field *fields)
 {
     while (*r->next++ == ' ')
     {
         const struct field *field = fields;
         uint64_t value;
-        char *end;
 
         while (field->name && !take_word(r, field->name, "="))
             ++field;
         if (!field->name)
             fail_argument(r->context, 0, "There is no such field: %.20s", r->next);
-        value = strtoull(r->next + 1, &end, 0);
+        ++r->next;
+        value = read_value(r);
         memcpy((char *)structure + field->offset, &value, field->size);
-        r->next = end;
     }
 }
 

@@ -13,10 +13,10 @@ static const struct guess_case
 } cases[] = {
         {64, 1, "", 0, 0},
         {32, 1, "", 0, 32},
-        {32, 1, "%3 = wave_reduce[0] u32 %2\n", 32, 32},
-        {32, 1, "%3 = wave_reduce[7] u32 %2\n", 0, 32},
-        {8, 4, "%3 = wave_reduce[0] u32 %2\n", 0, 32},
-        {32, 2, "%3 = wave_reduce[0] u32 %2\n", 0, 0},
+        {32, 1, "%3 = wave_reduce[add] u32 %2\n", 32, 32},
+        {32, 1, "%3 = wave_reduce[or] u32 %2\n", 0, 32},
+        {8, 4, "%3 = wave_reduce[add] u32 %2\n", 0, 32},
+        {32, 2, "%3 = wave_reduce[add] u32 %2\n", 0, 0},
         {64, 1, "%3 = wave_ballot u32x4 bool:1\n%4 = extract[0] u32 %3\n", 0, 32},
         {64, 1, "%3 = wave_ballot u32x4 bool:1\n%4 = extract[0] u32 %3\n%5 = extract[1] u32 %3\n", 0, 0},
         {64, 1, "%3 = wave_ballot u32x4 bool:1\n%4 = ballot_count u32 %3\n", 0, 0},
@@ -39,8 +39,8 @@ static void run_cases(struct shader_context *context, void *unused)
 
         snprintf(text, sizeof(text),
                 "stage compute group_size_x=%u group_size_y=%u group_size_z=1\nfunction\nb0:\n"
-                "%%1 = load_sysval[%u] u32\n%%2 = load_sysval[%u] u32\n%sreturn\n",
-                c->width, c->height, VSIR_SYSVAL_LANE_INDEX, VSIR_SYSVAL_GROUP_INDEX, c->code);
+                "%%1 = load_sysval[lane_index] u32\n%%2 = load_sysval[group_index] u32\n%sreturn\n",
+                c->width, c->height, c->code);
         guess = guess_wave_size(vsir_parse(context, text, strlen(text)));
         CHECK_MSG(guess.minimum == c->minimum && guess.maximum == c->maximum, "%u to %u for\n%s", guess.minimum,
                 guess.maximum, text);

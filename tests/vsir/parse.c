@@ -55,23 +55,42 @@ static void reserve_values(struct parser *p)
         vsir_create(p->program, VSIR_OP_NOP, VSIR_VOID, 0, 0);
 }
 
+static const struct vsir_word *take_word(struct parser *p, const struct vsir_word *words)
+{
+    for (; words && words->name; ++words)
+    {
+        if (vsir_scan_word(&p->scanner, words->name))
+            return words;
+    }
+    return NULL;
+}
+
+/* Words and numbers with "|" between them. "words" may be NULL. */
+static uint32_t parse_words(struct parser *p, const struct vsir_word *words, uint32_t highest)
+{
+    struct vsir_scanner *s = &p->scanner;
+    uint32_t value = 0;
+
+    do
+    {
+        const struct vsir_word *word = take_word(p, words);
+
+        if (words && !word && (vsir_scan_peek(s) < '0' || vsir_scan_peek(s) > '9'))
+            vsir_scan_fail(s, "Expected a number, or a word such as \"%s\".", words->name);
+        value |= word ? word->value : (uint32_t)vsir_scan_number(s, highest);
+    } while (words && vsir_scan_sign(s, '|'));
+    if (value > highest)
+        vsir_scan_fail(s, "The value is more than %" PRIu32 ".", highest);
+    return value;
+}
+
 static vsir_type parse_type(struct parser *p)
 {
-    for (uint32_t scalar = VSIR_BOOL; vsir_scalar_type_names[scalar]; ++scalar)
-    {
-        const size_t length = strlen(vsir_scalar_type_names[scalar]);
-        char name[16] = "";
+    const struct vsir_word *word = take_word(p, vsir_type_words);
 
-        memcpy(name, vsir_scalar_type_names[scalar], length);
-        for (uint32_t components = 1; components <= 4; ++components)
-        {
-            if (vsir_scan_word(&p->scanner, name))
-                return VSIR_VECTOR(scalar, components);
-            name[length] = 'x';
-            name[length + 1] = (char)('1' + components);
-        }
-    }
-    vsir_scan_fail(&p->scanner, "Expected a type.");
+    if (!word || word->value == VSIR_VOID)
+        vsir_scan_fail(&p->scanner, "Expected a type.");
+    return (vsir_type)word->value;
 }
 
 static uint8_t parse_bits(struct parser *p, const char *const *names)
@@ -151,7 +170,7 @@ static void parse_fields(struct parser *p, void *declaration, const struct vsir_
             continue;
         }
         vsir_scan_expect(&p->scanner, '=');
-        value = (uint32_t)vsir_scan_number(&p->scanner, field->highest);
+        value = parse_words(p, field->words, field->highest);
         memcpy((char *)declaration + field->offset, &value, field->size);
         field = fields;
     }
@@ -204,7 +223,7 @@ static void parse_declaration(struct parser *p)
     }
     else if (vsir_scan_word(s, "resource"))
     {
-        struct vsir_resource resource = {0};
+        struct vsir_resource resource = {.name = vsir_scan_peek(s) == '"' ? vsir_scan_string(s) : NULL};
 
         parse_fields(p, &resource, vsir_resource_fields);
         *VECTOR_PUSH(p->arena, &p->program->resources) = resource;
@@ -238,6 +257,28 @@ static void parse_temp(struct parser *p)
     function->temps.items[temp] = parse_type(p);
 }
 
+static uint32_t parse_literal(struct parser *p, enum vsir_opcode op)
+{
+    static const char *const columns[] = {"x", "y", "z", "w", NULL};
+    struct vsir_scanner *s = &p->scanner;
+    const int signature = vsir_has_io_literal(op) ? vsir_scan_one_of(s, vsir_signature_names) : -1;
+    uint32_t index;
+    int column;
+
+    if (op != VSIR_OP_ATOMIC && signature < 0)
+        return parse_words(p, vsir_literal_words(op), UINT32_MAX);
+    index = (uint32_t)vsir_scan_number(s, vsir_io_element(UINT32_MAX));
+    if (op == VSIR_OP_ATOMIC)
+    {
+        vsir_scan_expect(s, ',');
+        return vsir_atomic_literal(index, parse_words(p, vsir_atomic_words, vsir_atomic_operation(UINT32_MAX)));
+    }
+    vsir_scan_expect(s, '.');
+    if ((column = vsir_scan_one_of(s, columns)) < 0)
+        vsir_scan_fail(s, "Expected x, y, z or w.");
+    return vsir_io_literal((enum vsir_signature_kind)signature, index, (uint32_t)column);
+}
+
 static void parse_operation(struct parser *p, struct vsir_instruction *instruction, bool has_result)
 {
     struct vsir_scanner *s = &p->scanner;
@@ -265,7 +306,7 @@ static void parse_operation(struct parser *p, struct vsir_instruction *instructi
     if (vsir_traits[instruction->op] & VSIR_TRAIT_LITERAL)
     {
         vsir_scan_expect(s, '[');
-        instruction->literal = (uint32_t)vsir_scan_number(s, UINT32_MAX);
+        instruction->literal = parse_literal(p, instruction->op);
         vsir_scan_expect(s, ']');
     }
     if (has_result)

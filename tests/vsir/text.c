@@ -9,22 +9,26 @@
 #include "vsir/validate.h"
 
 static const char every_form[] =
-        "stage hull group_size_x=8 input_vertices=3 domain=2\n"
-        "input \"TEX\\22\\ffCOORD\" semantic_index=1 interpolation=2 rows=1 columns=2\n"
-        "patch \"SV_TessFactor\" sysval=25 rows=3 first_component=3 columns=1\n"
-        "resource descriptor_type=1 kind=2 flags=257 space=4 count=4294967295 ; [0] texture_2d\n"
+        "stage hull group_size_x=8 input_vertices=3 domain=triangle\n"
+        "input \"TEX\\22\\ffCOORD\" semantic_index=1 interpolation=linear rows=1 columns=2 ; [0]\n"
+        "patch \"SV_TessFactor\" sysval=tess_factor rows=3 first_component=3 columns=1 ; [0]\n"
+        "resource \"h\\c3\\b6he\" descriptor_type=uav kind=texture_2d flags=coherent|used|1073741824 count=unbounded ; "
+        "[0]\n"
         "variable f16 length=2 <f16:0x3c00(1), f16:0x8001(-5.96046e-08)> ; [0]\n"
-        "variable u64 storage=1 ; [1]\n"
+        "variable u64 storage=group_shared ; [1]\n"
         "function\n"
         "    temp t0 f32x2\n"
         "  b0:\n"
-        "    %1 = load_sysval[8] u32 ; control_point_id\n"
-        "    %2 = load_io[1] f32 u32:0, %1\n"
+        "    %1 = load_sysval[control_point_id] u32\n"
+        "    %2 = load_io[input 0.y] f32 u32:0, %1 ; TEX\"?COORD1\n"
         "    %3 = fmul.precise f32 %2, f32:0x3fc00000(1.5)\n"
-        "    %4 = handle.non_uniform[0] handle %1\n"
+        "    %4 = handle.non_uniform[0] handle %1 ; h\303\266he\n"
         "    %5 = image_load f32x4 %4, _, <u32:1, u32:0x10000>\n"
         "    t0 = f32x2:undef\n"
         "    store[1] _, u64:0xffffffffffffffff\n"
+        "    %6 = atomic[1, umax] u64 _, u64:1\n"
+        "    %8 = wave_reduce[umin] u32 %1\n"
+        "    barrier[sync|group_shared]\n"
         "    switch.branch %1, b1, 7 b2, 4294967295 b3\n"
         "  b1:\n"
         "    %7 = phi f64 f64:0xc000000000000000(-2) b0, %7 b1\n"
@@ -95,7 +99,7 @@ static void run(void (*work)(struct shader_context *context, void *data), const 
     free(messages);
 }
 
-#define GRAPH "variable u32\nresource kind=11\nfunction\nb0:\n"
+#define GRAPH "variable u32\nresource kind=raw_buffer\nfunction\nb0:\n"
 #define TREE "function structured\n"
 
 static void check_refusals(void)
@@ -104,6 +108,8 @@ static void check_refusals(void)
             {"", "cannot have 0 functions"},
             {"stage pixels", "t:1:7: E9001: Expected a stage"},
             {"resource kind=99", "more than 16"},
+            {"resource kind=texture", "a word such as \"texture_1d\""},
+            {"input \"A\" data_type=unorm", "more than 2"},
             {"resource kind=15\nfunction", "unknown kind 15"},
             {"input \"A", "no end"},
             {"variable u32 length=2 <u32:1>", "1 initial values"},
@@ -125,7 +131,7 @@ static void check_refusals(void)
             {GRAPH "%1 = iadd u32 u32:1, _\nreturn", "operand is missing"},
             {GRAPH "%1 = not u32 u32:1, u32:1\nreturn", "too many operands"},
             {GRAPH "%1 = load[1] u32\nreturn", "no variable 1"},
-            {GRAPH "%1 = load_io[0] f32 u32:0\nreturn", "no element 0"},
+            {GRAPH "%1 = load_io[input 0.x] f32 u32:0\nreturn", "no element 0"},
             {GRAPH "%1 = extract[2] u32 <u32:1, u32:2>\nreturn", "no component 2"},
             {GRAPH "%1 = construct u32x3 u32:1, u32:2\nreturn", "one operand for each"},
             {GRAPH "%1 = bitcast u64 f32:1\nreturn", "differ in width"},

@@ -426,8 +426,8 @@ struct spirv_binary spirv_module_finish(struct spirv_module *m, SpvExecutionMode
 {
     uint32_t header_words[] = {SpvMagicNumber, m->version, 0, m->next_id, 0};
     spirv_words header = {.items = header_words, .count = ARRAY_SIZE(header_words)}, preamble = {0};
-    const spirv_words *const sections[] = {
-            &header, &m->capabilities, &preamble, &m->modes, &m->strings, &m->names, &m->decorations, &m->globals, &m->code};
+    const spirv_words *const sections[] = {&header, &m->capabilities, &preamble, &m->modes, &m->strings, &m->names,
+            &m->decorations, &m->globals, &m->code};
     size_t count = 0;
     uint32_t *words = NULL;
 

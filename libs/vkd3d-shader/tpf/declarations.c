@@ -107,7 +107,7 @@ static void declare_typed(struct tpf_reader *r, enum tpf_register type)
     const uint32_t returned = in_range(r, "return type", tpf_word(r->instruction, 0) & 0xf, 1, TPF_RETURN_DOUBLE);
 
     if (type == TPF_REGISTER_UAV && (vsir_resource_shapes[kind].cube || vsir_resource_shapes[kind].multisampled))
-        tpf_fail(r, TPF_ERROR_BAD_DECLARATION, "A UAV cannot be a %s.", vsir_resource_shapes[kind].name);
+        tpf_fail(r, TPF_ERROR_BAD_DECLARATION, "A UAV cannot be a %s.", vsir_resource_kind_name(kind));
     /* To Vulkan, an image with one sample is not multisampled. */
     if (vsir_resource_shapes[kind].multisampled && tpf_get(r->instruction->token, TPF_OPCODE_SAMPLE_COUNT) == 1)
         kind = vsir_resource_shapes[kind].arrayed ? VSIR_RESOURCE_TEXTURE_2D_ARRAY : VSIR_RESOURCE_TEXTURE_2D;

@@ -35,7 +35,7 @@ void tpf_require_resource(const struct tpf_reader *r, const struct vsir_resource
 {
     if (!is_suitable)
         tpf_fail(r, TPF_ERROR_WRONG_RESOURCE, "It cannot be used on this %s of %s.",
-                vsir_resource_shapes[resource->kind].name,
+                vsir_resource_kind_name(resource->kind),
                 vsir_data_scalar(resource->data_type) == VSIR_F32 ? "floats" : "integers");
 }
 

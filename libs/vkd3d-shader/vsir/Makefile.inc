@@ -17,6 +17,8 @@ library_sources += \
 	%D%/print_structure.c \
 	%D%/program.c \
 	%D%/program.h \
+	%D%/spellings.c \
+	%D%/spellings.h \
 	%D%/structure.h \
 	%D%/text.c \
 	%D%/text.h \

@@ -5,7 +5,7 @@
 #include "vsir/types.h"
 #include "vkd3d_shader.h"
 
-/* Where an enum here has a counterpart in Direct3D's formats, it has the same numbers. */
+/* Where an enum here has a counterpart in Direct3D's formats, it has the same numbers. vsir/spellings.c names them. */
 enum vsir_stage
 {
     VSIR_STAGE_PIXEL,
@@ -224,9 +224,11 @@ enum vsir_resource_kind
     VSIR_RESOURCE_KIND_COUNT,
 };
 
+/* NULL for a number that is no kind. */
+const char *vsir_resource_kind_name(enum vsir_resource_kind kind);
+
 struct vsir_resource_shape
 {
-    const char *name;
     /* Coordinates without the layer; 3 for a cube. 0 for what is not a texture or a typed buffer. */
     uint8_t dimensions;
     bool arrayed, multisampled, cube;

@@ -57,9 +57,8 @@ struct source_location vsir_first_line(const struct vsir_program *program, const
     return vsir_terminator_line(program, block);
 }
 
-const char *vsir_line_text(struct arena *arena, struct source_location location)
+const char *vsir_file_of(struct source_location location)
 {
-    struct string_buffer text = {.arena = arena};
     const char *file = location.name;
 
     for (const char *c = file; *c; ++c)
@@ -67,7 +66,11 @@ const char *vsir_line_text(struct arena *arena, struct source_location location)
         if (*c == '/' || *c == '\\')
             file = c + 1;
     }
-    printable_put(&text, file);
-    string_buffer_printf(&text, ":%" PRIu32, location.line);
-    return text.text;
+    return file;
+}
+
+void vsir_put_line(struct string_buffer *buffer, struct source_location location)
+{
+    printable_put(buffer, vsir_file_of(location));
+    string_buffer_printf(buffer, ":%" PRIu32, location.line);
 }

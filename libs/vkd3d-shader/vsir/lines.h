@@ -29,7 +29,8 @@ static inline bool vsir_is_same_line(struct source_location a, struct source_loc
     return a.line == b.line && a.name == b.name;
 }
 
-/* Such as "water.hlsl:31", without the folder. The line must be known. */
-const char *vsir_line_text(struct arena *arena, struct source_location location);
+/* For a known line: its file without the folder, and text such as "water.hlsl:31". */
+const char *vsir_file_of(struct source_location location);
+void vsir_put_line(struct string_buffer *buffer, struct source_location location);
 
 #endif

@@ -1,4 +1,6 @@
 #include "vsir/print.h"
+#include "vsir/lines.h"
+#include "vsir/names.h"
 #include "vsir/text.h"
 
 #include <math.h>
@@ -6,9 +8,7 @@
 
 void vsir_print_type(struct string_buffer *buffer, vsir_type type)
 {
-    string_buffer_puts(buffer, vsir_scalar_type_names[vsir_type_scalar(type)]);
-    if (vsir_type_components(type) > 1)
-        string_buffer_printf(buffer, "x%" PRIu32, vsir_type_components(type));
+    vsir_print_words(buffer, vsir_type_words, type);
 }
 
 void vsir_print_bits(struct string_buffer *buffer, uint32_t bits, const char *const *names)
@@ -102,7 +102,27 @@ void vsir_print_value(const struct vsir_program *program, struct string_buffer *
         print_scalar(program, buffer, id);
 }
 
-static void print_instruction(const struct vsir_program *program, struct string_buffer *buffer, vsir_id id)
+static void print_literal(struct string_buffer *buffer, enum vsir_opcode op, uint32_t literal)
+{
+    string_buffer_puts(buffer, "[");
+    if (op == VSIR_OP_ATOMIC)
+    {
+        string_buffer_printf(buffer, "%" PRIu32 ", ", vsir_atomic_variable(literal));
+        vsir_print_words(buffer, vsir_atomic_words, vsir_atomic_operation(literal));
+    }
+    else if (vsir_has_io_literal(op) && vsir_io_signature(literal) < VSIR_SIGNATURE_COUNT)
+    {
+        string_buffer_printf(buffer, "%s %" PRIu32 ".%c", vsir_signature_names[vsir_io_signature(literal)],
+                vsir_io_element(literal), "xyzw"[vsir_io_column(literal)]);
+    }
+    else
+    {
+        vsir_print_words(buffer, vsir_literal_words(op), literal);
+    }
+    string_buffer_puts(buffer, "]");
+}
+
+void vsir_print_instruction(const struct vsir_program *program, struct string_buffer *buffer, vsir_id id)
 {
     const struct vsir_instruction *instruction = vsir_get(program, id);
 
@@ -117,7 +137,7 @@ static void print_instruction(const struct vsir_program *program, struct string_
         string_buffer_puts(buffer, vsir_opcodes[instruction->op].name);
         vsir_print_bits(buffer, instruction->flags, vsir_flag_names);
         if (vsir_traits[instruction->op] & VSIR_TRAIT_LITERAL)
-            string_buffer_printf(buffer, "[%" PRIu32 "]", instruction->literal);
+            print_literal(buffer, instruction->op, instruction->literal);
         if (instruction->type != VSIR_VOID)
         {
             string_buffer_puts(buffer, " ");
@@ -131,8 +151,33 @@ static void print_instruction(const struct vsir_program *program, struct string_
         if (instruction->op == VSIR_OP_PHI)
             string_buffer_printf(buffer, " b%" PRIu32, vsir_phi_blocks(instruction)[i]);
     }
-    if (instruction->op == VSIR_OP_LOAD_SYSVAL && instruction->literal < VSIR_SYSVAL_COUNT)
-        string_buffer_printf(buffer, " ; %s", vsir_sysval_name((enum vsir_sysval)instruction->literal));
+}
+
+/* Names the resource or element that the literal stands for. The program need not be valid. */
+static void print_subject(
+        const struct vsir_program *program, struct string_buffer *buffer, const struct vsir_instruction *instruction)
+{
+    const uint32_t literal = instruction->literal;
+    const enum vsir_signature_kind signature = vsir_io_signature(literal);
+    char name[VSIR_NAME_SIZE];
+
+    if (instruction->op == VSIR_OP_HANDLE && literal < program->resources.count)
+        vsir_resource_name(&program->resources.items[literal], name);
+    else if (vsir_has_io_literal(instruction->op) && signature < VSIR_SIGNATURE_COUNT
+            && vsir_io_element(literal) < program->signatures[signature].count)
+        vsir_element_name(vsir_element_of(program, literal), name);
+    else
+        return;
+    string_buffer_printf(buffer, " ; %s", name);
+}
+
+static void end_line(struct string_buffer *buffer, struct source_location source)
+{
+    if (source.line)
+    {
+        string_buffer_puts(buffer, " ; ");
+        vsir_put_line(buffer, source);
+    }
     string_buffer_puts(buffer, "\n");
 }
 
@@ -143,7 +188,9 @@ void vsir_print_block(const struct vsir_program *program, struct string_buffer *
     VSIR_FOR_EACH_IN_BLOCK (id, program, &function->blocks.items[block])
     {
         vsir_print_indent(buffer, level);
-        print_instruction(program, buffer, id);
+        vsir_print_instruction(program, buffer, id);
+        print_subject(program, buffer, vsir_get(program, id));
+        end_line(buffer, vsir_line_of(program, id));
     }
 }
 
@@ -172,7 +219,7 @@ static void print_terminator(
             string_buffer_printf(buffer, "%" PRIu64 " ", block->case_values[i - 1]);
         string_buffer_printf(buffer, "b%" PRIu32, block->successors[i]);
     }
-    string_buffer_puts(buffer, "\n");
+    end_line(buffer, vsir_terminator_line(program, block));
 }
 
 static void print_graph(
@@ -194,23 +241,40 @@ static void print_fields(struct string_buffer *buffer, const void *declaration, 
         uint32_t value = 0;
 
         memcpy(&value, (const char *)declaration + field->offset, field->size);
-        if (value)
-            string_buffer_printf(buffer, " %s=%" PRIu32, field->name, value);
+        if (!value)
+            continue;
+        string_buffer_printf(buffer, " %s=", field->name);
+        vsir_print_words(buffer, field->words, value);
     }
 }
 
-static void print_element(struct string_buffer *buffer, uint32_t signature, const struct vsir_element *element)
+static void print_string(struct string_buffer *buffer, const char *text)
 {
-    string_buffer_printf(buffer, "%s \"", vsir_signature_names[signature]);
-    for (const char *c = element->semantic_name; c && *c; ++c)
+    string_buffer_puts(buffer, " \"");
+    for (const char *c = text; c && *c; ++c)
     {
         const unsigned char byte = (unsigned char)*c;
 
         string_buffer_printf(buffer, byte < ' ' || byte > '~' || byte == '"' || byte == '\\' ? "\\%02x" : "%c", byte);
     }
     string_buffer_puts(buffer, "\"");
+}
+
+static void print_element(struct string_buffer *buffer, uint32_t signature, const struct vsir_element *element)
+{
+    string_buffer_puts(buffer, vsir_signature_names[signature]);
+    print_string(buffer, element->semantic_name);
     print_fields(buffer, element, vsir_element_fields);
-    string_buffer_puts(buffer, "\n");
+}
+
+static void print_resource(struct string_buffer *buffer, const struct vsir_resource *resource)
+{
+    char name[VSIR_NAME_SIZE];
+
+    string_buffer_puts(buffer, "resource");
+    if (resource->name && printable_copy(name, resource->name))
+        print_string(buffer, name);
+    print_fields(buffer, resource, vsir_resource_fields);
 }
 
 static void print_declarations(const struct vsir_program *program, struct string_buffer *buffer)
@@ -221,15 +285,15 @@ static void print_declarations(const struct vsir_program *program, struct string
     for (uint32_t signature = 0; signature < VSIR_SIGNATURE_COUNT; ++signature)
     {
         for (uint32_t i = 0; i < program->signatures[signature].count; ++i)
+        {
             print_element(buffer, signature, &program->signatures[signature].items[i]);
+            string_buffer_printf(buffer, " ; [%" PRIu32 "]\n", i);
+        }
     }
     for (uint32_t i = 0; i < program->resources.count; ++i)
     {
-        const char *kind = vsir_resource_shapes[program->resources.items[i].kind].name;
-
-        string_buffer_puts(buffer, "resource");
-        print_fields(buffer, &program->resources.items[i], vsir_resource_fields);
-        string_buffer_printf(buffer, " ; [%" PRIu32 "] %s\n", i, kind ? kind : "");
+        print_resource(buffer, &program->resources.items[i]);
+        string_buffer_printf(buffer, " ; [%" PRIu32 "]\n", i);
     }
     for (uint32_t i = 0; i < program->variables.count; ++i)
     {

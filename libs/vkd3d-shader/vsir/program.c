@@ -1,4 +1,5 @@
 #include "vsir/program.h"
+#include "vsir/spellings.h"
 
 const struct vsir_opcode_info vsir_opcodes[VSIR_OP_COUNT] = {
 #define OP(identifier, text, signature, traits, spirv) {text, signature},
@@ -22,41 +23,37 @@ const uint8_t vsir_traits[VSIR_OP_COUNT] = {
 };
 
 const struct vsir_resource_shape vsir_resource_shapes[VSIR_RESOURCE_KIND_COUNT] = {
-        [VSIR_RESOURCE_TEXTURE_1D] = {"texture_1d", 1, false, false, false},
-        [VSIR_RESOURCE_TEXTURE_2D] = {"texture_2d", 2, false, false, false},
-        [VSIR_RESOURCE_TEXTURE_2DMS] = {"texture_2dms", 2, false, true, false},
-        [VSIR_RESOURCE_TEXTURE_3D] = {"texture_3d", 3, false, false, false},
-        [VSIR_RESOURCE_TEXTURE_CUBE] = {"texture_cube", 3, false, false, true},
-        [VSIR_RESOURCE_TEXTURE_1D_ARRAY] = {"texture_1d_array", 1, true, false, false},
-        [VSIR_RESOURCE_TEXTURE_2D_ARRAY] = {"texture_2d_array", 2, true, false, false},
-        [VSIR_RESOURCE_TEXTURE_2DMS_ARRAY] = {"texture_2dms_array", 2, true, true, false},
-        [VSIR_RESOURCE_TEXTURE_CUBE_ARRAY] = {"texture_cube_array", 3, true, false, true},
-        [VSIR_RESOURCE_TYPED_BUFFER] = {"typed_buffer", 1, false, false, false},
-        [VSIR_RESOURCE_RAW_BUFFER] = {.name = "raw_buffer"},
-        [VSIR_RESOURCE_STRUCTURED_BUFFER] = {.name = "structured_buffer"},
-        [VSIR_RESOURCE_CONSTANT_BUFFER] = {.name = "constant_buffer"},
-        [VSIR_RESOURCE_SAMPLER] = {.name = "sampler"},
-        [VSIR_RESOURCE_ACCELERATION_STRUCTURE] = {.name = "acceleration_structure"},
-};
-
-static const struct
-{
-    const char *name;
-    vsir_type type;
-} sysvals[VSIR_SYSVAL_COUNT] = {
-#define SYSVAL(identifier, text, type) {text, type},
-        VSIR_SYSVALS(SYSVAL)
-#undef SYSVAL
+        [VSIR_RESOURCE_TEXTURE_1D] = {1, false, false, false},
+        [VSIR_RESOURCE_TEXTURE_2D] = {2, false, false, false},
+        [VSIR_RESOURCE_TEXTURE_2DMS] = {2, false, true, false},
+        [VSIR_RESOURCE_TEXTURE_3D] = {3, false, false, false},
+        [VSIR_RESOURCE_TEXTURE_CUBE] = {3, false, false, true},
+        [VSIR_RESOURCE_TEXTURE_1D_ARRAY] = {1, true, false, false},
+        [VSIR_RESOURCE_TEXTURE_2D_ARRAY] = {2, true, false, false},
+        [VSIR_RESOURCE_TEXTURE_2DMS_ARRAY] = {2, true, true, false},
+        [VSIR_RESOURCE_TEXTURE_CUBE_ARRAY] = {3, true, false, true},
+        [VSIR_RESOURCE_TYPED_BUFFER] = {1, false, false, false},
 };
 
 vsir_type vsir_sysval_type(enum vsir_sysval sysval)
 {
-    return sysvals[sysval].type;
+    static const vsir_type types[VSIR_SYSVAL_COUNT] = {
+#define SYSVAL(identifier, text, type) type,
+            VSIR_SYSVALS(SYSVAL)
+#undef SYSVAL
+    };
+
+    return types[sysval];
 }
 
 const char *vsir_sysval_name(enum vsir_sysval sysval)
 {
-    return sysvals[sysval].name;
+    return vsir_sysval_words[sysval].name;
+}
+
+const char *vsir_resource_kind_name(enum vsir_resource_kind kind)
+{
+    return vsir_word_for(vsir_resource_kind_words, kind);
 }
 
 const char *vsir_stage_name(enum vsir_stage stage)

@@ -75,7 +75,7 @@ static void validate_globals(struct vsir_validator *v)
     {
         const uint32_t kind = program->resources.items[i].kind;
 
-        if (kind >= VSIR_RESOURCE_KIND_COUNT || !vsir_resource_shapes[kind].name)
+        if (!vsir_resource_kind_name(kind))
             vsir_invalid(v, "Resource %" PRIu32 " has the unknown kind %" PRIu32 ".", i, kind);
     }
 }

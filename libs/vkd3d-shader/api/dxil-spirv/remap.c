@@ -15,7 +15,7 @@ uint32_t view_alignment(const struct vsir_resource *resource)
 
 void fail_resource(const struct description *d, const struct vsir_resource *resource, const char *fault)
 {
-    const char *kind = vsir_resource_shapes[resource->kind].name;
+    const char *kind = vsir_resource_kind_name(resource->kind);
 
     if (resource->flags & VSIR_RESOURCE_HEAP)
         fail_argument(d->program->context, DXIL_SPIRV_ERROR_REFUSED, "A %s from the descriptor heap %s.", kind, fault);

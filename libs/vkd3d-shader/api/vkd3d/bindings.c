@@ -161,7 +161,7 @@ static _Noreturn void fail_unbound(const struct binder *binder, const struct vsi
             "No binding visible to the %s stage is given for %s%c%" PRIu32 " in space %" PRIu32 " (%s, %" PRId32
             " registers).",
             vsir_stage_name(binder->program->stage), what, letter, resource->first_register, resource->space,
-            vsir_resource_shapes[resource->kind].name, (int32_t)resource->count);
+            vsir_resource_kind_name(resource->kind), (int32_t)resource->count);
 }
 
 static struct binding place_resource(
