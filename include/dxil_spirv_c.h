@@ -3,7 +3,7 @@
  * It has the names, numbers and layouts of dxil-spirv's C interface 2.68, so a caller of that links to this unchanged.
  * Parse a blob, make a converter of it, describe the device and the bindings, run it, and read the results.
  * Any thread may call any function. A converter belongs to one thread at a time; a blob may serve several at once.
- * docs/proton.md says what each option does here. */
+ * docs/quirks.md says what each option does here. */
 #ifndef DXIL_SPV_C_API_H
 #define DXIL_SPV_C_API_H
 
