@@ -11,6 +11,7 @@ pass_tests = \
 	%D%/bind.vsir \
 	%D%/buffers.vsir \
 	%D%/dead_code.vsir \
+	%D%/feedback.vsir \
 	%D%/fixed_function.vsir \
 	%D%/floats.vsir \
 	%D%/guard_indices.vsir \
@@ -27,9 +28,10 @@ pass_tests = \
 	%D%/tidy.vsir \
 	%D%/tie_break_blocks.vsir \
 	%D%/varyings.vsir \
+	%D%/vendors.vsir \
 	%D%/widen_16_bit.vsir
-TESTS += $(pass_tests)
-EXTRA_DIST += $(pass_tests)
+TESTS += $(pass_tests) %D%/coverage.py
+EXTRA_DIST += $(pass_tests) %D%/coverage.py
 
 check_PROGRAMS += %D%/ranges
 tests_passes_ranges_LDADD = libvkd3d-shader-internal.la

@@ -32,6 +32,11 @@ static const struct field target_fields[] = {
         /* A byte for each channel, the first lowest. */
         NAMED(target, "swizzle0", swizzles[0]),
         FIELD(target, free_specialisation_id),
+        NAMED(target, "views", views.kind),
+        NAMED(target, "offsets_viewport", views.offsets_viewport),
+        NAMED(target, "view_constant", views.view_constant),
+        NAMED(target, "viewport_constant", views.viewport_constant),
+        FIELD(target, has_feedback_maps),
         FIELD(target, quirks),
         FIELD(target, claimed_wave_size),
         FIELD(target, forced_hints),
