@@ -58,6 +58,7 @@ shader_tests = \
 	%D%/edge-bit-scans.shader_test \
 	%D%/edge-division-by-zero.shader_test \
 	%D%/edge-double-to-integer.shader_test \
+	%D%/edge-float-to-integer-bounds.shader_test \
 	%D%/edge-float-to-integer.shader_test \
 	%D%/edge-half-rounding.shader_test \
 	%D%/edge-nan-compare.shader_test \
@@ -115,6 +116,7 @@ shader_tests = \
 	%D%/local-array-sort.shader_test \
 	%D%/lock-in-break-block.shader_test \
 	%D%/lock-shapes.shader_test \
+	%D%/lookup-table-large.shader_test \
 	%D%/lookup-table-out-of-range.shader_test \
 	%D%/max-tess-factor.shader_test \
 	%D%/mesh-amplification.shader_test \

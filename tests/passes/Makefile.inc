@@ -10,6 +10,7 @@ VSIR_LOG_COMPILER = %D%/run$(EXEEXT)
 pass_tests = \
 	%D%/bind.vsir \
 	%D%/buffers.vsir \
+	%D%/conversions.vsir \
 	%D%/dead_code.vsir \
 	%D%/feedback.vsir \
 	%D%/fixed_function.vsir \
@@ -18,6 +19,7 @@ pass_tests = \
 	%D%/helper_lanes.vsir \
 	%D%/lower_switches.vsir \
 	%D%/mark_non_uniform.vsir \
+	%D%/pack_tables.vsir \
 	%D%/quirks.vsir \
 	%D%/repair_values.vsir \
 	%D%/resources.vsir \

@@ -201,7 +201,7 @@ static void parse_variable(struct parser *p)
             *VECTOR_PUSH(p->arena, &values) = parse_constant(p);
         while (vsir_scan_sign(&p->scanner, ','));
         vsir_scan_expect(&p->scanner, '>');
-        if (values.count != max_u32(variable.length, 1))
+        if (values.count != vsir_variable_scalar_count(&variable))
             vsir_scan_fail(&p->scanner, "The variable has length %" PRIu32 ", but %" PRIu32 " initial values.",
                     variable.length, values.count);
         variable.initialiser = values.items;

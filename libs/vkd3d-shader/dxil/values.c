@@ -58,6 +58,8 @@ vsir_id dxil_resize(struct dxil_reader *r, vsir_id id, vsir_type type, bool is_s
         return id;
     if (from == VSIR_F16 && type == VSIR_F32 && vsir_is_constant(r->program, id))
         return vsir_constant(r->program, type, half_to_float_bits((uint16_t)vsir_get(r->program, id)->bits));
+    if (from == VSIR_F32 && type == VSIR_F16)
+        return vsir_d3d_narrow_to_half(&r->b, id);
     if (vsir_type_is_float(from) && vsir_type_is_float(type))
         return vsir_build1(&r->b, VSIR_OP_FCONVERT, type, id);
     if (!vsir_type_is_integer(from) || !vsir_type_is_integer(type))

@@ -27,6 +27,8 @@ library_sources += \
 	%D%/fence_uavs.c \
 	%D%/finite_rsq.c \
 	%D%/float_atomics.c \
+	%D%/float_bounds.c \
+	%D%/float_bounds.h \
 	%D%/flow.c \
 	%D%/flow.h \
 	%D%/fog.c \
@@ -56,6 +58,7 @@ library_sources += \
 	%D%/mark_non_uniform.c \
 	%D%/nvapi.c \
 	%D%/pack_built_ins.c \
+	%D%/pack_tables.c \
 	%D%/packed_dots.c \
 	%D%/parameters.c \
 	%D%/pixel_position.c \
@@ -66,6 +69,7 @@ library_sources += \
 	%D%/ranges.h \
 	%D%/raw_buffers.c \
 	%D%/sampler_feedback.c \
+	%D%/saturate_conversions.c \
 	%D%/support.h \
 	%D%/swizzle_targets.c \
 	%D%/system_values.c \

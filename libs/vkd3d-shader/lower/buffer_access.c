@@ -1,11 +1,13 @@
 #include "lower/buffer_access.h"
 
 #define MAX_ALIGNMENT 16u
+/* An offset's own alignment is followed further, to see which constants it has no bits in common with. */
+#define MAX_KNOWN_ALIGNMENT (1u << 15)
 #define ALIGNMENT_SEARCH_DEPTH 4
 
 static uint32_t alignment_of_number(uint64_t number)
 {
-    number |= MAX_ALIGNMENT;
+    number |= MAX_KNOWN_ALIGNMENT;
     return (uint32_t)(number & -number);
 }
 
@@ -28,12 +30,20 @@ static uint32_t known_alignment(const struct vsir_program *program, vsir_id valu
     else
         y = 1;
     if (op == VSIR_OP_IMUL || op == VSIR_OP_SHL)
-        return min_u32(x * y, MAX_ALIGNMENT);
+        return min_u32(x * y, MAX_KNOWN_ALIGNMENT);
     return op == VSIR_OP_AND ? max_u32(x, y) : min_u32(x, y);
 }
 
-/* LLVM writes a sum whose bits do not meet as an "or". With the constant taken out, drivers can see that two accesses
- * are neighbours. A real sum stays, since it may wrap. */
+/* Whether the instruction adds a constant that has no bit in common with the other operand. LLVM mostly writes such a
+ * sum as an "or". */
+static bool adds_low_bits(const struct vsir_program *program, const struct vsir_instruction *offset)
+{
+    return (offset->op == VSIR_OP_OR || offset->op == VSIR_OP_IADD) && vsir_is_constant(program, offset->operands[1])
+            && vsir_get(program, offset->operands[1])->bits
+            < known_alignment(program, offset->operands[0], ALIGNMENT_SEARCH_DEPTH);
+}
+
+/* With the constant taken out, drivers can see that two accesses are neighbours. A sum that may wrap stays. */
 static void split_offset(const struct vsir_program *program, struct buffer_access *access)
 {
     const struct vsir_instruction *offset = vsir_get(program, access->offset);
@@ -43,9 +53,7 @@ static void split_offset(const struct vsir_program *program, struct buffer_acces
         access->bytes = (uint32_t)offset->bits;
         access->offset = 0;
     }
-    else if (offset->op == VSIR_OP_OR && vsir_is_constant(program, offset->operands[1])
-            && vsir_get(program, offset->operands[1])->bits
-                    < known_alignment(program, offset->operands[0], ALIGNMENT_SEARCH_DEPTH))
+    else if (adds_low_bits(program, offset))
     {
         access->bytes = (uint32_t)vsir_get(program, offset->operands[1])->bits;
         access->offset = offset->operands[0];
@@ -70,7 +78,7 @@ struct buffer_access buffer_access_of(struct vsir_job *job, const vsir_id place[
             .stride = place[1] ? buffer->size : 0};
 
     split_offset(job->program, &access);
-    access.alignment = alignment_of_number(access.stride);
+    access.alignment = alignment_of_number(access.stride | MAX_ALIGNMENT);
     if (access.offset)
     {
         const uint32_t known = known_alignment(job->program, access.offset, ALIGNMENT_SEARCH_DEPTH);

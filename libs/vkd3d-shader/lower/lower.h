@@ -6,12 +6,14 @@
 #include "vsir/pass.h"
 
 /* Memory. */
+extern const struct vsir_pass lower_pack_tables;
 extern const struct vsir_pass lower_guard_indices;
 extern const struct vsir_pass lower_mark_non_uniform;
 
 /* Arithmetic and waves. */
 extern const struct vsir_pass lower_cancel_division;
 extern const struct vsir_pass lower_precise;
+extern const struct vsir_pass lower_saturate_conversions;
 extern const struct vsir_pass lower_helper_lanes;
 extern const struct vsir_pass lower_packed_dots;
 extern const struct vsir_pass lower_widen_16_bit;

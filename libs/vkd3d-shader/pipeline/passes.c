@@ -27,6 +27,7 @@ const struct pipeline_row pipeline_rows[] = {
         {&lower_force_hints, PIPELINE_LOWER, false},
 
         {&lower_check_signatures, PIPELINE_LOWER, false},
+        {&lower_pack_tables, PIPELINE_LOWER, false},
         {&lower_hull_variables, PIPELINE_LOWER, false},
         {&lower_limit_factors, PIPELINE_LOWER, false},
         {&lower_limit_vertices, PIPELINE_LOWER, false},
@@ -37,6 +38,7 @@ const struct pipeline_row pipeline_rows[] = {
         {&lower_precise, PIPELINE_LOWER, false},
         {&lower_packed_dots, PIPELINE_LOWER, false},
         {&lower_helper_lanes, PIPELINE_LOWER, false},
+        {&lower_saturate_conversions, PIPELINE_LOWER, true},
         {&lower_inputs, PIPELINE_LOWER, true},
         {&lower_pixel_position, PIPELINE_LOWER, false},
         {&lower_system_values, PIPELINE_LOWER, false},

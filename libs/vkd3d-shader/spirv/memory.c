@@ -23,6 +23,16 @@ static const struct
                 "callable data"},
 };
 
+static uint32_t initial_element(struct spirv_writer *w, const struct vsir_variable *variable, uint32_t index)
+{
+    const uint32_t count = vsir_type_components(variable->type);
+    uint32_t parts[4] = {0};
+
+    for (uint32_t i = 0; i < count; ++i)
+        parts[i] = spirv_value(w, variable->initialiser[index * count + i]);
+    return count == 1 ? parts[0] : spirv_composite_constant(&w->m, spirv_type(&w->m, variable->type), parts, count);
+}
+
 static uint32_t initial_value(struct spirv_writer *w, const struct vsir_variable *variable, uint32_t type)
 {
     uint32_t *parts;
@@ -32,11 +42,11 @@ static uint32_t initial_value(struct spirv_writer *w, const struct vsir_variable
     if (!variable->initialiser)
         return variable->storage == VSIR_STORAGE_PRIVATE ? spirv_blank(&w->m, SpvOpConstantNull, type) : 0;
     if (!variable->length)
-        return spirv_value(w, variable->initialiser[0]);
+        return initial_element(w, variable, 0);
 
     parts = ARENA_NEW_UNCLEARED(w->m.arena, uint32_t, variable->length);
     for (uint32_t i = 0; i < variable->length; ++i)
-        parts[i] = spirv_value(w, variable->initialiser[i]);
+        parts[i] = initial_element(w, variable, i);
     return spirv_composite_constant(&w->m, type, parts, variable->length);
 }
 

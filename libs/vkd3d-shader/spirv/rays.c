@@ -66,20 +66,46 @@ uint32_t spirv_emit_end_any_hit(struct spirv_writer *w, const struct vsir_instru
     return 0;
 }
 
+static bool is_query_op(enum vsir_opcode op)
+{
+    return op == VSIR_OP_QUERY_START || op == VSIR_OP_QUERY_PROCEED || op == VSIR_OP_QUERY_ABORT
+            || op == VSIR_OP_QUERY_CONFIRM || op == VSIR_OP_QUERY_GENERATE || op == VSIR_OP_QUERY_GET;
+}
+
+static bool chooses_queries(const struct vsir_program *program)
+{
+    for (vsir_id id = 1; program->properties.ray_query_count > 1 && id < program->instructions.count; ++id)
+    {
+        const struct vsir_instruction *instruction = vsir_get(program, id);
+
+        if (is_query_op(instruction->op) && !vsir_is_constant(program, instruction->operands[0]))
+            return true;
+    }
+    return false;
+}
+
+/* RADV keeps an array of queries in scratch memory, so there is one only if the shader chooses among them. */
 static uint32_t query_pointer(struct spirv_writer *w, vsir_id number)
 {
     const uint32_t count = w->program->properties.ray_query_count;
     struct spirv_module *m = &w->m;
     const uint32_t type = spirv_shared_type(m, SpvOpTypeRayQueryKHR, NULL, 0);
+    uint32_t *query;
 
-    if (!w->ray_queries && m->target->queries_meet_micromaps)
-        let_queries_meet_micromaps(m);
-    if (!w->ray_queries)
-        w->ray_queries =
-                spirv_variable(m, SpvStorageClassPrivate, count > 1 ? spirv_array_type(m, type, count) : type, 0);
-    if (count <= 1)
-        return w->ray_queries;
-    return spirv_access(m, SpvStorageClassPrivate, type, WORDS(w->ray_queries, spirv_value(w, number)));
+    if (!w->queries)
+    {
+        w->queries = ARENA_NEW(m->arena, uint32_t, max_u32(count, 1));
+        if (m->target->queries_meet_micromaps)
+            let_queries_meet_micromaps(m);
+        if (chooses_queries(w->program))
+            w->query_array = spirv_variable(m, SpvStorageClassPrivate, spirv_array_type(m, type, count), 0);
+    }
+    if (w->query_array)
+        return spirv_access(m, SpvStorageClassPrivate, type, WORDS(w->query_array, spirv_value(w, number)));
+    query = &w->queries[count > 1 ? vsir_get(w->program, number)->bits % count : 0];
+    if (!*query)
+        *query = spirv_variable(m, SpvStorageClassPrivate, type, 0);
+    return *query;
 }
 
 uint32_t spirv_emit_ray_query(struct spirv_writer *w, const struct vsir_instruction *instruction)

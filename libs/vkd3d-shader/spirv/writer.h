@@ -39,7 +39,9 @@ struct spirv_writer
     /* Of the latest sparse access. */
     uint32_t residency_code;
     uint32_t *variable_ids;
-    uint32_t ray_queries, mesh_indices;
+    /* By number, if each query is a variable; NULL until one is used. "query_array" serves otherwise. */
+    uint32_t *queries;
+    uint32_t query_array, mesh_indices;
     /* A bit for each scalar type that a precise instruction has had. */
     uint32_t precise_types;
 

@@ -1,6 +1,9 @@
 /* Reads sources and writes destinations, a component at a time. */
 #include "tpf/reader.h"
 
+/* Immediate constants of this many rows stay one table, which lowering then declares as vectors. */
+#define MIN_WHOLE_TABLE_ROWS 256
+
 void tpf_check_index_count(const struct tpf_reader *r, const struct tpf_operand *operand, uint32_t count)
 {
     if (operand->index_count != count)
@@ -151,33 +154,48 @@ static vsir_id read_indexable_temp(
     return load_variable(r, array_variable(r, array, component, wanted), row);
 }
 
+/* Makes a variable of "width" components from "first" on, row after row. The first access chooses the type. */
+static uint32_t immediate_variable(struct tpf_reader *r, uint32_t first, uint32_t width, vsir_type wanted)
+{
+    struct tpf_array *array = &r->immediate_array;
+    const uint32_t index = array_variable(r, array, first, wanted);
+    struct vsir_variable *variable = &r->program->variables.items[index];
+    vsir_id *values;
+
+    if (variable->initialiser)
+        return index;
+    variable->length *= width;
+    variable->initialiser = values = ARENA_NEW_UNCLEARED(r->arena, vsir_id, variable->length);
+    for (uint32_t i = 0; i < variable->length; ++i)
+    {
+        const uint32_t word = tpf_word(r->immediate_constants, i / width * 4 + first + i % width);
+
+        values[i] = vsir_constant(r->program, variable->type, word);
+    }
+    return index;
+}
+
 static vsir_id read_immediate_constant(
         struct tpf_reader *r, const struct tpf_operand *operand, uint32_t component, vsir_type wanted)
 {
-    const struct tpf_instruction *data = r->immediate_constants;
-    struct tpf_array *array = &r->immediate_array;
-    struct vsir_variable *variable;
-    uint32_t index;
-    vsir_id row;
+    const uint32_t length = r->immediate_array.length;
+    vsir_id row, index;
 
     tpf_check_index_count(r, operand, 1);
-    if (!data)
+    if (!r->immediate_constants)
         tpf_fail(r, TPF_ERROR_UNDECLARED, "The immediate constant buffer is not declared.");
     row = tpf_read_index(r, operand, 0);
     if (vsir_is_constant(r->program, row))
-        return tpf_u32(r, tpf_word(data, min_u32((uint32_t)tpf_value(r, row)->bits, array->length) * 4 + component));
+        return tpf_u32(r,
+                tpf_word(r->immediate_constants, min_u32((uint32_t)tpf_value(r, row)->bits, length) * 4 + component));
+    if (length < MIN_WHOLE_TABLE_ROWS)
+        return load_variable(r, immediate_variable(r, component, 1, wanted), row);
 
-    index = array_variable(r, array, component, wanted);
-    variable = &r->program->variables.items[index];
-    if (!variable->initialiser)
-    {
-        vsir_id *values = ARENA_NEW_UNCLEARED(r->arena, vsir_id, variable->length);
-
-        for (uint32_t i = 0; i < variable->length; ++i)
-            values[i] = vsir_constant(r->program, variable->type, tpf_word(data, i * 4 + component));
-        variable->initialiser = values;
-    }
-    return load_variable(r, index, row);
+    /* A row that is out of range must not wrap round to one that is not. */
+    row = ssa_build_cached(&r->ssa, VSIR_OP_UMIN, VSIR_U32, 0, row, tpf_u32(r, length));
+    index = ssa_build_cached(&r->ssa, VSIR_OP_IMUL, VSIR_U32, 0, row, tpf_u32(r, 4));
+    index = vsir_build_u32_op_constant(&r->b, VSIR_OP_IADD, index, component);
+    return load_variable(r, immediate_variable(r, 0, 4, wanted), index);
 }
 
 vsir_id tpf_read_other(struct tpf_reader *r, const struct tpf_operand *operand, uint32_t component, vsir_type wanted)

@@ -85,113 +85,9 @@ vsir_id vsir_d3d_signed_remainder(struct vsir_builder *b, vsir_id dividend, vsir
     return vsir_build_select(b, is_zero, quotient, remainder);
 }
 
-struct range
-{
-    bool known;
-    float low, high;
-};
-
-static struct range range_of_constant(const struct vsir_instruction *constant)
-{
-    uint32_t bits = (uint32_t)constant->bits;
-    float value;
-
-    if (constant->op != VSIR_OP_CONSTANT || constant->type == VSIR_F64)
-        return (struct range){0};
-    if (constant->type == VSIR_F16)
-        bits = half_to_float_bits((uint16_t)bits);
-    memcpy(&value, &bits, sizeof(value));
-    return (struct range){value - value == 0.0f, value, value};
-}
-
-/* A half overflows early. */
-static struct range within_type(struct range range, vsir_type type)
-{
-    if (type == VSIR_F16 && (range.low < -LARGEST_HALF || range.high > LARGEST_HALF))
-        range.known = false;
-    return range;
-}
-
-/* Bounds on an f16 or f32 that is certainly finite. It looks only at the patterns that precede conversions in practice:
- * a saturated or clamped value, scaled, biased and rounded. */
-static struct range finite_range(const struct vsir_program *program, vsir_id value, uint32_t depth)
-{
-    const struct vsir_instruction *instruction = vsir_get(program, value);
-    struct range x, y;
-
-    if (instruction->type == VSIR_F64 || !depth)
-        return (struct range){0};
-    switch (instruction->op)
-    {
-        case VSIR_OP_FCONVERT:
-            return within_type(finite_range(program, instruction->operands[0], depth - 1), instruction->type);
-        case VSIR_OP_FCLAMP:
-            x = range_of_constant(vsir_get(program, instruction->operands[1]));
-            y = range_of_constant(vsir_get(program, instruction->operands[2]));
-            return (struct range){x.known && y.known && x.low <= y.high, x.low, y.high};
-        case VSIR_OP_FMIN:
-            y = range_of_constant(vsir_get(program, instruction->operands[1]));
-            instruction = vsir_get(program, instruction->operands[0]);
-            if (instruction->op != VSIR_OP_FMAX)
-                return (struct range){0};
-            x = range_of_constant(vsir_get(program, instruction->operands[1]));
-            return (struct range){x.known && y.known && x.low <= y.high, x.low, y.high};
-        case VSIR_OP_ROUND_EVEN:
-        case VSIR_OP_FLOOR:
-        case VSIR_OP_CEIL:
-        case VSIR_OP_TRUNC:
-            x = finite_range(program, instruction->operands[0], depth - 1);
-            return (struct range){x.known, x.low >= 0.0f ? 0.0f : x.low - 1.0f, x.high + 1.0f};
-        case VSIR_OP_FADD:
-        case VSIR_OP_FMUL:
-            y = range_of_constant(vsir_get(program, instruction->operands[1]));
-            if (!y.known || y.low < 0.0f || y.low > 1e9f)
-                return (struct range){0};
-            x = finite_range(program, instruction->operands[0], depth - 1);
-            if (instruction->op == VSIR_OP_FADD)
-                return within_type((struct range){x.known, x.low + y.low, x.high + y.high}, instruction->type);
-            return within_type((struct range){x.known, x.low * y.low, x.high * y.high}, instruction->type);
-        default:
-            return range_of_constant(instruction);
-    }
-}
-
 vsir_id vsir_d3d_float_to_integer(struct vsir_builder *b, vsir_type type, bool is_signed, vsir_id value)
 {
-    const uint32_t magnitude_bits = vsir_type_bits(type) - is_signed;
-    const double limit = 2.0 * (double)(1ull << (magnitude_bits - 1)), lowest = is_signed ? -limit : 0.0;
-    const enum vsir_opcode convert = is_signed ? VSIR_OP_FTOS : VSIR_OP_FTOU;
-    const struct range range = finite_range(b->program, value, 7);
-    struct vsir_program *program = b->program;
-    vsir_id result, too_large, bound, highest;
-    vsir_type from;
-
-    if (range.known && range.low >= lowest && range.high < limit / 2)
-        return vsir_build1(b, convert, type, value);
-
-    /* A half cannot hold the limits. */
-    if (vsir_type_of(program, value) == VSIR_F16)
-        value = vsir_build1(b, VSIR_OP_FCONVERT, VSIR_F32, value);
-    from = vsir_type_of(program, value);
-
-    /* Converting what does not fit is undefined behaviour, even if the result is not used. */
-    bound = vsir_float_constant(program, from, limit);
-    highest = vsir_constant(program, from, vsir_get(program, bound)->bits - 1);
-    result = vsir_build(b, VSIR_OP_FCLAMP, from, 0, WORDS(value, vsir_float_constant(program, from, lowest), highest));
-    result = vsir_build1(b, convert, type, result);
-    /* The float below the limit gives the largest integer only if floats are dense enough there. */
-    if (magnitude_bits > (from == VSIR_F32 ? FLT_MANT_DIG : DBL_MANT_DIG))
-    {
-        too_large = vsir_build2(b, VSIR_OP_FOLE, VSIR_BOOL, bound, value);
-        result = vsir_build_select(
-                b, too_large, vsir_constant(program, type, UINT64_MAX >> (64 - magnitude_bits)), result);
-    }
-    if (!is_signed)
-        return result;
-
-    const vsir_id zero = vsir_constant(program, type, 0);
-
-    return vsir_build_select(b, vsir_build1(b, VSIR_OP_IS_NAN, VSIR_BOOL, value), zero, result);
+    return vsir_build1(b, is_signed ? VSIR_OP_FTOS_SAT : VSIR_OP_FTOU_SAT, type, value);
 }
 
 vsir_id vsir_d3d_saturate(struct vsir_builder *b, vsir_id value)
@@ -283,16 +179,63 @@ vsir_id vsir_d3d_f16_to_f32(struct vsir_builder *b, vsir_id value)
     return vsir_build_extract(b, vsir_build1(b, VSIR_OP_UNPACK_HALVES, VSIR_VECTOR(VSIR_F32, 2), value), half);
 }
 
+/* The word that vsir_d3d_f16_to_f32() took a float from, or 0. */
+static vsir_id unpacked_word(const struct vsir_program *program, vsir_id value)
+{
+    const struct vsir_instruction *extract = vsir_get(program, value);
+
+    if (extract->op != VSIR_OP_EXTRACT || vsir_get(program, extract->operands[0])->op != VSIR_OP_UNPACK_HALVES)
+        return 0;
+    return vsir_get(program, extract->operands[0])->operands[0];
+}
+
+vsir_id vsir_d3d_narrow_to_half(struct vsir_builder *b, vsir_id value)
+{
+    const vsir_id word = unpacked_word(b->program, value);
+    const uint32_t half = vsir_get(b->program, value)->literal;
+
+    if (!word || !(b->program->properties.flags & VSIR_PROGRAM_NATIVE_16_BIT))
+        return vsir_build1(b, VSIR_OP_FCONVERT, VSIR_F16, value);
+    return vsir_build_extract(b, vsir_build_bitcast(b, VSIR_VECTOR(VSIR_F16, 2), word), half);
+}
+
+/* The bits of a float that was a half and so needs no rounding, or 0. Minimum precision may hold more than a half. */
+static vsir_id bits_of_widened_half(struct vsir_builder *b, vsir_id value)
+{
+    const struct vsir_instruction source = *vsir_get(b->program, value);
+    const vsir_id word = unpacked_word(b->program, value);
+    vsir_id pair;
+
+    if (word && source.literal)
+        return vsir_build_u32_op_constant(b, VSIR_OP_USHR, word, 16);
+    if (word)
+        return vsir_build_u32_op_constant(b, VSIR_OP_AND, word, UINT16_MAX);
+    if (source.op != VSIR_OP_FCONVERT || vsir_type_of(b->program, source.operands[0]) != VSIR_F16
+            || !(b->program->properties.flags & VSIR_PROGRAM_NATIVE_16_BIT))
+        return 0;
+    pair = vsir_build_vector(b, WORDS(source.operands[0], vsir_constant(b->program, VSIR_F16, 0)));
+    return vsir_build_bitcast(b, VSIR_U32, pair);
+}
+
 /* Vulkan may round either way, so step back if the magnitude grew. That also turns overflow into the largest half. */
-vsir_id vsir_d3d_f32_to_f16(struct vsir_builder *b, vsir_id value)
+static vsir_id round_to_half_bits(struct vsir_builder *b, vsir_id value)
 {
     const vsir_id pair = vsir_build_vector(b, WORDS(value, vsir_constant(b->program, VSIR_F32, 0)));
     const vsir_id half = vsir_build1(b, VSIR_OP_PACK_HALVES, VSIR_U32, pair);
     const vsir_id rounded = vsir_build1(b, VSIR_OP_FABS, VSIR_F32, vsir_d3d_f16_to_f32(b, half));
     const vsir_id exact = vsir_build1(b, VSIR_OP_FABS, VSIR_F32, value);
     const vsir_id grew = vsir_build2(b, VSIR_OP_FOLT, VSIR_BOOL, exact, rounded);
+    const vsir_id one = vsir_u32(b->program, 1);
 
-    return vsir_build_select(b, grew, vsir_build_u32_op_constant(b, VSIR_OP_ISUB, half, 1), half);
+    /* In this form it is one subtraction with a borrow on AMD's chips. */
+    return vsir_build_u32_op(b, VSIR_OP_ISUB, half, vsir_build_select(b, grew, one, vsir_u32(b->program, 0)));
+}
+
+vsir_id vsir_d3d_f32_to_f16(struct vsir_builder *b, vsir_id value)
+{
+    const vsir_id bits = bits_of_widened_half(b, value);
+
+    return bits ? bits : round_to_half_bits(b, value);
 }
 
 static vsir_id build_precise(struct vsir_builder *b, enum vsir_opcode op, vsir_id x, vsir_id y)

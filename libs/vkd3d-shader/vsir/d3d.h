@@ -28,6 +28,8 @@ vsir_id vsir_d3d_f32_to_f16(struct vsir_builder *b, vsir_id value);
 vsir_id vsir_d3d_f16_to_f32(struct vsir_builder *b, vsir_id value);
 /* The half that is nearest to an f32, as an f32. Of two, it takes the even one. */
 vsir_id vsir_d3d_round_to_half(struct vsir_builder *b, vsir_id value);
+/* FCONVERT to f16, which folds if the float is from vsir_d3d_f16_to_f32(). */
+vsir_id vsir_d3d_narrow_to_half(struct vsir_builder *b, vsir_id value);
 /* The masked sum of absolute byte differences. */
 vsir_id vsir_d3d_msad(struct vsir_builder *b, vsir_id reference, vsir_id source, vsir_id accumulator);
 /* The f32x2 offset of a sample in the standard pattern; zero if the index is out of range. */

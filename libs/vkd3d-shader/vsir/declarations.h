@@ -376,16 +376,22 @@ enum vsir_storage
     VSIR_STORAGE_COUNT,
 };
 
-/* Memory is flat: a scalar or an array of scalars, so vsir has no pointers. */
+/* Memory is flat: a scalar or an array of scalars, so vsir has no pointers. Lowering may make a constant table an
+ * array of vectors. */
 struct vsir_variable
 {
     uint8_t storage; /* enum vsir_storage */
     vsir_type type;
     /* 0 for a lone scalar. */
     uint32_t length;
-    /* NULL, or a constant for each element. Only for private variables, which otherwise start as zero. */
+    /* NULL, or a constant for each scalar. Only for private variables, which otherwise start as zero. */
     const uint32_t *initialiser;
 };
+
+static inline uint32_t vsir_variable_scalar_count(const struct vsir_variable *variable)
+{
+    return (variable->length ? variable->length : 1) * vsir_type_components(variable->type);
+}
 
 enum vsir_primitive
 {

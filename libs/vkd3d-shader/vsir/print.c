@@ -305,7 +305,7 @@ static void print_declarations(const struct vsir_program *program, struct string
         if (variable->initialiser)
         {
             string_buffer_puts(buffer, " ");
-            print_constant_list(program, buffer, variable->initialiser, max_u32(variable->length, 1));
+            print_constant_list(program, buffer, variable->initialiser, vsir_variable_scalar_count(variable));
         }
         string_buffer_printf(buffer, " ; [%" PRIu32 "]\n", i);
     }

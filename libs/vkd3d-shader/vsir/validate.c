@@ -63,11 +63,12 @@ static void validate_globals(struct vsir_validator *v)
     {
         const struct vsir_variable *variable = &program->variables.items[i];
 
-        if (!is_data_type(variable->type) || vsir_type_components(variable->type) != 1)
+        if (!is_data_type(variable->type)
+                || (vsir_type_components(variable->type) != 1 && !(variable->initialiser && variable->length)))
             vsir_invalid(v, "Variable %" PRIu32 " is not made of scalars.", i);
-        for (uint32_t j = 0; variable->initialiser && j < max_u32(variable->length, 1); ++j)
+        for (uint32_t j = 0; variable->initialiser && j < vsir_variable_scalar_count(variable); ++j)
         {
-            if (!is_constant_of(program, variable->initialiser[j], variable->type))
+            if (!is_constant_of(program, variable->initialiser[j], vsir_type_scalar(variable->type)))
                 vsir_invalid(v, "Initial value %" PRIu32 " of variable %" PRIu32 " is no constant of its type.", j, i);
         }
     }

@@ -1,0 +1,235 @@
+#include "lower/float_bounds.h"
+
+#include <math.h>
+
+#define MAX_STEPS 24
+/* Of a result's operands. It covers rounding to a half, fused operations and flushed denormals. */
+#define RELATIVE_ERROR (1.0 / 256)
+#define SMALLEST_FACTOR 0x1p-14
+#define HALF_MAX 65504.0
+#define FLOAT_LIMIT 1e38
+/* Beyond any viewport. */
+#define POSITION_LIMIT 0x1p24
+
+struct search
+{
+    const struct vsir_program *program;
+    int32_t steps_left;
+};
+
+static const struct float_bounds anything = {-INFINITY, INFINITY, true};
+
+static double least(double x, double y)
+{
+    return x < y ? x : y;
+}
+
+static double greatest(double x, double y)
+{
+    return x > y ? x : y;
+}
+
+static double magnitude(struct float_bounds x)
+{
+    return greatest(-x.low, x.high);
+}
+
+static bool may_be_infinite(struct float_bounds x)
+{
+    return magnitude(x) == INFINITY;
+}
+
+static bool may_be_zero(struct float_bounds x)
+{
+    return x.low < SMALLEST_FACTOR && x.high > -SMALLEST_FACTOR;
+}
+
+static struct float_bounds negated(struct float_bounds x)
+{
+    return (struct float_bounds){-x.high, -x.low, x.may_be_nan};
+}
+
+static struct float_bounds either(struct float_bounds x, struct float_bounds y)
+{
+    return (struct float_bounds){least(x.low, y.low), greatest(x.high, y.high), x.may_be_nan || y.may_be_nan};
+}
+
+/* Moves both bounds outwards, but neither across zero: no rounding changes a sign. */
+static struct float_bounds loosened(struct float_bounds x, double error)
+{
+    x.low = x.low >= 0.0 ? greatest(x.low - error, 0.0) : x.low - error;
+    x.high = x.high <= 0.0 ? least(x.high + error, 0.0) : x.high + error;
+    return x;
+}
+
+/* "scale" is the magnitude that errors are relative to. Both bounds stay on their own side of infinity. */
+static struct float_bounds rounded(struct float_bounds x, double scale, vsir_type type)
+{
+    const double limit = type == VSIR_F16 ? HALF_MAX : FLOAT_LIMIT;
+
+    x = loosened(x, scale * RELATIVE_ERROR + SMALLEST_FACTOR);
+    x.low = x.low < -limit ? -INFINITY : least(x.low, limit);
+    x.high = x.high > limit ? INFINITY : greatest(x.high, -limit);
+    return x;
+}
+
+static struct float_bounds converted(struct float_bounds x, vsir_type type)
+{
+    return rounded(x, magnitude(x), type);
+}
+
+static struct float_bounds sum(struct float_bounds x, struct float_bounds y, vsir_type type)
+{
+    const bool may_cancel = may_be_infinite(x) && may_be_infinite(y);
+    const struct float_bounds exact = {x.low + y.low, x.high + y.high, x.may_be_nan || y.may_be_nan || may_cancel};
+
+    return rounded(exact, magnitude(x) + magnitude(y), type);
+}
+
+static double times(double x, double y)
+{
+    return x == 0.0 || y == 0.0 ? 0.0 : x * y;
+}
+
+static struct float_bounds product(struct float_bounds x, struct float_bounds y, vsir_type type)
+{
+    const double a = times(x.low, y.low), b = times(x.low, y.high), c = times(x.high, y.low), d = times(x.high, y.high);
+    const bool makes_nan = (may_be_infinite(x) && may_be_zero(y)) || (may_be_infinite(y) && may_be_zero(x));
+    const struct float_bounds exact = {least(least(a, b), least(c, d)), greatest(greatest(a, b), greatest(c, d)),
+            x.may_be_nan || y.may_be_nan || makes_nan};
+
+    return converted(exact, type);
+}
+
+/* A number is preferred to NaN. */
+static struct float_bounds minimum(struct float_bounds x, struct float_bounds y)
+{
+    struct float_bounds result = {least(x.low, y.low), least(x.high, y.high), x.may_be_nan && y.may_be_nan};
+
+    if (x.may_be_nan)
+        result.high = greatest(result.high, y.high);
+    if (y.may_be_nan)
+        result.high = greatest(result.high, x.high);
+    return result;
+}
+
+static struct float_bounds maximum(struct float_bounds x, struct float_bounds y)
+{
+    return negated(minimum(negated(x), negated(y)));
+}
+
+static struct float_bounds bounds_of_constant(const struct vsir_instruction *constant)
+{
+    const uint32_t bits =
+            constant->type == VSIR_F16 ? half_to_float_bits((uint16_t)constant->bits) : (uint32_t)constant->bits;
+    float value;
+
+    memcpy(&value, &bits, sizeof(value));
+    if (constant->type == VSIR_F64 || (bits & 0x7f800000) == 0x7f800000)
+        return anything;
+    return (struct float_bounds){value, value, false};
+}
+
+/* An integer's own instruction often masks or shifts it. */
+static struct float_bounds bounds_of_integer(const struct vsir_program *program, vsir_id id, bool is_signed)
+{
+    const struct vsir_instruction *integer = vsir_get(program, id);
+    /* One of minimum precision may come to have 32 bits. */
+    const double count = integer->type == VSIR_U64 ? 0x1p64 : 0x1p32;
+    const vsir_id last = integer->operand_count ? integer->operands[integer->operand_count - 1] : 0;
+    const uint32_t constant = (uint32_t)vsir_get(program, last)->bits;
+    double high = count;
+
+    if (integer->type == VSIR_U32 && vsir_is_constant(program, last))
+    {
+        if (integer->op == VSIR_OP_AND || integer->op == VSIR_OP_UMIN)
+            high = constant;
+        else if (integer->op == VSIR_OP_USHR && constant < 32)
+            high = UINT32_MAX >> constant;
+        else if (integer->op == VSIR_OP_UBFE && constant < 32)
+            high = 1u << constant;
+    }
+    if (is_signed && high >= count / 2)
+        return (struct float_bounds){-count / 2, count / 2, false};
+    return (struct float_bounds){0.0, high, false};
+}
+
+static bool is_pixel_coordinate(const struct vsir_program *program, uint32_t literal)
+{
+    return program->stage == VSIR_STAGE_PIXEL && vsir_io_signature(literal) == VSIR_SIGNATURE_INPUT
+            && vsir_element_of(program, literal)->sysval == VSIR_SYSVAL_POSITION
+            && !vsir_element_of(program, literal)->first_component && vsir_io_column(literal) < 2;
+}
+
+/* MAX_STEPS bounds the recursion. */
+static struct float_bounds find(struct search *s, vsir_id id)
+{
+    const struct vsir_instruction *instruction = vsir_get(s->program, id);
+    const vsir_id *operands = instruction->operands;
+    const vsir_type type = instruction->type;
+    struct float_bounds x;
+
+    if (instruction->op == VSIR_OP_CONSTANT)
+        return bounds_of_constant(instruction);
+    if (--s->steps_left < 0)
+        return anything;
+    switch (instruction->op)
+    {
+        case VSIR_OP_UTOF:
+        case VSIR_OP_STOF:
+            return converted(bounds_of_integer(s->program, operands[0], instruction->op == VSIR_OP_STOF), type);
+        case VSIR_OP_FCONVERT:
+            return converted(find(s, operands[0]), type);
+        case VSIR_OP_COPY:
+            return find(s, operands[0]);
+        case VSIR_OP_FNEG:
+            return negated(find(s, operands[0]));
+        case VSIR_OP_FABS:
+            x = find(s, operands[0]);
+            return (struct float_bounds){0.0, magnitude(x), x.may_be_nan};
+        case VSIR_OP_ROUND_EVEN:
+        case VSIR_OP_FLOOR:
+        case VSIR_OP_CEIL:
+        case VSIR_OP_TRUNC:
+            return loosened(find(s, operands[0]), 1.0);
+        case VSIR_OP_FRACT:
+            x = find(s, operands[0]);
+            return (struct float_bounds){0.0, 1.0, x.may_be_nan || may_be_infinite(x)};
+        case VSIR_OP_FADD:
+            x = find(s, operands[0]);
+            return sum(x, find(s, operands[1]), type);
+        case VSIR_OP_FSUB:
+            x = find(s, operands[0]);
+            return sum(x, negated(find(s, operands[1])), type);
+        case VSIR_OP_FMUL:
+        case VSIR_OP_FMA:
+            x = find(s, operands[0]);
+            x = product(x, find(s, operands[1]), type);
+            return instruction->op == VSIR_OP_FMA ? sum(x, find(s, operands[2]), type) : x;
+        case VSIR_OP_FMIN:
+            x = find(s, operands[0]);
+            return minimum(x, find(s, operands[1]));
+        case VSIR_OP_FMAX:
+            x = find(s, operands[0]);
+            return maximum(x, find(s, operands[1]));
+        case VSIR_OP_FCLAMP:
+            x = maximum(anything, find(s, operands[1]));
+            return minimum(x, find(s, operands[2]));
+        case VSIR_OP_SELECT:
+            x = find(s, operands[1]);
+            return either(x, find(s, operands[2]));
+        case VSIR_OP_LOAD_IO:
+            if (is_pixel_coordinate(s->program, instruction->literal))
+                return (struct float_bounds){0.0, POSITION_LIMIT, false};
+            return anything;
+        default:
+            return anything;
+    }
+}
+
+struct float_bounds float_bounds_of(const struct vsir_program *program, vsir_id value)
+{
+    struct search search = {program, MAX_STEPS};
+
+    return find(&search, value);
+}
