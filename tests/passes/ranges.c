@@ -213,12 +213,12 @@ static uint32_t evaluate(const struct vsir_instruction *instruction, const uint3
 }
 
 static void check_bound(
-        struct ranges *ranges, const struct vsir_program *program, vsir_id id, uint32_t block, uint32_t value)
+        struct ranges *ranges, const struct vsir_program *program, vsir_id id, vsir_id user, uint32_t value)
 {
     if (vsir_type_of(program, id) != VSIR_U32 || vsir_is_constant(program, id))
         return;
-    CHECK_MSG(!ranges_prove_below(ranges, id, block, value), "%s: %%%u is %u in b%u", name, id, value, block);
-    if (value < 32 && ranges_prove_below(ranges, id, block, 32))
+    CHECK_MSG(!ranges_prove_below(ranges, id, user, value), "%s: %%%u is %u at %%%u", name, id, value, user);
+    if (value < 32 && ranges_prove_below(ranges, id, user, 32))
     {
         ++tight_bounds;
         bounded_phis += vsir_get(program, id)->op == VSIR_OP_PHI;
@@ -248,9 +248,9 @@ static void execute(const struct vsir_program *program, struct ranges *ranges)
             else
             {
                 values[id] = evaluate(instruction, values);
-                check_bound(ranges, program, vsir_operand(instruction, 0), index, values[vsir_operand(instruction, 0)]);
+                check_bound(ranges, program, vsir_operand(instruction, 0), id, values[vsir_operand(instruction, 0)]);
             }
-            check_bound(ranges, program, id, index, values[id]);
+            check_bound(ranges, program, id, id, values[id]);
         }
         if (!block->successor_count)
             return;
@@ -264,6 +264,7 @@ static void test_program(struct shader_context *context, void *unused)
     struct vsir_program *program = vsir_program_create(context, VSIR_STAGE_COMPUTE);
     struct generator g = {.b = {program, &program->functions[0], vsir_add_block(program, &program->functions[0])}};
     const uint32_t input = vsir_add_variable(program, VSIR_STORAGE_PRIVATE, VSIR_U32, 0);
+    struct vsir_job job = {.program = program};
     struct ranges *ranges;
 
     (void)unused;
@@ -272,7 +273,7 @@ static void test_program(struct shader_context *context, void *unused)
     show(&g, vsir_build(&g.b, VSIR_OP_LOAD_SYSVAL, VSIR_U32, VSIR_SYSVAL_GROUP_INDEX, NULL, 0));
     statements(&g, 0);
     vsir_end_with_return(&g.b);
-    ranges = ranges_create(program, &program->functions[0]);
+    ranges = ranges_create(&job, 0);
     for (uint32_t run = 0; run < RUN_COUNT; ++run)
         execute(program, ranges);
 }

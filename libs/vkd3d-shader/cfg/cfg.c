@@ -95,6 +95,27 @@ void vsir_cfg_init(struct vsir_cfg *cfg, struct arena *arena, const struct vsir_
     find_predecessors(cfg, arena);
 }
 
+bool vsir_cfg_is_current(const struct vsir_cfg *cfg, const struct vsir_function *function)
+{
+    const uint32_t *start = cfg->successors.start;
+
+    if (cfg->block_count != function->blocks.count)
+        return false;
+    for (uint32_t index = 0; index < cfg->block_count; ++index)
+    {
+        const struct vsir_block *block = &function->blocks.items[index];
+
+        if (block->successor_count != start[index + 1] - start[index])
+            return false;
+        for (uint32_t i = 0; i < block->successor_count; ++i)
+        {
+            if (block->successors[i] != cfg->successors.blocks[start[index] + i])
+                return false;
+        }
+    }
+    return true;
+}
+
 static void mark_blocks_that_reach(const struct vsir_cfg *cfg, uint32_t target, bool *marked, uint32_t *stack)
 {
     uint32_t height = 1;

@@ -28,6 +28,8 @@ struct vsir_cfg
 };
 
 void vsir_cfg_init(struct vsir_cfg *cfg, struct arena *arena, const struct vsir_function *function);
+/* Whether the function still has just the edges that the graph was made from. */
+bool vsir_cfg_is_current(const struct vsir_cfg *cfg, const struct vsir_function *function);
 /* Reverses every edge, for post-dominators. The entry is a pseudo-exit, block cfg->block_count. It leads to each block
  * without successors, and then to each block, in postorder, that still has no way out: so to every endless loop. */
 void vsir_cfg_init_reversed(struct vsir_cfg *reversed, struct arena *arena, const struct vsir_cfg *cfg);

@@ -2,11 +2,6 @@
  * colour by its alpha, multiply it again, and expect no NaN where alpha is 0. */
 #include "lower/support.h"
 
-static bool is_fast(const struct vsir_instruction *instruction, enum vsir_opcode op)
-{
-    return instruction->op == op && !(instruction->flags & VSIR_FLAG_PRECISE);
-}
-
 /* Gives a, if the first two operands are a / b and b in either order; otherwise 0. */
 static vsir_id cancelled_product(const struct vsir_program *program, const vsir_id *factors)
 {
@@ -14,7 +9,8 @@ static vsir_id cancelled_product(const struct vsir_program *program, const vsir_
     {
         const struct vsir_instruction *quotient = vsir_get(program, factors[i]);
 
-        if (is_fast(quotient, VSIR_OP_FDIV) && quotient->operands[1] == factors[!i])
+        if (quotient->op == VSIR_OP_FDIV && quotient->operands[1] == factors[!i]
+                && !(quotient->flags & VSIR_FLAG_PRECISE))
             return quotient->operands[0];
     }
     return 0;
@@ -22,28 +18,25 @@ static vsir_id cancelled_product(const struct vsir_program *program, const vsir_
 
 static void cancel_divisions(struct vsir_job *job)
 {
+    static const bool wanted[VSIR_OP_COUNT] = {[VSIR_OP_FMUL] = true, [VSIR_OP_FMA] = true};
     struct vsir_program *program = job->program;
-    const struct vsir_instruction *instruction = program->instructions.items;
-    const struct vsir_instruction *const end = instruction + program->instructions.count;
+    struct vsir_id_list products;
 
     if (!program->has_op[VSIR_OP_FDIV])
         return;
-    /* A product is newer than its factors. */
-    while (instruction < end && instruction->op != VSIR_OP_FDIV)
-        ++instruction;
-    for (; instruction < end; ++instruction)
+    products = vsir_find_ops(program, wanted);
+    for (uint32_t i = 0; i < products.count; ++i)
     {
-        vsir_id dividend, id;
+        const vsir_id id = products.ids[i];
+        const struct vsir_instruction *product = vsir_get(program, id);
+        const vsir_id dividend = cancelled_product(program, product->operands);
 
-        if (!is_fast(instruction, VSIR_OP_FMUL) && !is_fast(instruction, VSIR_OP_FMA))
+        if (!dividend || (product->flags & VSIR_FLAG_PRECISE))
             continue;
-        if (!(dividend = cancelled_product(program, instruction->operands)))
-            continue;
-        id = (vsir_id)(instruction - program->instructions.items);
-        if (instruction->op == VSIR_OP_FMUL)
+        if (product->op == VSIR_OP_FMUL)
             vsir_replace(program, id, dividend);
         else
-            vsir_rewrite(program, id, VSIR_OP_FADD, 0, WORDS(dividend, instruction->operands[2]));
+            vsir_rewrite(program, id, VSIR_OP_FADD, 0, WORDS(dividend, product->operands[2]));
     }
 }
 

@@ -22,38 +22,37 @@ struct search
 
 static void number_loops(struct deciders *d)
 {
-    const struct vsir_loop *loops = d->forest.loops;
-    uint32_t *positions = ARENA_NEW(d->arena, uint32_t, d->forest.count);
-    uint32_t *sizes = ARENA_NEW(d->arena, uint32_t, d->forest.count);
+    const struct vsir_loop *loops = d->flow->forest.loops;
+    uint32_t *positions = ARENA_NEW(d->arena, uint32_t, d->flow->forest.count);
+    uint32_t *sizes = ARENA_NEW(d->arena, uint32_t, d->flow->forest.count);
 
     /* Positions count from the parent's until the second loop. */
-    for (uint32_t loop = d->forest.count - 1; loop; --loop)
+    for (uint32_t loop = d->flow->forest.count - 1; loop; --loop)
     {
         positions[loop] = 1 + sizes[loops[loop].parent];
         ++sizes[loop];
         sizes[loops[loop].parent] += sizes[loop];
     }
     ++sizes[0];
-    for (uint32_t loop = 1; loop < d->forest.count; ++loop)
+    for (uint32_t loop = 1; loop < d->flow->forest.count; ++loop)
         positions[loop] += positions[loops[loop].parent];
     d->loop_positions = positions;
     d->loop_sizes = sizes;
 }
 
-void deciders_init(struct deciders *d, const struct vsir_program *program, const struct vsir_function *function)
+void deciders_init(struct deciders *d, struct vsir_job *job, uint32_t function)
 {
-    struct flow *flow = flow_create(program, function);
+    struct flow *flow = flow_of(job, function);
 
-    *d = (struct deciders){.arena = program->arena, .flow = flow};
-    vsir_loop_forest_init(&d->forest, d->arena, &flow->cfg, &flow->dominators);
+    *d = (struct deciders){.arena = job->program->arena, .flow = flow};
     number_loops(d);
     d->outcomes = ARENA_NEW_UNCLEARED(d->arena, uint32_t, flow->cfg.block_count);
-    d->loop_ends = ARENA_NEW(d->arena, uint32_t, d->forest.count);
+    d->loop_ends = ARENA_NEW(d->arena, uint32_t, d->flow->forest.count);
     for (uint32_t i = 0; i < flow->cfg.reachable_count; ++i)
-        d->loop_ends[d->forest.innermost[flow->cfg.order[i]]] = i;
-    for (uint32_t loop = d->forest.count - 1; loop; --loop)
+        d->loop_ends[d->flow->forest.innermost[flow->cfg.order[i]]] = i;
+    for (uint32_t loop = d->flow->forest.count - 1; loop; --loop)
     {
-        uint32_t *outer_end = &d->loop_ends[d->forest.loops[loop].parent];
+        uint32_t *outer_end = &d->loop_ends[d->flow->forest.loops[loop].parent];
 
         *outer_end = max_u32(*outer_end, d->loop_ends[loop]);
     }
@@ -105,7 +104,7 @@ void deciders_find(struct deciders *d, enum decision decision, uint32_t block)
     }
     else
     {
-        search.loop = d->forest.innermost[block];
+        search.loop = d->flow->forest.innermost[block];
         search.first = cfg->order_index[block];
         search.last = d->loop_ends[search.loop];
     }

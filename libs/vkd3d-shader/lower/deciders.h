@@ -18,7 +18,6 @@ struct deciders
 {
     struct arena *arena;
     struct flow *flow;
-    struct vsir_loop_forest forest;
     /* By loop: the latest place in the graph's order that a block of it has. */
     uint32_t *loop_ends;
     /* By loop: it and the loops inside it have "size" positions, from its own on. */
@@ -31,13 +30,13 @@ struct deciders
     VECTOR(uint32_t) blocks;
 };
 
-void deciders_init(struct deciders *d, const struct vsir_program *program, const struct vsir_function *function);
+void deciders_init(struct deciders *d, struct vsir_job *job, uint32_t function);
 /* Lists the blocks whose terminators make the decision. Takes time in proportion to the code that it spans. */
 void deciders_find(struct deciders *d, enum decision decision, uint32_t block);
 
 static inline bool deciders_loop_has(const struct deciders *d, uint32_t loop, uint32_t block)
 {
-    return d->loop_positions[d->forest.innermost[block]] - d->loop_positions[loop] < d->loop_sizes[loop];
+    return d->loop_positions[d->flow->forest.innermost[block]] - d->loop_positions[loop] < d->loop_sizes[loop];
 }
 
 #endif

@@ -43,7 +43,8 @@ struct dependency
 struct divergence
 {
     const struct vsir_program *program;
-    const struct vsir_function *function;
+    struct vsir_job *job;
+    uint32_t function;
     struct arena *arena;
     /* Entry 0 of both is unused. */
     VECTOR(struct node) nodes;
@@ -162,7 +163,7 @@ static void follow_operands(struct divergence *d, uint32_t node)
 /* For something that happens in one block and is seen from another. */
 static void depend_on_exits(struct divergence *d, uint32_t node, uint32_t from, uint32_t to)
 {
-    const struct vsir_loop_forest *forest = &d->deciders.forest;
+    const struct vsir_loop_forest *forest = &d->deciders.flow->forest;
 
     for (uint32_t loop = forest->innermost[from]; !deciders_loop_has(&d->deciders, loop, to);
             loop = forest->loops[loop].parent, ++d->deciders.work)
@@ -171,7 +172,7 @@ static void depend_on_exits(struct divergence *d, uint32_t node, uint32_t from, 
 
 static void depend_on_branch(struct divergence *d, uint32_t node, uint32_t block)
 {
-    depend_on_values(d, node, &d->function->blocks.items[block].condition, 1);
+    depend_on_values(d, node, &d->program->functions[d->function].blocks.items[block].condition, 1);
 }
 
 static void follow_decision(struct divergence *d, uint32_t index)
@@ -192,7 +193,7 @@ static void follow_decision(struct divergence *d, uint32_t index)
 
 static uint32_t outermost_loop(struct divergence *d, uint32_t block)
 {
-    const struct vsir_loop_forest *forest = &d->deciders.forest;
+    const struct vsir_loop_forest *forest = &d->deciders.flow->forest;
     uint32_t loop = forest->innermost[block];
 
     for (; forest->loops[loop].parent; ++d->deciders.work)
@@ -234,7 +235,7 @@ static void follow_variable(struct divergence *d, uint32_t node)
     if (top == VSIR_NO_BLOCK)
         top = flow->cfg.entry;
     if ((loop = outermost_loop(d, top)))
-        top = d->deciders.forest.loops[loop].header;
+        top = d->deciders.flow->forest.loops[loop].header;
     d->nodes.items[node].block = top;
     for (uint32_t i = flow->cfg.order_index[top]; i < end; ++i, ++d->deciders.work)
         depend_on_branch(d, node, flow->cfg.order[i]);
@@ -309,9 +310,9 @@ static bool start_on_flow(struct divergence *d)
 {
     const uint64_t work = d->deciders.work;
 
-    deciders_init(&d->deciders, d->program, d->function);
+    deciders_init(&d->deciders, d->job, d->function);
     d->deciders.work = work;
-    return !d->deciders.forest.irreducible;
+    return !d->deciders.flow->forest.irreducible;
 }
 
 /* Returns false if it gives up. */
@@ -358,10 +359,12 @@ static bool explore(struct divergence *d)
     return true;
 }
 
-void divergence_find(const struct vsir_program *program, const struct vsir_function *function,
-        const vsir_id *instructions, uint32_t count, bool *differs)
+void divergence_find(
+        struct vsir_job *job, uint32_t function, const vsir_id *instructions, uint32_t count, bool *differs)
 {
+    const struct vsir_program *program = job->program;
     struct divergence d = {.program = program,
+            .job = job,
             .function = function,
             .arena = program->arena,
             .visitors = ARENA_NEW(program->arena, uint32_t, program->instructions.count),

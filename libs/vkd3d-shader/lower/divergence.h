@@ -2,11 +2,11 @@
 #ifndef VKD3D_LOWER_DIVERGENCE_H
 #define VKD3D_LOWER_DIVERGENCE_H
 
-#include "vsir/program.h"
+#include "vsir/pass.h"
 
-/* Sets differs[i] to whether the operands of instructions[i], which is in the function, can differ where it is. The
- * answer is true in case of doubt. */
-void divergence_find(const struct vsir_program *program, const struct vsir_function *function,
-        const vsir_id *instructions, uint32_t count, bool *differs);
+/* Sets differs[i] to whether the operands of instructions[i] can differ where it is; in case of doubt, they can. For an
+ * instruction of another function, the graph is not looked at. */
+void divergence_find(
+        struct vsir_job *job, uint32_t function, const vsir_id *instructions, uint32_t count, bool *differs);
 
 #endif

@@ -4,6 +4,7 @@
  * A private array gets a spare last element, where stray accesses land; it is 0 unless there are stray stores. Other
  * arrays have a size that the device or another stage counts on. There a load is clamped, and a store is branched
  * round. */
+#include "lower/flow.h"
 #include "lower/ranges.h"
 #include "lower/support.h"
 
@@ -27,6 +28,11 @@ struct guards
     /* By instruction: a bit for each operand that may be out of range. NULL if there is none. */
     uint8_t *unproved;
     uint32_t instruction_count;
+    struct vsir_id_list accesses;
+    /* By function; NULL until it is needed. */
+    struct ranges *ranges[VSIR_MAX_FUNCTIONS];
+    /* The operations of the accesses that need a guard. */
+    uint8_t wanted[VSIR_OP_COUNT];
     /* By block: the tests and the clamps that it has, from an index and a constant. */
     struct hash_table tests, clamps;
 };
@@ -80,6 +86,7 @@ static void note_unproved(struct vsir_program *program, struct guards *g, vsir_i
 
     if (!g->unproved)
         g->unproved = ARENA_NEW(program->arena, uint8_t, g->instruction_count);
+    g->wanted[access->op] = true;
     g->unproved[id] |= (uint8_t)(1u << operand);
     if (!array || vsir_is_constant(program, access->operands[operand]))
         return;
@@ -88,36 +95,35 @@ static void note_unproved(struct vsir_program *program, struct guards *g, vsir_i
     array->has_stray_stores |= access->op != VSIR_OP_LOAD;
 }
 
-static void check_access(
-        struct vsir_program *program, struct guards *g, struct ranges *ranges, uint32_t block, vsir_id id)
+static bool is_proved(struct vsir_job *job, vsir_id index, vsir_id user, uint32_t length)
 {
+    struct guards *g = job->state;
+
+    if (vsir_is_constant(job->program, index))
+        return vsir_get(job->program, index)->bits < length;
+    for (uint32_t i = 0; i < job->program->function_count; ++i)
+    {
+        if (!g->ranges[i])
+            g->ranges[i] = ranges_create(job, i);
+        if (ranges_prove_below(g->ranges[i], index, user, length))
+            return true;
+    }
+    return false;
+}
+
+static void check_access(struct vsir_job *job, vsir_id id)
+{
+    struct vsir_program *program = job->program;
     const struct vsir_instruction *access = vsir_get(program, id);
 
     for (uint32_t i = 0; i < min_u32(access->operand_count, MAX_INDICES); ++i)
     {
         const struct vsir_instruction *index = vsir_get(program, access->operands[i]);
-        const bool is_constant = index->op == VSIR_OP_CONSTANT;
-        const uint32_t length = is_constant && !index->bits ? 0 : length_for(program, g, access, i);
+        const bool is_zero = index->op == VSIR_OP_CONSTANT && !index->bits;
+        const uint32_t length = is_zero ? 0 : length_for(program, job->state, access, i);
 
-        if (length
-                && (is_constant ? index->bits >= length
-                                : !ranges_prove_below(ranges, access->operands[i], block, length)))
-            note_unproved(program, g, id, i);
-    }
-}
-
-static void check_function(struct vsir_program *program, struct guards *g, const struct vsir_function *function)
-{
-    const struct vsir_instruction *instructions = program->instructions.items;
-    struct ranges *ranges = ranges_create(program, function);
-
-    for (uint32_t block = 0; block < function->blocks.count; ++block)
-    {
-        for (vsir_id id = function->blocks.items[block].first; id; id = instructions[id].next)
-        {
-            if (UNLIKELY(is_indexed[instructions[id].op]))
-                check_access(program, g, ranges, block, id);
-        }
+        if (length && !is_proved(job, access->operands[i], id, length))
+            note_unproved(program, job->state, id, i);
     }
 }
 
@@ -151,7 +157,8 @@ static void add_spare(struct vsir_program *program, struct vsir_variable *variab
     ++variable->length;
 }
 
-static bool prepare(struct vsir_job *job)
+/* Returns false if there are none. */
+static bool find_unproved(struct vsir_job *job)
 {
     struct vsir_program *program = job->program;
     struct guards *g;
@@ -164,13 +171,9 @@ static bool prepare(struct vsir_job *job)
     for (uint32_t i = 0; i < program->variables.count; ++i)
         g->arrays[i].length = program->variables.items[i].length;
 
-    for (uint32_t i = 0; i < program->function_count; ++i)
-        check_function(program, g, &program->functions[i]);
-    for (uint32_t i = 0; i < program->variables.count; ++i)
-    {
-        if (g->arrays[i].has_spare)
-            add_spare(program, &program->variables.items[i]);
-    }
+    g->accesses = vsir_find_ops(program, is_indexed);
+    for (uint32_t i = 0; i < g->accesses.count; ++i)
+        check_access(job, g->accesses.ids[i]);
     return g->unproved;
 }
 
@@ -237,8 +240,9 @@ static vsir_id select_or_zero(struct vsir_builder *b, vsir_id condition, vsir_id
     return vsir_build_vector(b, parts, vsir_type_components(type));
 }
 
-static void visit(struct vsir_job *job, vsir_id id)
+static void guard(void *data, vsir_id id)
 {
+    struct vsir_job *job = data;
     const struct guards *g = job->state;
     struct vsir_program *program = job->program;
     struct vsir_cursor *cursor = &job->cursor;
@@ -263,9 +267,43 @@ static void visit(struct vsir_job *job, vsir_id id)
         vsir_guard(cursor, in_range);
 }
 
-const struct vsir_pass lower_guard_indices = {.name = "guard-indices",
-        .prepare = prepare,
-        .visit = visit,
-        .ops = VSIR_OPS(VSIR_OP_LOAD, VSIR_OP_STORE, VSIR_OP_ATOMIC, VSIR_OP_LOAD_IO, VSIR_OP_STORE_IO,
-                VSIR_OP_EVAL_CENTROID, VSIR_OP_EVAL_SAMPLE, VSIR_OP_EVAL_OFFSET, VSIR_OP_LOAD_SYSVAL,
-                VSIR_OP_STORE_INDICES)};
+/* NULL stands for all. A block that never runs needs no guard. */
+static const bool *blocks_to_guard(struct vsir_job *job, uint32_t function)
+{
+    const uint32_t block_count = job->program->functions[function].blocks.count;
+    const struct guards *g = job->state;
+    const uint32_t *block_of;
+    bool *blocks;
+
+    if (!job->flows[function])
+        return NULL;
+    block_of = flow_of(job, function)->block_of;
+    blocks = ARENA_NEW(job->program->arena, bool, block_count);
+    for (uint32_t i = 0; i < g->accesses.count; ++i)
+    {
+        const vsir_id id = g->accesses.ids[i];
+
+        if (g->unproved[id] && block_of[id] != VSIR_NO_BLOCK)
+            blocks[block_of[id]] = true;
+    }
+    return blocks;
+}
+
+static void guard_indices(struct vsir_job *job)
+{
+    struct vsir_program *program = job->program;
+    struct guards *g;
+
+    if (!find_unproved(job))
+        return;
+    g = job->state;
+    for (uint32_t i = 0; i < program->function_count; ++i)
+        vsir_walk_some(&job->cursor, program, &program->functions[i], blocks_to_guard(job, i), g->wanted, guard, job);
+    for (uint32_t i = 0; i < program->variables.count; ++i)
+    {
+        if (g->arrays[i].has_spare)
+            add_spare(program, &program->variables.items[i]);
+    }
+}
+
+const struct vsir_pass lower_guard_indices = {.name = "guard-indices", .run = guard_indices};

@@ -4,33 +4,40 @@
 #include "lower/divergence.h"
 #include "lower/support.h"
 
-static void mark_function(struct vsir_job *job, uint32_t index)
+static struct vsir_id_list find_unmarked(const struct vsir_program *program)
+{
+    static const bool wanted[VSIR_OP_COUNT] = {[VSIR_OP_HANDLE] = true};
+    struct vsir_id_list handles = vsir_find_ops(program, wanted);
+    uint32_t count = 0;
+
+    for (uint32_t i = 0; i < handles.count; ++i)
+    {
+        const struct vsir_instruction *handle = vsir_get(program, handles.ids[i]);
+
+        if (!(handle->flags & VSIR_FLAG_NON_UNIFORM) && !vsir_is_constant(program, handle->operands[0]))
+            handles.ids[count++] = handles.ids[i];
+    }
+    handles.count = count;
+    return handles;
+}
+
+static void mark_handles(struct vsir_job *job)
 {
     const struct vsir_program *program = job->program;
-    const struct vsir_function *function = &program->functions[index];
-    const struct vsir_instruction *instructions = program->instructions.items;
-    VECTOR(vsir_id) handles = {0};
+    struct vsir_id_list handles;
     bool *differs;
 
     /* Without the extension, the shader's word that its indices are uniform is all there is. */
     if (!target_allows(job->target, TARGET_DESCRIPTOR_INDEXING) || !vsir_has_descriptor_arrays(program))
         return;
-    for (uint32_t block = 0; block < function->blocks.count; ++block)
-    {
-        for (vsir_id id = function->blocks.items[block].first; id; id = instructions[id].next)
-        {
-            if (UNLIKELY(instructions[id].op == VSIR_OP_HANDLE) && !(instructions[id].flags & VSIR_FLAG_NON_UNIFORM)
-                    && !vsir_is_constant(program, instructions[id].operands[0]))
-                *VECTOR_PUSH(program->arena, &handles) = id;
-        }
-    }
-    if (!handles.count)
-        return;
-
+    handles = find_unmarked(program);
     differs = ARENA_NEW_UNCLEARED(program->arena, bool, handles.count);
-    divergence_find(program, function, handles.items, handles.count, differs);
-    for (uint32_t i = 0; i < handles.count; ++i)
-        vsir_get(program, handles.items[i])->flags |= differs[i] ? VSIR_FLAG_NON_UNIFORM : 0;
+    for (uint32_t function = 0; handles.count && function < program->function_count; ++function)
+    {
+        divergence_find(job, function, handles.ids, handles.count, differs);
+        for (uint32_t i = 0; i < handles.count; ++i)
+            vsir_get(program, handles.ids[i])->flags |= differs[i] ? VSIR_FLAG_NON_UNIFORM : 0;
+    }
 }
 
-const struct vsir_pass lower_mark_non_uniform = {.name = "mark-non-uniform", .run_function = mark_function};
+const struct vsir_pass lower_mark_non_uniform = {.name = "mark-non-uniform", .run = mark_handles};

@@ -39,7 +39,8 @@ struct answer
 struct ranges
 {
     const struct vsir_program *program;
-    const struct vsir_function *function;
+    struct vsir_job *job;
+    uint32_t function;
     /* NULL until it is needed. */
     struct flow *flow;
     struct comparisons comparisons;
@@ -85,11 +86,12 @@ static struct interval range_of_sysval(const struct vsir_program *program, enum 
 static int64_t step_of(const struct vsir_program *program, vsir_id phi, vsir_id next)
 {
     const struct vsir_instruction *sum = vsir_get(program, next);
+    uint64_t bits;
 
-    if (sum->op != VSIR_OP_IADD || sum->type != VSIR_U32 || sum->operands[0] != phi
-            || !vsir_is_constant(program, sum->operands[1]))
+    if (sum->op != VSIR_OP_IADD || sum->operands[0] != phi || !vsir_is_constant(program, sum->operands[1]))
         return 0;
-    return (int32_t)vsir_get(program, sum->operands[1])->bits;
+    bits = vsir_get(program, sum->operands[1])->bits;
+    return sum->type == VSIR_U16 ? (int16_t)bits : (int32_t)bits;
 }
 
 static bool is_invariant(const struct ranges *r, vsir_id value, uint32_t header)
@@ -105,6 +107,7 @@ static bool is_invariant(const struct ranges *r, vsir_id value, uint32_t header)
 static bool counts_to_limit(struct ranges *r, vsir_id phi, vsir_id next, struct place edge, struct interval *range)
 {
     const int64_t step = step_of(r->program, phi, next);
+    const uint32_t bits = vsir_type_bits(vsir_type_of(r->program, phi));
 
     for (uint32_t i = r->comparisons.first[next]; step && i && r->steps_left-- > 0;
             i = r->comparisons.all.items[i].next)
@@ -115,7 +118,7 @@ static bool counts_to_limit(struct ranges *r, vsir_id phi, vsir_id next, struct 
         if (test->op != VSIR_OP_INE || !comparison_holds(test, r->flow, edge.block, edge.to)
                 || !is_invariant(r, test->other, edge.to))
             continue;
-        limit = interval_view(range_at(r, test->other, (struct place){edge.to, VSIR_NO_BLOCK}), 32, true);
+        limit = interval_view(range_at(r, test->other, (struct place){edge.to, VSIR_NO_BLOCK}), bits, true);
         if (step != 1 && step != -1
                 && (range->low != range->high || limit.low != limit.high || (limit.low - range->low) % step))
             continue;
@@ -352,29 +355,29 @@ static bool is_below(struct ranges *r, vsir_id value, struct place place, uint32
     return interval_view(range_at(r, value, place), 32, false).high < limit;
 }
 
-bool ranges_prove_below(struct ranges *r, vsir_id value, uint32_t block, uint32_t limit)
+bool ranges_prove_below(struct ranges *r, vsir_id value, vsir_id user, uint32_t limit)
 {
     if (!r->flow)
     {
         if (is_below(r, value, anywhere, limit))
             return true;
-        /* No branch or phi comes before the entry. */
-        if (!block)
+        if (r->program->functions[r->function].blocks.count == 1)
             return false;
-        r->flow = flow_create(r->program, r->function);
-        comparisons_init(&r->comparisons, r->program, r->function, r->flow);
+        r->flow = flow_of(r->job, r->function);
+        comparisons_init(&r->comparisons, r->program, &r->program->functions[r->function], r->flow);
         memset(r->cache, 0, sizeof(r->cache));
     }
-    if (!vsir_cfg_is_reachable(&r->flow->cfg, block))
+    if (r->flow->block_of[user] == VSIR_NO_BLOCK)
         return false;
-    return is_below(r, value, (struct place){block, VSIR_NO_BLOCK}, limit);
+    return is_below(r, value, (struct place){r->flow->block_of[user], VSIR_NO_BLOCK}, limit);
 }
 
-struct ranges *ranges_create(const struct vsir_program *program, const struct vsir_function *function)
+struct ranges *ranges_create(struct vsir_job *job, uint32_t function)
 {
-    struct ranges *r = ARENA_NEW(program->arena, struct ranges, 1);
+    struct ranges *r = ARENA_NEW(job->program->arena, struct ranges, 1);
 
-    r->program = program;
+    r->program = job->program;
+    r->job = job;
     r->function = function;
     return r;
 }

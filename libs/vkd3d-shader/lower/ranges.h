@@ -2,12 +2,13 @@
 #ifndef VKD3D_LOWER_RANGES_H
 #define VKD3D_LOWER_RANGES_H
 
-#include "vsir/program.h"
+#include "vsir/pass.h"
 
 struct ranges;
 
-struct ranges *ranges_create(const struct vsir_program *program, const struct vsir_function *function);
-/* Whether a u32 is certain to be less than "limit" wherever the block uses it. */
-bool ranges_prove_below(struct ranges *ranges, vsir_id value, uint32_t block, uint32_t limit);
+struct ranges *ranges_create(struct vsir_job *job, uint32_t function);
+/* Whether a u32 is certain to be less than "limit" where the instruction "user" is. If that is in another function, the
+ * graph proves nothing. */
+bool ranges_prove_below(struct ranges *ranges, vsir_id value, vsir_id user, uint32_t limit);
 
 #endif

@@ -42,7 +42,7 @@ static vsir_id split_constant(const struct vsir_program *program, vsir_id id, en
 
 static bool is_first_of_quad(const struct vsir_program *program, vsir_id lane)
 {
-    uint32_t mask;
+    uint32_t mask = 0;
 
     return is_lane_index(program, split_constant(program, lane, VSIR_OP_AND, &mask)) && mask == ~QUAD_LANES;
 }

@@ -43,13 +43,37 @@ static const uint8_t extensions[VSIR_OP_COUNT] = {
 };
 
 /* The operations whose result may lie between two halves. */
-#define INEXACT_OPS \
-    VSIR_OP_FADD, VSIR_OP_FSUB, VSIR_OP_FMUL, VSIR_OP_FDIV, VSIR_OP_DOT, VSIR_OP_FMA, VSIR_OP_FRACT, VSIR_OP_SQRT, \
-            VSIR_OP_RSQ, VSIR_OP_EXP2, VSIR_OP_LOG2, VSIR_OP_SIN, VSIR_OP_COS, VSIR_OP_TAN, VSIR_OP_ASIN, \
-            VSIR_OP_ACOS, VSIR_OP_ATAN, VSIR_OP_SINH, VSIR_OP_COSH, VSIR_OP_TANH, VSIR_OP_FCONVERT, VSIR_OP_UTOF, \
-            VSIR_OP_STOF, VSIR_OP_WAVE_REDUCE, VSIR_OP_WAVE_PREFIX
+static const uint8_t inexact_ops[] = {VSIR_OP_FADD, VSIR_OP_FSUB, VSIR_OP_FMUL, VSIR_OP_FDIV, VSIR_OP_DOT, VSIR_OP_FMA,
+        VSIR_OP_FRACT, VSIR_OP_SQRT, VSIR_OP_RSQ, VSIR_OP_EXP2, VSIR_OP_LOG2, VSIR_OP_SIN, VSIR_OP_COS, VSIR_OP_TAN,
+        VSIR_OP_ASIN, VSIR_OP_ACOS, VSIR_OP_ATAN, VSIR_OP_SINH, VSIR_OP_COSH, VSIR_OP_TANH, VSIR_OP_FCONVERT,
+        VSIR_OP_UTOF, VSIR_OP_STOF, VSIR_OP_WAVE_REDUCE, VSIR_OP_WAVE_PREFIX};
 
-static const uint8_t inexact_ops[] = {INEXACT_OPS};
+/* Common operations that have a narrow operand only if their result is narrow. */
+static const bool keeps_width[VSIR_OP_COUNT] = {[VSIR_OP_NOP] = true,
+        [VSIR_OP_CONSTANT] = true,
+        [VSIR_OP_PHI] = true,
+        [VSIR_OP_SELECT] = true,
+        [VSIR_OP_CONSTRUCT] = true,
+        [VSIR_OP_EXTRACT] = true,
+        [VSIR_OP_IADD] = true,
+        [VSIR_OP_IMUL] = true,
+        [VSIR_OP_AND] = true,
+        [VSIR_OP_OR] = true,
+        [VSIR_OP_LOGICAL_AND] = true,
+        [VSIR_OP_LOGICAL_OR] = true,
+        [VSIR_OP_FADD] = true,
+        [VSIR_OP_FSUB] = true,
+        [VSIR_OP_FMUL] = true,
+        [VSIR_OP_FDIV] = true,
+        [VSIR_OP_FNEG] = true,
+        [VSIR_OP_DOT] = true,
+        [VSIR_OP_FMA] = true,
+        [VSIR_OP_FABS] = true,
+        [VSIR_OP_FMIN] = true,
+        [VSIR_OP_FMAX] = true,
+        [VSIR_OP_FCLAMP] = true,
+        [VSIR_OP_HANDLE] = true,
+        [VSIR_OP_CBUFFER_LOAD] = true};
 
 /* Direct3D's limit, which a device that runs its shaders has room for. */
 #define MAX_GROUP_SHARED_BYTES 32768u
@@ -61,6 +85,10 @@ struct widening
     vsir_type *result_was, *operand_was;
     uint32_t count;
     bool is_exact;
+    /* By instruction, for the narrow ones: what takes its place as an operand. */
+    vsir_id *replacements;
+    /* The operations of the instructions that need the walk. */
+    uint8_t wanted[VSIR_OP_COUNT];
 };
 
 static bool is_narrow(vsir_type type)
@@ -166,7 +194,7 @@ static bool widen_instruction(struct vsir_program *program, struct widening *w, 
             continue;
         if (!i)
             first = w->result_was[operand];
-        instruction.operands[i] = widen_constant(program, operand);
+        instruction.operands[i] = w->replacements[operand];
     }
     if (!first && !w->result_was[id])
         return false;
@@ -175,9 +203,10 @@ static bool widen_instruction(struct vsir_program *program, struct widening *w, 
             || needs_rounding(w, instruction.op, id))
     {
         w->operand_was[id] = first ? first : vsir_type_of(program, instruction.operands[0]);
+        w->wanted[instruction.op] = true;
         return true;
     }
-    if (instruction.operand_count)
+    if (is_conversion(instruction.op))
         drop_idle_conversion(program, id, vsir_type_of(program, instruction.operands[0]));
     return false;
 }
@@ -218,11 +247,47 @@ static bool is_wanted(const struct vsir_job *job)
     return (flags & VSIR_PROGRAM_MINIMUM_PRECISION) && !job->target->native_minimum_precision;
 }
 
-static bool prepare(struct vsir_job *job)
+/* Lists the instructions that may have a narrow operand or result. */
+static const vsir_id *change_types(struct vsir_program *program, struct widening *w, uint32_t *count)
+{
+    vsir_id *const affected = ARENA_NEW_UNCLEARED(program->arena, vsir_id, w->count), *next = affected;
+    struct vsir_instruction *instructions = program->instructions.items;
+
+    for (vsir_id id = 1, end = w->count; id < end; ++id)
+    {
+        const uint32_t op = instructions[id].op;
+        const vsir_type type = instructions[id].type;
+
+        *next = id;
+        if (!is_narrow(type))
+        {
+            next += !keeps_width[op];
+            continue;
+        }
+        w->result_was[id] = type;
+        /* Scalar constants are shared, and are replaced rather than changed. */
+        if (op == VSIR_OP_CONSTANT || op == VSIR_OP_UNDEF)
+        {
+            w->replacements[id] = widen_constant(program, id);
+            instructions = program->instructions.items;
+            continue;
+        }
+        w->replacements[id] = id;
+        instructions[id].type = widened(type);
+        ++next;
+    }
+    *count = (uint32_t)(next - affected);
+    return affected;
+}
+
+/* Returns whether a walk is needed. */
+static bool widen_types(struct vsir_job *job)
 {
     struct vsir_program *program = job->program;
     struct widening *w;
     bool needs_walk = false;
+    uint32_t affected_count;
+    const vsir_id *affected;
     uint64_t shared_bytes;
 
     if (!is_wanted(job))
@@ -232,20 +297,11 @@ static bool prepare(struct vsir_job *job)
     w->result_was = ARENA_NEW(program->arena, vsir_type, w->count);
     w->operand_was = ARENA_NEW(program->arena, vsir_type, w->count);
     w->is_exact = program->properties.flags & VSIR_PROGRAM_NATIVE_16_BIT;
+    w->replacements = ARENA_NEW_UNCLEARED(program->arena, vsir_id, w->count);
 
-    /* Scalar constants are shared, and are replaced rather than changed. */
-    for (vsir_id id = 1; id < w->count; ++id)
-    {
-        struct vsir_instruction *instruction = vsir_get(program, id);
-
-        if (!is_narrow(instruction->type))
-            continue;
-        w->result_was[id] = instruction->type;
-        if (instruction->op != VSIR_OP_CONSTANT && instruction->op != VSIR_OP_UNDEF)
-            instruction->type = widened(instruction->type);
-    }
-    for (vsir_id id = 1; id < w->count; ++id)
-        needs_walk |= widen_instruction(program, w, id);
+    affected = change_types(program, w, &affected_count);
+    for (uint32_t i = 0; i < affected_count; ++i)
+        needs_walk |= widen_instruction(program, w, affected[i]);
     shared_bytes = group_shared_bytes(program);
     widen_variables(program);
     if (w->is_exact)
@@ -312,8 +368,9 @@ static void extend_operands(struct vsir_job *job, vsir_id id)
         instruction.operands[i] = extend(&job->cursor.b, instruction.operands[i], is_signed);
 }
 
-static void visit(struct vsir_job *job, vsir_id id)
+static void visit(void *data, vsir_id id)
 {
+    struct vsir_job *job = data;
     const struct widening *w = job->state;
     struct vsir_program *program = job->program;
     const enum vsir_opcode op = vsir_get(program, id)->op;
@@ -332,9 +389,16 @@ static void visit(struct vsir_job *job, vsir_id id)
         vsir_replace(program, id, vsir_d3d_round_to_half(&job->cursor.b, vsir_clone(&job->cursor, id)));
 }
 
-const struct vsir_pass lower_widen_16_bit = {.name = "widen-16-bit",
-        .prepare = prepare,
-        .visit = visit,
-        .ops = VSIR_OPS(VSIR_OP_UDIV, VSIR_OP_UREM, VSIR_OP_USHR, VSIR_OP_UMIN, VSIR_OP_UMAX, VSIR_OP_IEQ, VSIR_OP_INE,
-                VSIR_OP_ULT, VSIR_OP_ULE, VSIR_OP_UCONVERT, VSIR_OP_WAVE_ALL_EQUAL, VSIR_OP_SDIV, VSIR_OP_SSHR,
-                VSIR_OP_SMIN, VSIR_OP_SMAX, VSIR_OP_SLT, VSIR_OP_SLE, VSIR_OP_SCONVERT, VSIR_OP_BITCAST, INEXACT_OPS)};
+static void widen(struct vsir_job *job)
+{
+    struct vsir_program *program = job->program;
+    const struct widening *w;
+
+    if (!widen_types(job))
+        return;
+    w = job->state;
+    for (uint32_t i = 0; i < program->function_count; ++i)
+        vsir_walk(&job->cursor, program, &program->functions[i], w->wanted, visit, job);
+}
+
+const struct vsir_pass lower_widen_16_bit = {.name = "widen-16-bit", .run = widen};

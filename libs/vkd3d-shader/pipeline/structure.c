@@ -1,5 +1,6 @@
 #include "pipeline/structure.h"
 #include "cfg/structurizer.h"
+#include "lower/flow.h"
 #include "passes/passes.h"
 
 static void lower_switches(struct vsir_job *job, uint32_t index)
@@ -12,12 +13,19 @@ static void ssa_to_temps(struct vsir_job *job, uint32_t index)
     vsir_ssa_to_temps(job->program, &job->program->functions[index]);
 }
 
-/* The vsir_cfg, dominators and loops. */
+/* The vsir_cfg, dominators and loops. Those that lowering found are taken over, unless an edge has changed. */
 static struct vsir_analyses *analyse(struct vsir_job *job, uint32_t index)
 {
-    job->analyses[index] = ARENA_NEW(job->program->scratch, struct vsir_analyses, 1);
-    vsir_analyse(job->analyses[index], job->program->scratch, &job->program->functions[index]);
-    return job->analyses[index];
+    const struct vsir_function *function = &job->program->functions[index];
+    struct vsir_analyses *analyses = ARENA_NEW(job->program->scratch, struct vsir_analyses, 1);
+    const struct flow *flow = job->flows[index];
+
+    if (flow && vsir_cfg_is_current(&flow->cfg, function))
+        *analyses = (struct vsir_analyses){flow->cfg, flow->dominators, flow->forest};
+    else
+        vsir_analyse(analyses, job->program->scratch, function);
+    job->flows[index] = NULL;
+    return job->analyses[index] = analyses;
 }
 
 static void make_reducible(struct vsir_job *job, uint32_t index)

@@ -274,8 +274,8 @@ static void visit_on_line(void *data, vsir_id id)
     vsir_set_line(inner->program, (struct source_location){0});
 }
 
-void vsir_walk(struct vsir_cursor *cursor, struct vsir_program *program, struct vsir_function *function,
-        const uint8_t wanted[VSIR_OP_COUNT], vsir_visitor *visit, void *data)
+void vsir_walk_some(struct vsir_cursor *cursor, struct vsir_program *program, struct vsir_function *function,
+        const bool *blocks, const uint8_t wanted[VSIR_OP_COUNT], vsir_visitor *visit, void *data)
 {
     struct visit_on_line inner = {program, visit, data};
 
@@ -289,8 +289,15 @@ void vsir_walk(struct vsir_cursor *cursor, struct vsir_program *program, struct 
     for (uint32_t block = 0; block < cursor->original_count; ++block)
     {
         cursor->b.block = cursor->first_piece = block;
-        walk_block(cursor, wanted, visit, data);
+        if (!blocks || blocks[block])
+            walk_block(cursor, wanted, visit, data);
     }
     if (cursor->last_pieces)
         mend_phis(cursor);
+}
+
+void vsir_walk(struct vsir_cursor *cursor, struct vsir_program *program, struct vsir_function *function,
+        const uint8_t wanted[VSIR_OP_COUNT], vsir_visitor *visit, void *data)
+{
+    vsir_walk_some(cursor, program, function, NULL, wanted, visit, data);
 }

@@ -29,6 +29,9 @@ typedef void vsir_visitor(void *data, vsir_id id);
 /* Stops at each instruction whose operation has a non-zero entry in "wanted". */
 void vsir_walk(struct vsir_cursor *cursor, struct vsir_program *program, struct vsir_function *function,
         const uint8_t wanted[VSIR_OP_COUNT], vsir_visitor *visit, void *data);
+/* The same, but only in the blocks that are marked. */
+void vsir_walk_some(struct vsir_cursor *cursor, struct vsir_program *program, struct vsir_function *function,
+        const bool *blocks, const uint8_t wanted[VSIR_OP_COUNT], vsir_visitor *visit, void *data);
 
 /* Gives an instruction another operation and other operands. Its type and flags stay. */
 void vsir_rewrite(struct vsir_program *program, vsir_id id, enum vsir_opcode op, uint32_t literal,

@@ -19,6 +19,8 @@ struct vsir_job
     void *state;
     /* By function; from make-reducible to the structurizer. */
     struct vsir_analyses *analyses[VSIR_MAX_FUNCTIONS];
+    /* By function; see lower/flow.h. */
+    struct flow *flows[VSIR_MAX_FUNCTIONS];
 };
 
 /* A pass has "run", or "run_function", or "visit" with perhaps "prepare". */

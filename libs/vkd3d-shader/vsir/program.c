@@ -92,6 +92,21 @@ uint32_t vsir_signature_array_length(const struct vsir_program *program, enum vs
     return 0;
 }
 
+struct vsir_id_list vsir_find_ops(const struct vsir_program *program, const bool wanted[VSIR_OP_COUNT])
+{
+    const struct vsir_instruction *instructions = program->instructions.items;
+    vsir_id *ids = ARENA_NEW_UNCLEARED(program->arena, vsir_id, program->instructions.count);
+    size_t count = 0;
+
+    /* With no branch, since none would be predicted. */
+    for (vsir_id id = 1, end = program->instructions.count; id < end; ++id)
+    {
+        ids[count] = id;
+        count += wanted[instructions[id].op];
+    }
+    return (struct vsir_id_list){ids, (uint32_t)count};
+}
+
 void vsir_make_precise(struct vsir_program *program)
 {
     program->properties.flags |= VSIR_PROGRAM_NO_REFACTORING;

@@ -356,6 +356,15 @@ static inline struct vsir_resource *vsir_resource_of(const struct vsir_program *
     return &program->resources.items[vsir_get(program, handle)->literal];
 }
 
+struct vsir_id_list
+{
+    vsir_id *ids;
+    uint32_t count;
+};
+
+/* The instructions with a wanted operation, in the order of their ids. It is several times faster than a walk. */
+struct vsir_id_list vsir_find_ops(const struct vsir_program *program, const bool wanted[VSIR_OP_COUNT]);
+
 /* Marks all the float arithmetic that the program has so far as precise. */
 void vsir_make_precise(struct vsir_program *program);
 
