@@ -4,8 +4,10 @@ vkd3d_compiler_SOURCES = \
 	%D%/files.c %D%/files.h \
 	%D%/formats.c %D%/formats.h \
 	%D%/includes.c %D%/includes.h \
+	%D%/interrupts.c %D%/interrupts.h \
 	%D%/main.c \
 	%D%/options.c %D%/options.h \
+	%D%/output_names.c %D%/output_names.h \
 	%D%/plan.c %D%/plan.h \
 	%D%/text.c %D%/text.h \
 	%D%/threads.c %D%/threads.h \

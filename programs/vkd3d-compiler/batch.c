@@ -42,12 +42,12 @@ static bool write_output(const struct planned_file *file, struct translation *tr
 
     if (is_same_file(file->input, file->output))
     {
-        append_error(&translation->messages, file->input, "Its output would replace it.");
+        append_error(&translation->messages, file->name, "Its output would replace it.");
         return false;
     }
     if ((error = make_parent_folders(file->output))
             || (error = replace_file(file->output, translation->output.code, translation->output.size)))
-        append_error(&translation->messages, file->input, "Cannot write \"%s\": %s.", file->output, strerror(error));
+        append_error(&translation->messages, file->name, "Cannot write \"%s\": %s.", file->output, strerror(error));
     return !error;
 }
 
@@ -62,7 +62,7 @@ static void run_job(void *data, size_t index)
         append_text(&job->translation.messages, "%s", file->problem);
         return;
     }
-    job->succeeded = translate(batch->options, file->input, &job->translation)
+    job->succeeded = translate(batch->options, file->input, file->entry_point, &job->translation)
             && (!file->output || write_output(file, &job->translation));
     vkd3d_shader_free_shader_code(&job->translation.output);
     job->translation.output = (struct vkd3d_shader_code){0};
@@ -143,20 +143,24 @@ static void clear_progress(struct batch *batch)
 static void print_job(struct batch *batch, size_t index)
 {
     struct translation *translation = &batch->jobs[index].translation;
-    char *input = batch->plan.files[index].input;
+    const struct planned_file *file = &batch->plan.files[index];
+    /* Such a line names its own source, and a script wants nothing between the lines. */
+    const bool is_json = batch->options->views && !strcmp(batch->options->views, "bindings-json");
 
-    replace_control_characters(input);
+    replace_control_characters(file->name);
     if (translation->report || translation->messages)
         clear_progress(batch);
     if (translation->report)
     {
-        printf("==> %s <==\n%s", input, translation->report);
+        if (!is_json)
+            printf("==> %s <==\n", file->name);
+        fputs(translation->report, stdout);
         (void)fflush(stdout);
     }
     if (translation->messages)
         fputs(translation->messages, stderr);
     if (!batch->jobs[index].succeeded)
-        count_failure(batch, input, translation->messages);
+        count_failure(batch, file->name, translation->messages);
     free_translation(translation);
 }
 

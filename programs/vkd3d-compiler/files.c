@@ -1,5 +1,6 @@
 #define _XOPEN_SOURCE 700
 #include "files.h"
+#include "interrupts.h"
 #include "text.h"
 
 #include <errno.h>
@@ -235,6 +236,7 @@ static int replace_regular_file(const char *path, const struct stat *existing, c
     char *temporary = NULL;
     int descriptor, error;
 
+    hold_interrupts();
     do
     {
         free(temporary);
@@ -254,6 +256,7 @@ static int replace_regular_file(const char *path, const struct stat *existing, c
         if ((error = write_and_close(fdopen(descriptor, "wb"), data, size)) || (error = rename_over(temporary, path)))
             (void)remove(temporary);
     }
+    release_interrupts();
     free(temporary);
     return error;
 }

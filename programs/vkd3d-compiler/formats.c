@@ -75,6 +75,19 @@ static const char *detect_container(const struct vkd3d_shader_code *code)
     return name;
 }
 
+bool is_library(const struct vkd3d_shader_code *code)
+{
+    struct vkd3d_shader_dxbc_desc container;
+    bool has_runtime_data = false;
+
+    if (vkd3d_shader_parse_dxbc(code, VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM, &container, NULL) < 0)
+        return false;
+    for (size_t i = 0; i < container.section_count; ++i)
+        has_runtime_data |= container.sections[i].tag == read_u32("RDAT");
+    vkd3d_shader_free_dxbc(&container);
+    return has_runtime_data;
+}
+
 /* Text that was dumped from a program often keeps its terminator or its padding, and Ctrl-Z ends a file on Windows. */
 static bool is_padded_text(const struct vkd3d_shader_code *code)
 {

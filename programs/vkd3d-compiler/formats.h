@@ -26,6 +26,7 @@ const struct target_format *find_target_format(const char *name);
 
 bool is_target_supported(const struct source_format *source, const struct target_format *target);
 
+bool is_library(const struct vkd3d_shader_code *code);
 bool is_d3dbc_version(uint32_t token);
 /* Returns NULL, and sets "problem", for data that is clearly no shader source. */
 const struct source_format *detect_source_format(const struct vkd3d_shader_code *code, const char **problem);

@@ -2,6 +2,7 @@
 #include "config.h"
 #include "batch.h"
 #include "files.h"
+#include "interrupts.h"
 #include "text.h"
 #include "translate.h"
 
@@ -49,7 +50,7 @@ static bool run_single(const struct options *options)
 
     if (!options->input_count && is_terminal(stdin) && !expects_hlsl(options))
         die("There is no input file, and standard input is a terminal. --help lists the options.");
-    succeeded = translate(options, options->input_count ? options->inputs[0] : NULL, &translation)
+    succeeded = translate(options, options->input_count ? options->inputs[0] : NULL, NULL, &translation)
             && write_output(options, &translation);
     if (translation.report)
         fputs(translation.report, shader_takes_stdout ? stderr : stdout);
@@ -73,6 +74,7 @@ int main(int argc, char **argv)
     bool succeeded = true;
 
     prepare_streams();
+    catch_interrupts();
     parse_options(argc, argv, &options);
     switch (options.action)
     {

@@ -154,12 +154,14 @@ static const struct option_spec
         {'x', NULL, "TYPE", "The source type (default: detected).", NULL},
         {'b', NULL, "TYPE", "The target type (default: the profile's for HLSL, else spirv-binary).", NULL},
         {'e', "entry", "NAME",
-                "The HLSL function (default: main), or a DXIL library's entry point (default: the first).", NULL},
+                "The HLSL function (default: main), or a DXIL library's entry point (default: the first; in a batch, "
+                "each).",
+                NULL},
         {'j', "jobs", "N", "Threads for a batch (default: one for each processor).", NULL},
         {'n', "dry-run", NULL, "Translate, but write no output.", NULL},
         {OPTION_FORMATTING, "formatting", "LIST", "The look of text output (default: indent,header).",
                 formatting_names},
-        {OPTION_STRIP_DEBUG, "strip-debug", NULL, "Leave debug information out.", NULL},
+        {OPTION_STRIP_DEBUG, "strip-debug", NULL, "Leave names and source lines out.", NULL},
 
         {0, NULL, NULL, "The SPIR-V target", NULL},
         {OPTION_VULKAN, "vulkan", "VERSION", "Write that Vulkan's SPIR-V, and refuse shaders that need more.",
@@ -198,7 +200,11 @@ static const struct option_spec
         {0, NULL, NULL, "Inspection", NULL},
         {OPTION_LIST_ENTRY_POINTS, "list-entry-points", NULL, "Print the name and stage of each DXIL entry point.",
                 NULL},
-        {OPTION_DUMP, "dump", "VIEWS", "Print steps of the translation. An unknown view lists them all.", NULL},
+        {OPTION_DUMP, "dump", "VIEWS",
+                "Print views of the translation, such as bindings, bindings-json, selectors, cfg, structure or hlsl. "
+                "An "
+                "unknown view lists them all.",
+                NULL},
         {OPTION_STATS, "stats", NULL, "Print counts of blocks, loops, scopes and selectors.", NULL},
         {OPTION_SOURCE_TYPES, "print-source-types", NULL, "List the source types.", NULL},
         {OPTION_TARGET_TYPES, "print-target-types", NULL, "List the target types for the source type.", NULL},

@@ -1,6 +1,7 @@
 #define _XOPEN_SOURCE 700
 #include "plan.h"
 #include "files.h"
+#include "output_names.h"
 #include "text.h"
 #include "translate.h"
 
@@ -9,13 +10,38 @@
 #include <stdlib.h>
 #include <strings.h>
 
-/* Takes over "path". */
-static struct planned_file *add_file(struct plan *plan, char *path, size_t relative_start)
+/* A folder that was named, or that holds a file that was. */
+struct root
+{
+    /* The length of its path as given, with the separator after it; and its full path, likewise. */
+    size_t given_length;
+    char *full_path;
+};
+
+static struct planned_file *add_empty_file(struct plan *plan)
 {
     plan->files = grow_array(plan->files, plan->count, sizeof(*plan->files));
-    plan->files[plan->count] = (struct planned_file){.relative_start = relative_start};
-    plan->files[plan->count].input = path;
+    plan->files[plan->count] = (struct planned_file){0};
     return &plan->files[plan->count++];
+}
+
+static struct planned_file *add_file(struct plan *plan, const struct root *root, const char *path)
+{
+    struct planned_file *file = add_empty_file(plan);
+
+    file->input = format_text("%s", path);
+    file->full_path = format_text("%s%s", root->full_path, path + root->given_length);
+    file->relative_start = strlen(root->full_path);
+    return file;
+}
+
+static void add_unreadable(struct plan *plan, const char *path, const char *what, int error)
+{
+    struct planned_file *file = add_empty_file(plan);
+
+    file->input = format_text("%s", path);
+    file->full_path = format_text("%s", path);
+    append_error(&file->problem, path, "Cannot read the %s: %s.", what, strerror(error));
 }
 
 /* Dumps name their files in many ways, so the contents decide. A shader's extension is enough as well, so that a
@@ -41,17 +67,14 @@ static bool looks_like_shader(const struct options *options, const char *path)
     return found;
 }
 
-static void add_folder(const struct options *options, struct plan *plan, const char *folder, size_t relative_start)
+static void add_folder(const struct options *options, struct plan *plan, const struct root *root, const char *folder)
 {
     DIR *listing = opendir(folder);
     const struct dirent *entry;
 
     if (!listing)
     {
-        const int error = errno;
-
-        append_error(&add_file(plan, format_text("%s", folder), 0)->problem, folder, "Cannot read the folder: %s.",
-                strerror(error));
+        add_unreadable(plan, folder, "folder", errno);
         return;
     }
     while ((entry = readdir(listing)))
@@ -62,13 +85,10 @@ static void add_folder(const struct options *options, struct plan *plan, const c
             continue;
         path = join_path(folder, entry->d_name);
         if (looks_like_shader(options, path))
-        {
-            add_file(plan, path, relative_start);
-            continue;
-        }
+            add_file(plan, root, path);
         /* A link to a folder could lead round in a circle. */
-        if (is_folder(path) && !is_link(path))
-            add_folder(options, plan, path, relative_start);
+        else if (is_folder(path) && !is_link(path))
+            add_folder(options, plan, root, path);
         else
             ++plan->ignored_count;
         free(path);
@@ -76,76 +96,47 @@ static void add_folder(const struct options *options, struct plan *plan, const c
     closedir(listing);
 }
 
-static int compare_inputs(const void *a, const void *b)
+static void add_input(const struct options *options, struct plan *plan, const char *path)
 {
-    return strcmp(((const struct planned_file *)a)->input, ((const struct planned_file *)b)->input);
+    const bool names_folder = is_folder(path);
+    char *folder = names_folder ? join_path(path, "") : format_text("%.*s", (int)(base_name(path) - path), path);
+    char *resolved = resolve_path(*folder ? folder : ".");
+    const int error = errno;
+    const struct root root = {strlen(folder), resolved ? join_path(resolved, "") : NULL};
+
+    if (!resolved)
+        add_unreadable(plan, path, names_folder ? "folder" : "file", error);
+    else if (names_folder)
+        add_folder(options, plan, &root, path);
+    else
+        add_file(plan, &root, path);
+    free(root.full_path);
+    free(resolved);
+    free(folder);
 }
 
-/* Without regard to case, since the output folder may be on a file system that has none. */
-static int compare_outputs(const void *a, const void *b)
+int compare_planned_files(const void *first, const void *second)
 {
-    const int order = strcasecmp(((const struct planned_file *)a)->output, ((const struct planned_file *)b)->output);
+    const struct planned_file *a = first, *b = second;
+    const int order = strcmp(a->full_path, b->full_path);
 
-    return order ? order : compare_inputs(a, b);
+    if (order)
+        return order;
+    if (a->entry_index != b->entry_index)
+        return a->entry_index < b->entry_index ? -1 : 1;
+    if (a->relative_start != b->relative_start)
+        return a->relative_start < b->relative_start ? -1 : 1;
+    return strcmp(a->input, b->input);
 }
 
-static const char *output_extension(const struct options *options)
+static void free_file(const struct planned_file *file)
 {
-    if (options->action == ACTION_PREPROCESS)
-        return ".i";
-    if (options->target)
-        return options->target->extension;
-    return find_target_format(find_source_format(expects_hlsl(options) ? "hlsl" : "dxbc-dxil")->default_target)
-            ->extension;
-}
-
-static void name_output(const struct options *options, struct planned_file *file, bool keep_extension)
-{
-    const char *relative = file->input + file->relative_start;
-
+    free(file->input);
+    free(file->name);
+    free(file->full_path);
+    free(file->entry_point);
     free(file->output);
-    file->output = join_path(options->output, relative);
-    if (!keep_extension)
-        file->output[strlen(file->output) - strlen(extension_of(relative))] = 0;
-    append_text(&file->output, "%s", output_extension(options));
-}
-
-/* The number of files from "first" on that share its output, in a plan sorted by output. */
-static size_t count_namesakes(const struct plan *plan, size_t first)
-{
-    size_t end = first + 1;
-
-    while (end < plan->count && !strcasecmp(plan->files[first].output, plan->files[end].output))
-        ++end;
-    return end - first;
-}
-
-static void name_outputs(const struct options *options, struct plan *plan)
-{
-    struct planned_file *files = plan->files;
-
-    for (size_t i = 0; i < plan->count; ++i)
-        name_output(options, &files[i], false);
-
-    /* a.dxil and a.dxbc become a.dxil.spv and a.dxbc.spv. */
-    qsort(files, plan->count, sizeof(*files), compare_outputs);
-    for (size_t i = 0, count; i < plan->count; i += count)
-    {
-        count = count_namesakes(plan, i);
-        for (size_t j = i; count > 1 && j < i + count; ++j)
-            name_output(options, &files[j], true);
-    }
-
-    qsort(files, plan->count, sizeof(*files), compare_outputs);
-    for (size_t i = 0, count; i < plan->count; i += count)
-    {
-        count = count_namesakes(plan, i);
-        for (size_t j = i + 1; j < i + count; ++j)
-        {
-            append_error(&files[j].problem, files[j].input, "Its output \"%s\" is also that of \"%s\".",
-                    files[j].output, files[i].input);
-        }
-    }
+    free(file->problem);
 }
 
 static void drop_repeats(struct plan *plan)
@@ -154,15 +145,34 @@ static void drop_repeats(struct plan *plan)
 
     for (size_t i = 1; i < plan->count; ++i)
     {
-        if (compare_inputs(&plan->files[kept - 1], &plan->files[i]))
-        {
+        if (strcmp(plan->files[kept - 1].full_path, plan->files[i].full_path) != 0)
             plan->files[kept++] = plan->files[i];
-            continue;
-        }
-        free(plan->files[i].input);
-        free(plan->files[i].problem);
+        else
+            free_file(&plan->files[i]);
     }
     plan->count = kept;
+}
+
+/* The file itself stands for the first entry point, and a copy for each of the others. */
+static void add_entry_points(struct plan *plan, size_t index)
+{
+    const struct entry_points list = list_entry_points(plan->files[index].input);
+
+    for (size_t i = 1; i < list.count; ++i)
+    {
+        struct planned_file *file = add_empty_file(plan);
+
+        file->input = format_text("%s", plan->files[index].input);
+        file->full_path = format_text("%s", plan->files[index].full_path);
+        file->relative_start = plan->files[index].relative_start;
+        file->entry_point = list.names[i];
+        file->entry_index = i;
+    }
+    if (list.count > 1)
+        plan->files[index].entry_point = list.names[0];
+    else if (list.count)
+        free(list.names[0]);
+    free(list.names);
 }
 
 void make_plan(const struct options *options, struct plan *plan)
@@ -170,20 +180,23 @@ void make_plan(const struct options *options, struct plan *plan)
     *plan = (struct plan){0};
     for (size_t i = 0; i < options->input_count; ++i)
     {
-        const char *path = options->inputs[i];
-
-        if (is_standard_stream(path))
+        if (is_standard_stream(options->inputs[i]))
             die("Standard input cannot be part of a batch.");
-        if (is_folder(path))
-            add_folder(options, plan, path, strlen(path) + (*base_name(path) != 0));
-        else
-            add_file(plan, format_text("%s", path), (size_t)(base_name(path) - path));
+        add_input(options, plan, options->inputs[i]);
     }
     if (!plan->count)
         return;
 
-    qsort(plan->files, plan->count, sizeof(*plan->files), compare_inputs);
+    qsort(plan->files, plan->count, sizeof(*plan->files), compare_planned_files);
     drop_repeats(plan);
+    if (options->action == ACTION_COMPILE && !options->entry_point && !expects_hlsl(options))
+    {
+        for (size_t i = plan->count; i--;)
+            add_entry_points(plan, i);
+        qsort(plan->files, plan->count, sizeof(*plan->files), compare_planned_files);
+    }
+    for (struct planned_file *file = plan->files; file < plan->files + plan->count; ++file)
+        file->name = name_source(file->input, file->entry_point);
     if (options->output && !options->dry_run && options->action != ACTION_LIST_ENTRY_POINTS)
         name_outputs(options, plan);
 }
@@ -191,10 +204,6 @@ void make_plan(const struct options *options, struct plan *plan)
 void free_plan(struct plan *plan)
 {
     for (size_t i = 0; i < plan->count; ++i)
-    {
-        free(plan->files[i].input);
-        free(plan->files[i].output);
-        free(plan->files[i].problem);
-    }
+        free_file(&plan->files[i]);
     free(plan->files);
 }

@@ -1,6 +1,7 @@
 #include "translate.h"
 #include "files.h"
 #include "includes.h"
+#include "interrupts.h"
 #include "text.h"
 
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 struct request
 {
     const struct options *options;
-    const char *name;
+    const char *name, *entry_point;
     struct vkd3d_shader_code code;
     const struct source_format *source;
     const struct target_format *target;
@@ -34,15 +35,21 @@ static int call_library(const struct request *request, const struct vkd3d_shader
 {
     struct translation *result = request->result;
     struct vkd3d_shader_code output = {0};
+    /* The library writes its dumps through temporary files too. */
+    const bool dumps = getenv("VKD3D_SHADER_DUMP_PATH");
     char *messages = NULL;
     int status;
 
+    if (dumps)
+        hold_interrupts();
     if (request->options->action == ACTION_PREPROCESS)
         status = vkd3d_shader_preprocess(info, &output, &messages);
     else if (request->options->action == ACTION_COMPILE)
         status = vkd3d_shader_compile(info, &output, &messages);
     else
         status = vkd3d_shader_scan(info, &messages);
+    if (dumps)
+        release_interrupts();
 
     /* The list is complete before any entry point is read, so a failure after it does not matter. */
     if (request->options->action == ACTION_LIST_ENTRY_POINTS && result->report)
@@ -114,7 +121,7 @@ static int chain_and_call(const struct request *request)
     struct vkd3d_shader_ext_nvapi_info nvapi = options->nvapi;
     struct vkd3d_shader_ext_entry_point_info entry_point = {
             .type = VKD3D_SHADER_STRUCTURE_TYPE_EXT_ENTRY_POINT_INFO,
-            .name = options->entry_point,
+            .name = request->entry_point,
             .report = options->action == ACTION_LIST_ENTRY_POINTS ? report_entry_point : NULL,
             .context = request->result,
     };
@@ -240,22 +247,59 @@ static bool translate_code(struct request *request)
     return status >= 0;
 }
 
-bool translate(const struct options *options, const char *path, struct translation *translation)
+char *name_source(const char *path, const char *entry_point)
 {
-    struct request request = {
-            .options = options, .name = is_standard_stream(path) ? "<stdin>" : path, .result = translation};
+    if (entry_point)
+        return format_text("%s:%s", path, entry_point);
+    return format_text("%s", is_standard_stream(path) ? "<stdin>" : path);
+}
+
+bool translate(
+        const struct options *options, const char *path, const char *entry_point, struct translation *translation)
+{
+    char *name = name_source(path, entry_point);
+    struct request request = {.options = options,
+            .name = name,
+            .entry_point = entry_point ? entry_point : options->entry_point,
+            .result = translation};
     const int error = is_standard_stream(path) ? read_stream(stdin, &request.code) : read_file(path, &request.code);
-    bool succeeded;
+    bool succeeded = false;
 
     *translation = (struct translation){0};
     if (error)
-    {
-        append_error(&translation->messages, request.name, "Cannot read the file: %s.", strerror(error));
-        return false;
-    }
-    succeeded = translate_code(&request);
+        append_error(&translation->messages, name, "Cannot read the file: %s.", strerror(error));
+    else
+        succeeded = translate_code(&request);
     free((void *)request.code.code);
+    free(name);
     return succeeded;
+}
+
+static void add_entry_point(void *data, const char *name, const char *stage)
+{
+    struct entry_points *list = data;
+
+    (void)stage;
+    list->names = grow_array(list->names, list->count, sizeof(*list->names));
+    list->names[list->count++] = format_text("%s", name);
+}
+
+struct entry_points list_entry_points(const char *path)
+{
+    struct entry_points list = {0};
+    const struct vkd3d_shader_ext_entry_point_info listing = {
+            .type = VKD3D_SHADER_STRUCTURE_TYPE_EXT_ENTRY_POINT_INFO, .report = add_entry_point, .context = &list};
+    struct vkd3d_shader_compile_info info = {.type = VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO,
+            .next = &listing,
+            .source_type = VKD3D_SHADER_SOURCE_DXBC_DXIL};
+
+    /* A pipe can be read only once. Whatever fails here fails again when it is translated, with its message. */
+    if (!is_regular_file(path) || read_file(path, &info.source))
+        return list;
+    if (is_library(&info.source))
+        (void)vkd3d_shader_scan(&info, NULL);
+    free((void *)info.source.code);
+    return list;
 }
 
 void free_translation(struct translation *translation)

@@ -12,9 +12,23 @@ struct translation
     char *messages, *report;
 };
 
-/* "path" may name standard input. Call free_translation() whether or not this succeeds. */
-bool translate(const struct options *options, const char *path, struct translation *translation);
+/* What messages call a source, for the caller to free. "entry_point" may be NULL. */
+char *name_source(const char *path, const char *entry_point);
+
+/* "path" may name standard input. An "entry_point" takes the place of the options' own.
+ * Call free_translation() whether or not this succeeds. */
+bool translate(
+        const struct options *options, const char *path, const char *entry_point, struct translation *translation);
 void free_translation(struct translation *translation);
+
+struct entry_points
+{
+    char **names;
+    size_t count;
+};
+
+/* Gives none unless the file is a DXIL library. The caller frees the names and their array. */
+struct entry_points list_entry_points(const char *path);
 
 /* Whether the options say that the source is HLSL. */
 bool expects_hlsl(const struct options *options);

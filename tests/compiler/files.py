@@ -3,6 +3,9 @@ import os
 import pty
 import resource
 import shutil
+import signal
+import subprocess
+import time
 
 from harness import COMPILER, CORPUS, check, check_equal, finish, new_folder, output_of, run
 
@@ -113,8 +116,9 @@ def test_batch():
 
 
 def test_batch_edges():
-    one, other, out = folder_with({"same.dxil": FIRST}), folder_with({"same.dxil": SECOND}), new_folder()
-    check_failed(run(COMPILER, "-o", out, one, other), "1 translated, 1 failed", "is also that of")
+    one, out = folder_with({"same.dxil": FIRST}), new_folder()
+    cases = folder_with({"same.dxil": FIRST, "Same.dxil": SECOND})
+    check_failed(run(COMPILER, "-o", out, cases), "1 translated, 1 failed", "is also that of")
     shutil.rmtree(out)
     output_of(COMPILER, "-b", "spirv-text", "-o", f"{out}/", FIRST)
     check_equal(list(contents_of(out)), ["gpu-cull-cs.spvasm"])
@@ -127,7 +131,56 @@ def test_batch_edges():
     check_equal(output_of(COMPILER, "--stats", FIRST, SECOND).count(b"==> "), 2)
 
 
+def test_folders_keep_apart():
+    top = folder_with({"a/x/same.dxil": FIRST, "a/x/sub/only.dxil": FIRST, "b/x/same.dxil": SECOND})
+    apart = {"a/x/same.spv": FIRST_MODULE, "a/x/sub/only.spv": FIRST_MODULE, "b/x/same.spv": SECOND_MODULE}
+    for inputs, expected in [
+            (["a/x", "b/x/"], apart),
+            ([top / "a/x/same.dxil", "a/x/sub", "b/../b/x/same.dxil"], apart),
+            (["a/x", "./a/x/", "a/x/sub"], {"same.spv": FIRST_MODULE, "sub/only.spv": FIRST_MODULE}),
+            (["a/x/sub", "b/x"], {"only.spv": FIRST_MODULE, "same.spv": SECOND_MODULE})]:
+        out = new_folder()
+        check_equal(run(COMPILER, "-o", out, *inputs, cwd=top).errors, f"{len(expected)} translated, 0 failed.\n")
+        check_equal(contents_of(out), expected)
+    check_failed(run(COMPILER, "-o", new_folder(), "a/x", "b/x", "absent/c.dxil", cwd=top), "3 translated, 1 failed")
+
+
+def test_libraries():
+    library = CORPUS / "features/sm63-raytracing-lib.dxil"
+    names = [line.split()[0] for line in output_of(COMPILER, "--list-entry-points", library).decode().splitlines()]
+    check_equal(len(names), library.with_suffix(".hlsl").read_text().count("[shader("))
+    source, out = folder_with({"rays.dxil": library}), new_folder()
+    check_equal(run(COMPILER, "-o", out, source).errors, f"{len(names)} translated, 0 failed.\n")
+    check_equal(contents_of(out), {f"rays.{name}.spv" if i else "rays.spv": output_of(COMPILER, "-e", name, library)
+                                   for i, name in enumerate(names)})
+    check_failed(run(COMPILER, "-n", "--extensions=-ray-tracing", source), f"0 translated, {len(names)} failed",
+                 f"rays.dxil:{names[-1]}: E")
+    check_equal(run(COMPILER, "-n", "-e", names[1], source).errors, "1 translated, 0 failed.\n")
+
+
+def test_interrupts():
+    """The program is stopped while it has a temporary file, so that the signal comes just then."""
+    source = folder_with({f"{i}.dxil": CORPUS / "features/sm60-empty-ps.dxil" for i in range(400)})
+    module = output_of(COMPILER, source / "0.dxil")
+    for number in signal.SIGINT, signal.SIGTERM:
+        is_caught, deadline = False, time.monotonic() + 30
+        while not is_caught and time.monotonic() < deadline:
+            out = new_folder()
+            child = subprocess.Popen([COMPILER, "-j4", "-o", out, source], stderr=subprocess.DEVNULL,
+                                     preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+            while not is_caught and child.poll() is None:
+                os.kill(child.pid, signal.SIGSTOP)
+                os.waitid(os.P_PID, child.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+                is_caught = any(name.endswith(".tmp") for name in os.listdir(out))
+                if is_caught:
+                    os.kill(child.pid, number)
+                os.kill(child.pid, signal.SIGCONT)
+                time.sleep(0.001)
+        check(is_caught and child.wait() == -number, child.returncode)
+        check_equal([name for name, data in contents_of(out).items() if data != module or name[0] == "."], [])
+
+
 for test in (test_failures_keep_the_old_output, test_dumps_are_whole, test_replacing, test_terminal, test_batch,
-             test_batch_edges):
+             test_batch_edges, test_folders_keep_apart, test_libraries, test_interrupts):
     test()
 finish()
