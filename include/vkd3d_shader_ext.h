@@ -27,6 +27,17 @@ extern "C" {
 /** If non-zero, raw and structured buffers, SRVs and UAVs alike, and UAV counters are storage buffers. */
 #define VKD3D_SHADER_COMPILE_OPTION_EXT_RAW_STORAGE_BUFFERS ((enum vkd3d_shader_compile_option_name)0x45580000)
 
+/** What a scan adds to the flags of struct vkd3d_shader_descriptor_info. */
+enum vkd3d_shader_ext_descriptor_flag
+{
+    /** Its resource type is NONE. Its binding may have any flags; of several, one for buffers is taken. */
+    VKD3D_SHADER_EXT_DESCRIPTOR_ACCELERATION_STRUCTURE = 0x10000,
+    /** A raw or structured UAV with 64-bit atomics, which one of the options must make a storage buffer. */
+    VKD3D_SHADER_EXT_DESCRIPTOR_NEEDS_STORAGE_BUFFER = 0x20000,
+
+    VKD3D_FORCE_32_BIT_ENUM(VKD3D_SHADER_EXT_DESCRIPTOR_FLAG),
+};
+
 /** SPIR-V extensions beyond those of enum vkd3d_shader_spirv_extension, as bits. */
 enum vkd3d_shader_ext_extension
 {
@@ -207,7 +218,7 @@ struct vkd3d_shader_ext_nvapi_info
     unsigned int register_index;
 };
 
-/** Shows the steps of a translation to SPIR-V. The views are for people, and their form may change. */
+/** Shows the steps of a translation to SPIR-V. The views are for people, and may change, except "bindings-json". */
 struct vkd3d_shader_ext_inspect_info
 {
     enum vkd3d_shader_structure_type type;

@@ -12,6 +12,7 @@ api_tests = \
 	%D%/newer_caller \
 	%D%/root_signature \
 	%D%/scan \
+	%D%/scanned_bindings \
 	%D%/signature \
 	%D%/target \
 	%D%/threads
@@ -34,6 +35,7 @@ EXTRA_DIST += tests/d3d12/pipelines.c tests/d3d12/shaders
 %C%_newer_caller_LDADD = libvkd3d-shader.la
 %C%_root_signature_LDADD = libvkd3d-shader.la
 %C%_scan_LDADD = libvkd3d-shader.la
+%C%_scanned_bindings_LDADD = libvkd3d-shader.la
 %C%_signature_LDADD = libvkd3d-shader.la
 %C%_target_LDADD = libvkd3d-shader.la
 %C%_threads_LDADD = libvkd3d-shader.la libdxil-spirv-c-shared.la $(PTHREAD_LIBS)

@@ -45,18 +45,23 @@ const struct vkd3d_shader_resource_binding *find_resource_entry(
         const struct binding_tables *tables, const struct vsir_resource *resource)
 {
     const struct vkd3d_shader_interface_info *info = tables->info;
+    const struct vkd3d_shader_resource_binding *fallback = NULL;
 
     for (unsigned int i = 0; i < info->binding_count; ++i)
     {
         const struct vkd3d_shader_resource_binding *entry = &info->bindings[i];
 
-        if (entry->type == resource->descriptor_type && entry->register_space == resource->space
-                && covers(entry->register_index, entry->binding.count, resource)
-                && is_visible(tables, entry->shader_visibility)
-                && (resource->kind == VSIR_RESOURCE_SAMPLER || (entry->flags & binding_flag(resource))))
+        if (entry->type != resource->descriptor_type || entry->register_space != resource->space
+                || !covers(entry->register_index, entry->binding.count, resource)
+                || !is_visible(tables, entry->shader_visibility))
+            continue;
+        if (resource->kind == VSIR_RESOURCE_SAMPLER || (entry->flags & binding_flag(resource)))
             return entry;
+        /* A scan calls an acceleration structure neither a buffer nor an image, so its caller may say either. */
+        if (resource->kind == VSIR_RESOURCE_ACCELERATION_STRUCTURE && !fallback)
+            fallback = entry;
     }
-    return NULL;
+    return fallback;
 }
 
 const struct vkd3d_shader_uav_counter_binding *find_counter_entry(

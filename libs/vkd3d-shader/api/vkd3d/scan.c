@@ -4,6 +4,7 @@
 #include "api/vkd3d/signature.h"
 #include "base/request.h"
 #include "dxbc/signature.h"
+#include "vkd3d_shader_ext.h"
 #include "vsir/usage.h"
 
 #include <stdlib.h>
@@ -55,9 +56,13 @@ static unsigned int descriptor_flags(const struct vsir_resource *resource)
         flags |= VKD3D_SHADER_DESCRIPTOR_INFO_FLAG_RAW_BUFFER;
     if (resource->kind == VSIR_RESOURCE_SAMPLER && resource->flags & VSIR_RESOURCE_COMPARISON)
         flags |= VKD3D_SHADER_DESCRIPTOR_INFO_FLAG_SAMPLER_COMPARISON_MODE;
+    if (resource->kind == VSIR_RESOURCE_ACCELERATION_STRUCTURE)
+        flags |= VKD3D_SHADER_EXT_DESCRIPTOR_ACCELERATION_STRUCTURE;
     if (resource->descriptor_type != VKD3D_SHADER_DESCRIPTOR_TYPE_UAV)
         return flags;
 
+    if (vsir_resource_is_raw(resource) && resource->flags & VSIR_RESOURCE_ATOMIC64)
+        flags |= VKD3D_SHADER_EXT_DESCRIPTOR_NEEDS_STORAGE_BUFFER;
     if (resource->flags & VSIR_RESOURCE_COUNTER)
         flags |= VKD3D_SHADER_DESCRIPTOR_INFO_FLAG_UAV_READ | VKD3D_SHADER_DESCRIPTOR_INFO_FLAG_UAV_COUNTER;
     if (resource->flags & VSIR_RESOURCE_READ)
