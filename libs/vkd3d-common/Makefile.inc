@@ -11,4 +11,6 @@ library_sources += \
 	%D%/printable.h \
 	%D%/string_buffer.c \
 	%D%/string_buffer.h \
+	%D%/table.c \
+	%D%/table.h \
 	%D%/vector.h

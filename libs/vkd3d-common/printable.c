@@ -54,15 +54,18 @@ void printable_put(struct string_buffer *buffer, const char *name)
     string_buffer_append(buffer, text, printable_copy(text, name));
 }
 
-void printable_put_escaped(struct string_buffer *buffer, const char *name)
+void printable_put_escaped(struct string_buffer *buffer, const char *text)
 {
-    char text[PRINTABLE_MAX_LENGTH + 1];
+    char part[PRINTABLE_MAX_LENGTH + 1];
 
-    printable_copy(text, name);
-    for (const char *c = text; *c; ++c)
+    while (*text)
     {
-        if (*c == '"' || *c == '\\')
-            string_buffer_puts(buffer, "\\");
-        string_buffer_append(buffer, c, 1);
+        text += printable_copy(part, text);
+        for (const char *c = part; *c; ++c)
+        {
+            if (*c == '"' || *c == '\\')
+                string_buffer_puts(buffer, "\\");
+            string_buffer_append(buffer, c, 1);
+        }
     }
 }

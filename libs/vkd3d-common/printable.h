@@ -11,8 +11,9 @@
  * PRINTABLE_MAX_LENGTH bytes and the terminator. Returns the length. */
 uint32_t printable_copy(char *to, const char *name);
 
-/* These append such a copy. The second puts a backslash before quotes and backslashes, as JSON and GraphViz want. */
+/* Appends such a copy. */
 void printable_put(struct string_buffer *buffer, const char *name);
-void printable_put_escaped(struct string_buffer *buffer, const char *name);
+/* Appends a text of any length likewise, with a backslash before quotes and backslashes, as JSON and GraphViz want. */
+void printable_put_escaped(struct string_buffer *buffer, const char *text);
 
 #endif

@@ -6,4 +6,5 @@ library_sources += \
 	%D%/debug_settings.h \
 	%D%/float_state.h \
 	%D%/invariant.h \
-	%D%/request.h
+	%D%/request.h \
+	%D%/views.h

@@ -5,8 +5,12 @@ library_sources += \
 	%D%/deep_loops.c \
 	%D%/deep_loops.h \
 	%D%/dominators.c \
+	%D%/explain.c \
+	%D%/explain.h \
 	%D%/flatten.c \
 	%D%/flatten.h \
+	%D%/labels.c \
+	%D%/labels.h \
 	%D%/ladder.c \
 	%D%/ladder.h \
 	%D%/layout.h \

@@ -4,6 +4,7 @@
  * a way "onwards", to the exit of the loop round it. A loop that has several targets, or a target and a way onwards,
  * exits to a dispatch. An edge stores the selector only if it will pass one, and always does so then, which rules out
  * a stale value from an earlier iteration. */
+#include "cfg/explain.h"
 #include "cfg/regions.h"
 #include "cfg/selector.h"
 
@@ -115,6 +116,29 @@ static uint32_t selector_value(const struct unifier *u, const struct exit_edge *
     return 0;
 }
 
+static void explain_dispatches(const struct unifier *u)
+{
+    const struct vsir_regions *regions = u->regions;
+    struct string_buffer *exits = ARENA_NEW(u->arena, struct string_buffer, regions->count);
+
+    for (const struct exit_edge *edge = u->edges.items; edge < u->edges.items + u->edges.count; ++edge)
+    {
+        const uint32_t target = u->loops[edge->loop].targets.items[edge->target];
+
+        for (uint32_t loop = regions->home.items[edge->block]; loop >= edge->loop; loop = regions->items[loop].parent)
+        {
+            exits[loop].arena = u->arena;
+            if (u->loops[loop].dispatches)
+                vsir_describe_exit(&exits[loop], regions, edge->block, target, loop, edge->loop);
+        }
+    }
+    for (uint32_t loop = 1; loop < regions->count; ++loop)
+    {
+        if (u->loops[loop].dispatches)
+            vsir_explain_loop(regions, loop, u->loops[loop].targets.count, exits[loop].text);
+    }
+}
+
 static void redirect_edges(const struct unifier *u)
 {
     const struct vsir_regions *regions = u->regions;
@@ -147,6 +171,9 @@ void vsir_unify_loop_exits(struct vsir_regions *regions)
             find_exit_edges(&u, block);
     }
     set_exits(&u);
-    if (u.selector != VSIR_NO_SELECTOR)
-        redirect_edges(&u);
+    if (u.selector == VSIR_NO_SELECTOR)
+        return;
+    if (regions->program->explanation)
+        explain_dispatches(&u);
+    redirect_edges(&u);
 }

@@ -4,6 +4,7 @@
  * entries, what remains connected are the loops inside it (Steensgaard, 1993). Where a loop has several entries,
  * every edge to one of them goes to a new header instead, which dispatches on a selector. The cost is one walk of a
  * loop for each loop round it, and only irreducible graphs pay it. */
+#include "cfg/explain.h"
 #include "cfg/selector.h"
 #include "cfg/structurizer.h"
 
@@ -127,6 +128,8 @@ static void reduce_loop(struct reducer *r, struct block_set loop)
         r->header[members[i]] = b->block;
         r->value[members[i]] = i + 1;
     }
+    if (b->program->explanation)
+        vsir_explain_entries(b->program, b->function, b->block, members, entry_count);
     vsir_end_with_dispatch(b, r->selector, 1, members, entry_count);
 }
 

@@ -1,4 +1,5 @@
 /* The structurizer's steps, in order. */
+#include "cfg/explain.h"
 #include "cfg/layout.h"
 
 void vsir_structurize(struct vsir_program *program, struct vsir_function *function, struct vsir_analyses *analyses)
@@ -17,6 +18,8 @@ void vsir_structurize(struct vsir_program *program, struct vsir_function *functi
     if (!vsir_route_jumps(&layout))
     {
         arena_release(program->scratch, mark);
+        if (program->explanation)
+            vsir_explain_flattening(program);
         /* Only a deep nest of loops is still too deep after this, and no layout has fewer loops. */
         vsir_place_steps(&layout, &regions, true);
         vsir_route_jumps(&layout);

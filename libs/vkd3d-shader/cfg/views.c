@@ -1,21 +1,26 @@
 #include "cfg/views.h"
 #include "cfg/cfg.h"
+#include "cfg/labels.h"
 
-#define GRAPH_STYLE "    node [fontname=Helvetica, style=filled, fillcolor=white];\n    edge [fontname=Helvetica];\n"
+#define GRAPH_STYLE \
+    "    node [shape=box, fontname=Helvetica, style=filled, fillcolor=white];\n    edge [fontname=Helvetica];\n"
 
-static void draw_block(
-        struct string_buffer *buffer, const struct vsir_function *function, uint32_t block, bool reachable)
+static void draw_block(struct string_buffer *buffer, const struct vsir_program *program,
+        const struct vsir_function *function, uint32_t block, bool reachable)
 {
-    static const char *const looks[] = {
-            [VSIR_TERMINATOR_UNREACHABLE] = "shape=octagon, fillcolor=lightgrey",
-            [VSIR_TERMINATOR_RETURN] = "shape=doublecircle, fillcolor=palegreen",
-            [VSIR_TERMINATOR_JUMP] = "shape=box",
-            [VSIR_TERMINATOR_BRANCH] = "shape=diamond, fillcolor=lightyellow",
-            [VSIR_TERMINATOR_SWITCH] = "shape=hexagon, fillcolor=lightyellow",
+    static const char *const colours[] = {
+            [VSIR_TERMINATOR_UNREACHABLE] = "lightgrey",
+            [VSIR_TERMINATOR_RETURN] = "palegreen",
+            [VSIR_TERMINATOR_JUMP] = "white",
+            [VSIR_TERMINATOR_BRANCH] = "lightyellow",
+            [VSIR_TERMINATOR_SWITCH] = "lightyellow",
     };
+    bool is_convergent;
 
-    string_buffer_printf(buffer, "    b%" PRIu32 " [%s%s];\n", block, looks[function->blocks.items[block].terminator],
-            reachable ? "" : ", style=dotted");
+    string_buffer_printf(buffer, "    b%" PRIu32 " [label=\"", block);
+    is_convergent = vsir_write_block_label(buffer, program, function, block);
+    string_buffer_printf(buffer, "\", fillcolor=%s%s%s];\n", colours[function->blocks.items[block].terminator],
+            is_convergent ? ", color=darkorange, penwidth=3" : "", reachable ? "" : ", style=dotted");
 }
 
 /* Lists are linked through 1 + an index, so that 0 ends them. */
@@ -24,8 +29,8 @@ struct loop_contents
     uint32_t first_block, first_loop, next_loop;
 };
 
-static void draw_loops(
-        struct string_buffer *buffer, const struct vsir_function *function, const struct vsir_analyses *a)
+static void draw_loops(struct string_buffer *buffer, const struct vsir_program *program,
+        const struct vsir_function *function, const struct vsir_analyses *a)
 {
     struct loop_contents *contents = ARENA_NEW(buffer->arena, struct loop_contents, a->forest.count);
     uint32_t *next_block = ARENA_NEW(buffer->arena, uint32_t, function->blocks.count);
@@ -48,7 +53,8 @@ static void draw_loops(
         struct loop_contents *here = &contents[loop];
 
         for (; here->first_block; here->first_block = next_block[here->first_block - 1])
-            draw_block(buffer, function, here->first_block - 1, vsir_cfg_is_reachable(&a->cfg, here->first_block - 1));
+            draw_block(buffer, program, function, here->first_block - 1,
+                    vsir_cfg_is_reachable(&a->cfg, here->first_block - 1));
         if (here->first_loop)
         {
             loop = here->first_loop - 1;
@@ -84,13 +90,14 @@ static void draw_edge(struct string_buffer *buffer, const struct vsir_cfg *cfg, 
         string_buffer_puts(buffer, "\"];\n");
 }
 
-void vsir_draw_cfg(struct string_buffer *buffer, const struct vsir_function *function)
+void vsir_draw_cfg(
+        struct string_buffer *buffer, const struct vsir_program *program, const struct vsir_function *function)
 {
     struct vsir_analyses analyses;
 
     vsir_analyse(&analyses, buffer->arena, function);
     string_buffer_puts(buffer, "digraph cfg {\n" GRAPH_STYLE);
-    draw_loops(buffer, function, &analyses);
+    draw_loops(buffer, program, function, &analyses);
     for (uint32_t block = 0; block < function->blocks.count; ++block)
     {
         for (uint32_t i = 0; i < function->blocks.items[block].successor_count; ++i)
@@ -118,9 +125,10 @@ static struct tree find_tree(struct arena *arena, const struct vsir_function *fu
     return tree;
 }
 
-static void list_tree(struct string_buffer *buffer, const struct vsir_function *function, bool post)
+static void list_tree(struct string_buffer *buffer, const struct vsir_program *program,
+        const struct vsir_function *function, bool post)
 {
-    const struct tree tree = find_tree(buffer->arena, function, post);
+    const struct tree tree = find_tree(program->arena, function, post);
     uint32_t *first_child = vsir_new_block_map(buffer->arena, tree.cfg.block_count);
     uint32_t *next_child = vsir_new_block_map(buffer->arena, tree.cfg.block_count);
 
@@ -147,7 +155,8 @@ static void list_tree(struct string_buffer *buffer, const struct vsir_function *
     }
 }
 
-static void draw_tree(struct string_buffer *buffer, const struct vsir_function *function, bool post)
+static void draw_tree(struct string_buffer *buffer, const struct vsir_program *program,
+        const struct vsir_function *function, bool post)
 {
     const struct tree tree = find_tree(buffer->arena, function, post);
 
@@ -159,7 +168,7 @@ static void draw_tree(struct string_buffer *buffer, const struct vsir_function *
         if (block == function->blocks.count)
             string_buffer_printf(buffer, "    b%" PRIu32 " [label=exit, shape=plaintext];\n", block);
         else
-            draw_block(buffer, function, block, true);
+            draw_block(buffer, program, function, block, true);
         if (i)
             string_buffer_printf(
                     buffer, "    b%" PRIu32 " -> b%" PRIu32 ";\n", tree.dominators.immediate[block], block);
@@ -167,22 +176,26 @@ static void draw_tree(struct string_buffer *buffer, const struct vsir_function *
     string_buffer_puts(buffer, "}\n");
 }
 
-void vsir_list_dominators(struct string_buffer *buffer, const struct vsir_function *function)
+void vsir_list_dominators(
+        struct string_buffer *buffer, const struct vsir_program *program, const struct vsir_function *function)
 {
-    list_tree(buffer, function, false);
+    list_tree(buffer, program, function, false);
 }
 
-void vsir_list_post_dominators(struct string_buffer *buffer, const struct vsir_function *function)
+void vsir_list_post_dominators(
+        struct string_buffer *buffer, const struct vsir_program *program, const struct vsir_function *function)
 {
-    list_tree(buffer, function, true);
+    list_tree(buffer, program, function, true);
 }
 
-void vsir_draw_dominators(struct string_buffer *buffer, const struct vsir_function *function)
+void vsir_draw_dominators(
+        struct string_buffer *buffer, const struct vsir_program *program, const struct vsir_function *function)
 {
-    draw_tree(buffer, function, false);
+    draw_tree(buffer, program, function, false);
 }
 
-void vsir_draw_post_dominators(struct string_buffer *buffer, const struct vsir_function *function)
+void vsir_draw_post_dominators(
+        struct string_buffer *buffer, const struct vsir_program *program, const struct vsir_function *function)
 {
-    draw_tree(buffer, function, true);
+    draw_tree(buffer, program, function, true);
 }

@@ -1,6 +1,7 @@
 /* In "if (c) { x = 1; break; }" the arm reaches no back edge, so it is outside the natural loop, and a second exit.
  * Putting it back spares a selector. It then runs once for each iteration in which lanes take it, not once for them
  * all, so it must be small, and do nothing by which lanes could tell. break_blocks.c has placed what they could. */
+#include "cfg/explain.h"
 #include "cfg/regions.h"
 #include "cfg/sharing.h"
 #include "cfg/thresholds.h"
@@ -34,6 +35,8 @@ struct exit_body
     uint32_t returns;
     /* The one block outside it that it leads to, or VSIR_NO_BLOCK. */
     uint32_t way_on;
+    /* The first convergent instruction that was found, or 0. */
+    vsir_id convergent;
     struct vsir_sharing sharing;
 };
 
@@ -73,24 +76,28 @@ static void tally_edges(struct widener *w, uint32_t block_index, int32_t step)
     }
 }
 
-/* Adds one of its blocks to what is known of an exit, and returns whether the exit may still move. */
-static bool survey_block(const struct widener *w, struct exit_body *body, uint32_t index)
+/* Adds one of its blocks to what is known of an exit. */
+static enum vsir_exit_obstacle survey_block(const struct widener *w, struct exit_body *body, uint32_t index)
 {
     const struct vsir_regions *regions = w->regions;
     const struct vsir_block *block = &regions->function->blocks.items[index];
     const uint32_t home = regions->home.items[index];
 
     if (home == VSIR_NO_BLOCK)
-        return true;
+        return VSIR_EXIT_MAY_MOVE;
     if (regions->items[home].header == index)
-        return false;
+        return VSIR_EXIT_HAS_LOOP;
     VSIR_FOR_EACH_IN_BLOCK (id, regions->program, block)
     {
         const struct vsir_sharing sharing = vsir_sharing_of(regions->program, id);
 
-        ++body->size;
-        if (body->size > VSIR_MAX_EXIT_SIZE || sharing.is_convergent)
-            return false;
+        if (sharing.is_convergent)
+        {
+            body->convergent = id;
+            return VSIR_EXIT_IS_CONVERGENT;
+        }
+        if (++body->size > VSIR_MAX_EXIT_SIZE)
+            return VSIR_EXIT_IS_LARGE;
         vsir_add_sharing(&body->sharing, &sharing);
     }
     body->returns += block->terminator == VSIR_TERMINATOR_RETURN;
@@ -100,10 +107,10 @@ static bool survey_block(const struct widener *w, struct exit_body *body, uint32
             continue;
         /* With two ways on, it would add more exits than it removes. */
         if (body->way_on != VSIR_NO_BLOCK && body->way_on != block->successors[i])
-            return false;
+            return VSIR_EXIT_FORKS;
         body->way_on = block->successors[i];
     }
-    return true;
+    return VSIR_EXIT_MAY_MOVE;
 }
 
 static bool lanes_could_tell(struct widener *w, const struct exit_body *body, uint32_t loop)
@@ -120,16 +127,29 @@ static bool lanes_could_tell(struct widener *w, const struct exit_body *body, ui
             || vsir_may_release(&body->sharing, &w->sharing[loop]);
 }
 
-static bool may_move(struct widener *w, struct exit_body *body, uint32_t loop)
+static enum vsir_exit_obstacle find_obstacle(struct widener *w, struct exit_body *body, struct entry_tally entry)
 {
+    /* A loop's last exit is its natural end, and stays outside. */
+    if (w->loops[entry.region].exits <= entry.count)
+        return VSIR_EXIT_IS_LAST;
+    if (only_returns(&w->regions->function->blocks.items[body->root]))
+        return VSIR_EXIT_ONLY_RETURNS;
+    /* So does the place where the latch meets other exits. Inside, it would come after the latch, whose continue would
+     * then be deep in selections and ahead of a break; that costs a GPU more than a selector. */
+    if (entry.count > 1 && entry.is_from_latch)
+        return VSIR_EXIT_MEETS_LATCH;
     if (body->size > VSIR_MAX_EXIT_SIZE)
-        return false;
+        return VSIR_EXIT_IS_LARGE;
     for (uint32_t i = 0; i < body->count; ++i)
     {
-        if (!survey_block(w, body, body->blocks[i]))
-            return false;
+        const enum vsir_exit_obstacle obstacle = survey_block(w, body, body->blocks[i]);
+
+        if (obstacle)
+            return obstacle;
     }
-    return body->returns <= w->returns_left && !lanes_could_tell(w, body, loop);
+    if (body->returns > w->returns_left)
+        return VSIR_EXIT_RETURNS_TOO_OFTEN;
+    return lanes_could_tell(w, body, entry.region) ? VSIR_EXIT_SHARES_MEMORY : VSIR_EXIT_MAY_MOVE;
 }
 
 static void move_into_loop(struct widener *w, const struct exit_body *body, struct entry_tally entry)
@@ -164,16 +184,12 @@ static void consider_exit(struct widener *w, uint32_t root, struct entry_tally e
             .count = dominators->size[root],
             .size = dominators->size[root],
             .way_on = VSIR_NO_BLOCK};
+    const enum vsir_exit_obstacle obstacle = find_obstacle(w, &body, entry);
 
-    /* A loop's last exit is its natural end, and stays outside. */
-    if (w->loops[entry.region].exits <= entry.count || only_returns(&w->regions->function->blocks.items[root]))
-        return;
-    /* So does the place where the latch meets other exits. Inside, it would come after the latch, whose continue would
-     * then be deep in selections and ahead of a break; that costs a GPU more than a selector. */
-    if (entry.count > 1 && entry.is_from_latch)
-        return;
-    if (may_move(w, &body, entry.region))
+    if (!obstacle)
         move_into_loop(w, &body, entry);
+    else if (w->regions->program->explanation)
+        vsir_note_obstacle(w->regions, root, obstacle, body.convergent);
 }
 
 static bool is_latch(const struct vsir_regions *regions, uint32_t index)

@@ -1,5 +1,6 @@
 /* Writes a routed layout down as a tree of nodes, inner sites first, with the stores and tests of its selector. */
 #include "cfg/deep_loops.h"
+#include "cfg/explain.h"
 #include "cfg/layout.h"
 #include "cfg/selector.h"
 #include "cfg/thresholds.h"
@@ -68,6 +69,12 @@ static uint32_t selector_temp(struct writer *w)
     return w->selector;
 }
 
+/* The first follower that a jump comes to. */
+static const struct vsir_site *arrival_of(const struct vsir_site *sites, const struct vsir_site *site, uint32_t way)
+{
+    return &sites[site->ways[way] == VSIR_WAY_FALL ? site->landing : site->inner_scope];
+}
+
 /* The value that a jump has to store, or 0 if it meets no test. */
 static uint32_t rank_to_store(const struct vsir_site *sites, const struct vsir_site *site, uint32_t way)
 {
@@ -75,7 +82,7 @@ static uint32_t rank_to_store(const struct vsir_site *sites, const struct vsir_s
 
     if (site->ways[way] != VSIR_WAY_FALL && site->ways[way] != VSIR_WAY_BREAK_SCOPE)
         return 0;
-    arrival = &sites[site->ways[way] == VSIR_WAY_FALL ? site->landing : site->inner_scope];
+    arrival = arrival_of(sites, site, way);
     return arrival->guarded || arrival->relays_break ? sites[site->targets[way]].rank : 0;
 }
 
@@ -214,6 +221,20 @@ static void write_site(struct writer *w, uint32_t index)
     append(w, &w->outputs[index].code, code);
 }
 
+static void explain_jumps(const struct vsir_layout *layout)
+{
+    const struct vsir_site *sites = layout->sites;
+
+    for (const struct vsir_site *site = sites + 1; site < sites + layout->site_count; ++site)
+    {
+        for (uint32_t way = 0; way < 2; ++way)
+        {
+            if (rank_to_store(sites, site, way) && arrival_of(sites, site, way) != &sites[site->targets[way]])
+                vsir_explain_jump(layout, site, arrival_of(sites, site, way), &sites[site->targets[way]]);
+        }
+    }
+}
+
 void vsir_write_tree(const struct vsir_layout *layout)
 {
     const struct vsir_regions *regions = layout->regions;
@@ -225,6 +246,8 @@ void vsir_write_tree(const struct vsir_layout *layout)
             .loop_nodes = ARENA_NEW(scratch, uint32_t, regions->count),
             .selector = VSIR_NO_SELECTOR};
 
+    if (regions->program->explanation)
+        explain_jumps(layout);
     for (uint32_t i = 1; i < layout->site_count; ++i)
         prepare_site(&w, i);
     for (uint32_t i = layout->site_count - 1; i; --i)

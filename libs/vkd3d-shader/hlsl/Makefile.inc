@@ -78,7 +78,8 @@ vkd3d_sources += \
 	%D%/syntax/variables.c \
 	%D%/transform.c \
 	%D%/types.c \
-	%D%/types.h
+	%D%/types.h \
+	%D%/view.c
 
 generated_library_sources += %D%/syntax/lexer.yy.c %D%/syntax/parser.tab.c %D%/syntax/parser.tab.h
 BUILT_SOURCES += %D%/syntax/parser.tab.h

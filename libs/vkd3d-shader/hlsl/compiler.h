@@ -191,6 +191,8 @@ static inline bool hlsl_is_effect(const struct hlsl_compiler *c)
 /* These report at the current location and carry on. */
 void hlsl_error(struct hlsl_compiler *c, enum hlsl_message number, const char *format, ...) PRINTF_LIKE(3, 4)
         __attribute__((cold));
+/* The file and line of the current location. It reads the text from the last place that it gave, or from the start. */
+struct source_location hlsl_locate(struct hlsl_compiler *c);
 void hlsl_warning(struct hlsl_compiler *c, enum hlsl_message number, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Unwinds if there have been errors. */
 void hlsl_stop_on_error(struct hlsl_compiler *c);

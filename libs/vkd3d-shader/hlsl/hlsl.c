@@ -1,6 +1,7 @@
 #include "hlsl/hlsl.h"
 
 #include "base/request.h"
+#include "base/views.h"
 #include "hlsl/program.h"
 
 static void read_profile(struct hlsl_compiler *c, const char *name)
@@ -39,11 +40,13 @@ static void read_options(struct hlsl_compiler *c, const struct vkd3d_shader_comp
 static void compile_phase(struct hlsl_compiler *c, struct hlsl_program *program, struct hlsl_phase *phase)
 {
     hlsl_specialise(c, phase);
+    hlsl_show_view(c, phase, VIEW_HLSL_INLINED);
     hlsl_lower(c, phase);
     hlsl_merge_expressions(c, phase);
     hlsl_lower_jumps(c, phase);
     hlsl_remove_dead_code(c, phase);
     hlsl_fuse(phase);
+    hlsl_show_view(c, phase, VIEW_HLSL);
     hlsl_check_code(c, program, phase);
     hlsl_stop_on_error(c);
     hlsl_allocate_registers(c, phase);

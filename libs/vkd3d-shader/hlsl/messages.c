@@ -20,7 +20,7 @@ static void follow_line_marker(struct hlsl_compiler *c, const char *line, const 
         c->last_line.name = arena_strndup(c->arena, open + 1, end - open - 1);
 }
 
-static struct source_location locate(struct hlsl_compiler *c)
+struct source_location hlsl_locate(struct hlsl_compiler *c)
 {
     const char *line, *end;
 
@@ -45,7 +45,7 @@ static struct source_location locate(struct hlsl_compiler *c)
 
 void hlsl_error(struct hlsl_compiler *c, enum hlsl_message number, const char *format, ...)
 {
-    const struct source_location location = locate(c);
+    const struct source_location location = hlsl_locate(c);
     va_list arguments;
 
     va_start(arguments, format);
@@ -69,7 +69,7 @@ void hlsl_warning(struct hlsl_compiler *c, enum hlsl_message number, const char 
 
     if (c->context->log_level < VKD3D_SHADER_LOG_WARNING || c->is_quiet || c->warning_count++ >= HLSL_MAX_MESSAGES)
         return;
-    location = locate(c);
+    location = hlsl_locate(c);
     va_start(arguments, format);
     context_vreport(c->context, VKD3D_SHADER_LOG_WARNING, &location, number, format, arguments);
     va_end(arguments);

@@ -193,6 +193,9 @@ struct vkd3d_shader_code hlsl_compile_shader(
 /* For a text that has been parsed. */
 struct vkd3d_shader_code hlsl_write_effect(struct hlsl_compiler *c);
 
+/* Reports the code as that view, if the caller asks for it. For after hlsl_specialise(). */
+void hlsl_show_view(struct hlsl_compiler *c, const struct hlsl_phase *phase, const char *view);
+
 /* interface/ */
 
 /* Reads the entry point's attributes. Returns a hull shader's patch constant function, or NULL. */

@@ -1,6 +1,7 @@
 /* Turns every switch into a ladder of branches, and gives the phis in its targets a value for each rung. */
 #include "cfg/ladder.h"
 #include "passes/passes.h"
+#include "vsir/lines.h"
 #include "vsir/builder.h"
 
 /* Each rung that leads to a block adds a value to each of its phis. Beyond these, that costs more than a join. */
@@ -102,6 +103,22 @@ static void fix_phi(const struct phi_fixer *f, struct vsir_instruction *phi, uin
     }
 }
 
+/* Each test comes from the switch's source line. */
+static void build_ladder_on_line(struct vsir_program *program, struct vsir_function *function, uint32_t block)
+{
+    const struct source_location line = vsir_terminator_line(program, &function->blocks.items[block]);
+    const uint32_t first_rung = function->blocks.count;
+
+    if (line.line)
+        vsir_set_line(program, line);
+    vsir_build_ladder(program, function, block);
+    if (!line.line)
+        return;
+    for (uint32_t rung = first_rung; rung < function->blocks.count; ++rung)
+        vsir_end_block_on_line(program, &function->blocks.items[rung]);
+    vsir_set_line(program, (struct source_location){0});
+}
+
 void vsir_lower_switches(struct vsir_program *program, struct vsir_function *function)
 {
     const uint32_t count = function->blocks.count;
@@ -125,7 +142,7 @@ void vsir_lower_switches(struct vsir_program *program, struct vsir_function *fun
             continue;
         f.was_switch[block] = true;
         gather_edges(&f, function, block);
-        vsir_build_ladder(program, function, block);
+        build_ladder_on_line(program, function, block);
         note_rung(&f, function, block, block);
         for (; rung < function->blocks.count; ++rung)
             note_rung(&f, function, rung, block);

@@ -1,4 +1,6 @@
 library_sources += \
+	%D%/binding_view.c \
+	%D%/binding_view.h \
 	%D%/inspect.c \
 	%D%/inspect.h \
 	%D%/passes.c \

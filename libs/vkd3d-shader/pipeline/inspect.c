@@ -1,6 +1,9 @@
 #include "pipeline/inspect.h"
+#include "base/views.h"
+#include "cfg/explain.h"
 #include "cfg/structurizer.h"
 #include "cfg/views.h"
+#include "pipeline/binding_view.h"
 #include "pipeline/passes.h"
 #include "vkd3d-common/log.h"
 #include "vsir/print.h"
@@ -9,6 +12,7 @@
 #include <time.h>
 
 #define INPUT "input"
+#define SELECTORS "selectors"
 
 /* The program after one pass. */
 struct step
@@ -19,6 +23,7 @@ struct step
 
 struct inspector
 {
+    const struct vsir_job *job;
     const struct vsir_program *program;
     const struct vkd3d_shader_ext_inspect_info *info;
     bool validates, traces;
@@ -93,6 +98,21 @@ static void write_vsir(struct string_buffer *buffer, const struct inspector *ins
     vsir_print(inspector->program, buffer);
 }
 
+static void write_selectors(struct string_buffer *buffer, const struct inspector *inspector)
+{
+    vsir_write_explanation(buffer, inspector->program);
+}
+
+static void write_bindings(struct string_buffer *buffer, const struct inspector *inspector)
+{
+    binding_view_write_table(buffer, inspector->program, inspector->job->layout);
+}
+
+static void write_bindings_json(struct string_buffer *buffer, const struct inspector *inspector)
+{
+    binding_view_write_json(buffer, inspector->program, inspector->job->layout);
+}
+
 /* Beside these, each pass's name is a view of the vsir after it. */
 static const struct view
 {
@@ -102,7 +122,8 @@ static const struct view
     bool traced;
     /* It has one of these. */
     void (*write)(struct string_buffer *buffer, const struct inspector *inspector);
-    void (*write_function)(struct string_buffer *buffer, const struct vsir_function *function);
+    void (*write_function)(
+            struct string_buffer *buffer, const struct vsir_program *program, const struct vsir_function *function);
 } views[] = {
         {INPUT, INPUT, true, write_vsir, NULL},
         {"input-cfg", INPUT, false, NULL, vsir_draw_cfg},
@@ -111,58 +132,37 @@ static const struct view
         {"post-dominators", "tie-break-blocks", true, NULL, vsir_list_post_dominators},
         {"dominator-tree", "tie-break-blocks", false, NULL, vsir_draw_dominators},
         {"post-dominator-tree", "tie-break-blocks", false, NULL, vsir_draw_post_dominators},
+        {SELECTORS, "structurize", true, write_selectors, NULL},
         {"structure", "repair-values", true, write_vsir, NULL},
         {"stats", "repair-values", true, write_stats, NULL},
+        {"bindings", NULL, true, write_bindings, NULL},
+        {"bindings-json", NULL, false, write_bindings_json, NULL},
         {"times", NULL, false, write_times, NULL},
 };
 
-/* A list's names are separated by commas. Gives the length of the first, and moves the list past it. */
-static size_t take_name(const char **list)
-{
-    const size_t length = strcspn(*list, ",");
-
-    *list += length + ((*list)[length] == ',');
-    return length;
-}
-
-static bool is_named(const char *name, const char *text, size_t length)
-{
-    return strlen(name) == length && !memcmp(name, text, length);
-}
-
-static void check_name(const struct vsir_program *program, const char *text, size_t length)
+static void check_name(const struct vsir_program *program, struct view_name asked)
 {
     struct string_buffer known = {.arena = program->arena};
 
+    if (view_name_is(asked, VIEW_HLSL_INLINED) || view_name_is(asked, VIEW_HLSL))
+        return;
     for (uint32_t i = 0; i < ARRAY_SIZE(views) + pipeline_row_count; ++i)
     {
         const char *name = i < ARRAY_SIZE(views) ? views[i].name : pipeline_rows[i - ARRAY_SIZE(views)].pass->name;
 
-        if (is_named(name, text, length))
+        if (view_name_is(asked, name))
             return;
-        string_buffer_printf(&known, "%s%s", i ? ", " : "", name);
+        string_buffer_printf(&known, "%s, ", name);
     }
     context_fail(program->context, VKD3D_ERROR_INVALID_ARGUMENT, CFG_ERROR_UNKNOWN_VIEW,
-            "There is no view \"%.*s\". The views are: %s.", length < 64 ? (int)length : 64, text, known.text);
-}
-
-static bool is_asked_for(const struct inspector *inspector, const char *name)
-{
-    const struct vkd3d_shader_ext_inspect_info *info = inspector->info;
-
-    for (const char *list = info && info->report ? info->views : NULL; list && *list;)
-    {
-        const char *text = list;
-
-        if (is_named(name, text, take_name(&list)))
-            return true;
-    }
-    return false;
+            "There is no view \"%.*s\". The views are: %s" VIEW_HLSL_INLINED ", " VIEW_HLSL ".",
+            asked.length < 64 ? (int)asked.length : 64, asked.text, known.text);
 }
 
 static void show_view(const struct inspector *inspector, const struct view *view)
 {
-    const bool is_reported = is_asked_for(inspector, view->name), is_logged = view->traced && inspector->traces;
+    const bool is_reported = view_is_asked_for(inspector->info, view->name);
+    const bool is_logged = view->traced && inspector->traces;
     struct string_buffer text = {.arena = inspector->program->arena};
 
     if (!is_reported && !is_logged)
@@ -170,7 +170,7 @@ static void show_view(const struct inspector *inspector, const struct view *view
     if (view->write)
         view->write(&text, inspector);
     for (uint32_t i = 0; view->write_function && i < inspector->program->function_count; ++i)
-        view->write_function(&text, &inspector->program->functions[i]);
+        view->write_function(&text, inspector->program, &inspector->program->functions[i]);
 
     if (is_reported)
         inspector->info->report(inspector->info->context, view->name, text.text);
@@ -203,21 +203,21 @@ static void inspect_step(struct inspector *inspector, const char *name, struct s
 }
 
 struct inspector *inspect_input(
-        const struct vsir_program *program, const struct vkd3d_shader_ext_inspect_info *info, bool validate)
+        const struct vsir_job *job, const struct vkd3d_shader_ext_inspect_info *info, bool validate)
 {
+    struct vsir_program *program = job->program;
     const bool traces = log_enabled(LOG_TRACE);
     struct inspector *inspector;
 
     if (!info && !validate && !traces)
         return NULL;
     for (const char *list = info ? info->views : NULL; list && *list;)
-    {
-        const char *text = list;
-
-        check_name(program, text, take_name(&list));
-    }
+        check_name(program, view_take_name(&list));
+    if (traces || view_is_asked_for(info, SELECTORS))
+        vsir_start_explaining(program);
     inspector = ARENA_NEW(program->arena, struct inspector, 1);
-    *inspector = (struct inspector){.program = program, .info = info, .validates = validate, .traces = traces};
+    *inspector =
+            (struct inspector){.job = job, .program = program, .info = info, .validates = validate, .traces = traces};
     inspect_step(inspector, INPUT, &inspector->input);
     return inspector;
 }

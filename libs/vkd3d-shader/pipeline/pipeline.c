@@ -153,5 +153,5 @@ void pipeline_init(struct pipeline *pipeline, struct vsir_program *program,
         const struct vkd3d_shader_ext_inspect_info *inspect, bool validate)
 {
     *pipeline = (struct pipeline){.job.program = program, .has_edges = {true, true}};
-    pipeline->inspector = inspect_input(program, inspect, validate);
+    pipeline->inspector = inspect_input(&pipeline->job, inspect, validate);
 }

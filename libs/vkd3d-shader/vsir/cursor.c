@@ -78,6 +78,14 @@ vsir_id vsir_clone(struct vsir_cursor *cursor, vsir_id id)
     return build_copy(&cursor->b, id);
 }
 
+/* The block's own terminator has moved on to a later piece, and what was noted of it with it. */
+static void forget_old_ending(const struct vsir_builder *b)
+{
+    vsir_current_block(b)->hints = 0;
+    if (vsir_has_lines(b->program))
+        vsir_end_block_on_line(b->program, vsir_current_block(b));
+}
+
 struct vsir_selection vsir_begin_if(struct vsir_cursor *cursor, vsir_id condition)
 {
     struct vsir_builder *b = &cursor->b;
@@ -85,7 +93,7 @@ struct vsir_selection vsir_begin_if(struct vsir_cursor *cursor, vsir_id conditio
     const struct vsir_selection selection = {b->block, vsir_add_block(b->program, b->function)};
 
     vsir_end_with_branch(b, condition, arm, selection.merge);
-    vsir_current_block(b)->hints = 0;
+    forget_old_ending(b);
     b->block = arm;
     return selection;
 }
@@ -117,7 +125,7 @@ struct vsir_repetition vsir_begin_repeat(struct vsir_cursor *cursor, vsir_id fir
     vsir_id phi;
 
     vsir_end_with_jump(b, header);
-    vsir_current_block(b)->hints = 0;
+    forget_old_ending(b);
     b->block = header;
     phi = vsir_build_phi(b, vsir_type_of(b->program, first), 2);
     vsir_get(b->program, phi)->operands[0] = first;

@@ -42,19 +42,34 @@ static double float_value(vsir_type type, uint64_t bits)
     return low & 0x8000 ? -value : value;
 }
 
-/* The bits are what counts, since they keep every NaN. The number is for people. */
-static void print_float(struct string_buffer *buffer, vsir_type type, uint64_t bits)
+static void print_real(struct string_buffer *buffer, double value)
 {
-    const double value = float_value(type, bits);
     char digits[48];
 
-    string_buffer_printf(buffer, ":0x%" PRIx64 "(", bits);
     (void)snprintf(digits, sizeof(digits), "%g", value);
     if (isfinite(value))
         string_buffer_put_decimal(buffer, digits);
     else
         string_buffer_puts(buffer, isnan(value) ? "nan" : value < 0 ? "-inf" : "inf");
-    string_buffer_puts(buffer, ")");
+}
+
+void vsir_print_number(struct string_buffer *buffer, vsir_type type, uint64_t bits)
+{
+    if (vsir_type_is_float(type))
+        print_real(buffer, float_value(type, bits));
+    else
+        string_buffer_printf(buffer, bits > 0xffff ? "0x%" PRIx64 : "%" PRIu64, bits);
+}
+
+/* A float's bits are what counts, since they keep every NaN. Its number is for people. */
+static void print_constant(struct string_buffer *buffer, vsir_type type, uint64_t bits)
+{
+    string_buffer_puts(buffer, ":");
+    if (vsir_type_is_float(type))
+        string_buffer_printf(buffer, "0x%" PRIx64 "(", bits);
+    vsir_print_number(buffer, type, bits);
+    if (vsir_type_is_float(type))
+        string_buffer_puts(buffer, ")");
 }
 
 static void print_scalar(const struct vsir_program *program, struct string_buffer *buffer, vsir_id id)
@@ -74,10 +89,8 @@ static void print_scalar(const struct vsir_program *program, struct string_buffe
         vsir_print_type(buffer, value->type);
         if (value->op == VSIR_OP_UNDEF)
             string_buffer_puts(buffer, ":undef");
-        else if (vsir_type_is_float(value->type))
-            print_float(buffer, value->type, value->bits);
         else
-            string_buffer_printf(buffer, value->bits > 0xffff ? ":0x%" PRIx64 : ":%" PRIu64, value->bits);
+            print_constant(buffer, value->type, value->bits);
     }
 }
 
@@ -122,7 +135,7 @@ static void print_literal(struct string_buffer *buffer, enum vsir_opcode op, uin
     string_buffer_puts(buffer, "]");
 }
 
-void vsir_print_instruction(const struct vsir_program *program, struct string_buffer *buffer, vsir_id id)
+static void print_instruction(const struct vsir_program *program, struct string_buffer *buffer, vsir_id id)
 {
     const struct vsir_instruction *instruction = vsir_get(program, id);
 
@@ -188,7 +201,7 @@ void vsir_print_block(const struct vsir_program *program, struct string_buffer *
     VSIR_FOR_EACH_IN_BLOCK (id, program, &function->blocks.items[block])
     {
         vsir_print_indent(buffer, level);
-        vsir_print_instruction(program, buffer, id);
+        print_instruction(program, buffer, id);
         print_subject(program, buffer, vsir_get(program, id));
         end_line(buffer, vsir_line_of(program, id));
     }

@@ -282,6 +282,8 @@ struct vsir_program
 
     VECTOR(struct vsir_instruction) instructions;
     VECTOR(struct vsir_line_run) line_runs;
+    /* NULL unless the structurizer is to say why it adds selectors; see cfg/explain.h. */
+    struct vsir_explanation *explanation;
     struct hash_table constants;
     /* Whether an operation has ever been built, so that a pass with nothing to do costs nothing. */
     bool has_op[VSIR_OP_COUNT];

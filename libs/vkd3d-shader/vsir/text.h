@@ -24,12 +24,12 @@ extern const char *const vsir_signature_names[];
 extern const char *const vsir_terminator_names[];
 
 void vsir_print_type(struct string_buffer *buffer, vsir_type type);
+/* A constant's value alone, as people write it. */
+void vsir_print_number(struct string_buffer *buffer, vsir_type type, uint64_t bits);
 void vsir_print_value(const struct vsir_program *program, struct string_buffer *buffer, vsir_id id);
 /* Writes ".name" for each bit that is set. */
 void vsir_print_bits(struct string_buffer *buffer, uint32_t bits, const char *const *names);
 void vsir_print_indent(struct string_buffer *buffer, uint32_t level);
-/* Writes the instruction without its comment and the end of its line. */
-void vsir_print_instruction(const struct vsir_program *program, struct string_buffer *buffer, vsir_id id);
 /* These write whole lines. */
 void vsir_print_temp(struct string_buffer *buffer, const struct vsir_function *function, uint32_t temp, uint32_t level);
 void vsir_print_block(const struct vsir_program *program, struct string_buffer *buffer,
