@@ -8,6 +8,8 @@ vkd3d_sources += \
 	%D%/effect_2.c \
 	%D%/effect_4.c \
 	%D%/expression.c \
+	%D%/names.c \
 	%D%/operands.c \
 	%D%/printer.h \
+	%D%/root_signature.c \
 	%D%/signatures.c

@@ -92,7 +92,8 @@ void asm_print_margin(const struct asm_printer *p, uint32_t position, uint32_t d
         string_buffer_printf(p->text, "%*s", (int)min_u32(depth, MAX_INDENT) * 4, "");
 }
 
-static void print_code(const struct asm_printer *p)
+/* "names" may be NULL. */
+static void print_code(const struct asm_printer *p, const struct asm_names *names)
 {
     uint32_t depth = 0;
 
@@ -109,6 +110,8 @@ static void print_code(const struct asm_printer *p)
             asm_print_declaration(p, instruction);
         else
             print_instruction(p, instruction);
+        if (names)
+            asm_print_names(p, names, instruction);
         asm_put(p, "\n");
         depth += opcode == TPF_OP_IF || opcode == TPF_OP_ELSE || opcode == TPF_OP_LOOP || opcode == TPF_OP_SWITCH;
     }
@@ -134,5 +137,5 @@ void d3d_asm_write(struct shader_context *context, const struct dxbc_container *
     asm_put(&p, "\n");
     if (formatting & VKD3D_SHADER_COMPILE_OPTION_FORMATTING_IO_SIGNATURES)
         print_signatures(&p, container);
-    print_code(&p);
+    print_code(&p, formatting & D3D_ASM_NAMES ? asm_read_names(&context->arena, container, &p.shader) : NULL);
 }

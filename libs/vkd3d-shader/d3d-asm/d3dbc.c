@@ -9,6 +9,8 @@ struct listing
 {
     struct asm_printer p;
     const struct d3dbc_shader *shader;
+    /* Empty unless names are wanted. */
+    struct reflected_variables constants;
 };
 
 static void print_register(const struct listing *l, const struct d3dbc_operand *operand)
@@ -127,6 +129,29 @@ static void print_values(const struct listing *l, const struct d3dbc_instruction
     }
 }
 
+static void add_name(const struct listing *l, struct asm_comment *comment, const struct d3dbc_operand *operand)
+{
+    /* In the order of enum reflected_set. */
+    static const uint8_t types[] = {
+            D3DBC_REGISTER_BOOL, D3DBC_REGISTER_INTEGER, D3DBC_REGISTER_CONSTANT, D3DBC_REGISTER_SAMPLER};
+    const uint8_t *set = memchr(types, operand->type, sizeof(types));
+    const struct reflected_variable *variable =
+            set ? reflection_find_variable(l->constants, (uint32_t)(set - types), operand->index) : NULL;
+
+    if (variable)
+        asm_add_name(&l->p, comment, variable->name);
+}
+
+static void print_names(const struct listing *l, const struct d3dbc_instruction *instruction)
+{
+    struct asm_comment comment = {0};
+
+    if (instruction->opcode == D3DBC_OP_DCL)
+        add_name(l, &comment, &instruction->destination);
+    for (uint32_t i = 0; i < instruction->source_count; ++i)
+        add_name(l, &comment, &instruction->sources[i]);
+}
+
 static void print_instruction(const struct listing *l, const struct d3dbc_instruction *instruction)
 {
     const bool has_destination = d3dbc_opcodes[instruction->opcode].destination_count;
@@ -154,6 +179,7 @@ static void print_instruction(const struct listing *l, const struct d3dbc_instru
         print_source(l, &instruction->sources[i]);
     }
     print_values(l, instruction);
+    print_names(l, instruction);
     asm_put(&l->p, "\n");
 }
 
@@ -188,9 +214,11 @@ static bool closes_construct(enum d3dbc_opcode opcode)
 void d3d_asm_write_d3dbc(struct shader_context *context, const struct d3dbc_shader *shader, uint32_t formatting,
         struct string_buffer *text)
 {
-    const struct listing l = {{.context = context, .text = text, .formatting = formatting}, shader};
+    struct listing l = {.p = {.context = context, .text = text, .formatting = formatting}, .shader = shader};
     uint32_t depth = 0;
 
+    if (formatting & D3D_ASM_NAMES)
+        l.constants = reflection_read_constant_table(&context->arena, shader->constant_table);
     print_version(&l);
     if (formatting & VKD3D_SHADER_COMPILE_OPTION_FORMATTING_IO_SIGNATURES)
     {

@@ -3,6 +3,7 @@
 #define VKD3D_D3D_ASM_PRINTER_H
 
 #include "d3d-asm/d3d_asm.h"
+#include "dxbc/reflection.h"
 #include "dxbc/tpf_decode.h"
 #include "vsir/declarations.h"
 
@@ -47,6 +48,21 @@ void asm_print_return_types(const struct asm_printer *p, uint32_t types);
 
 /* declarations.c */
 void asm_print_declaration(const struct asm_printer *p, const struct tpf_instruction *instruction);
+
+/* names.c */
+
+/* The names on one line so far. */
+struct asm_comment
+{
+    const char *names[16];
+    uint32_t count;
+};
+
+void asm_add_name(const struct asm_printer *p, struct asm_comment *comment, const char *name);
+const struct asm_names *asm_read_names(
+        struct arena *arena, const struct dxbc_container *container, const struct tpf_shader *shader);
+void asm_print_names(
+        const struct asm_printer *p, const struct asm_names *names, const struct tpf_instruction *instruction);
 
 /* signatures.c */
 void asm_print_signatures(

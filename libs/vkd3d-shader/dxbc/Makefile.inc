@@ -18,6 +18,8 @@ library_sources += \
 	%D%/reflection.h \
 	%D%/root_signature.c \
 	%D%/root_signature.h \
+	%D%/root_signature_words.c \
+	%D%/root_signature_words.h \
 	%D%/runtime_data.c \
 	%D%/runtime_data.h \
 	%D%/signature.c \

@@ -2,6 +2,8 @@
 #include "dxbc/reflection.h"
 #include "vkd3d-common/printable.h"
 
+#include <stdlib.h>
+
 /* In each header, a table's offset follows its count. */
 enum header_word
 {
@@ -18,7 +20,6 @@ enum binding_word
     BINDING_FIRST_REGISTER = 5,
     BINDING_COUNT,
     BINDING_SPACE = 8,
-    BINDING_ID,
 };
 
 enum record_words
@@ -34,7 +35,7 @@ enum record_words
 #define MODEL_5_0 0x500
 #define MODEL_5_1 0x501
 
-struct table
+struct record_table
 {
     const char *records;
     uint32_t count, words;
@@ -46,28 +47,29 @@ static uint32_t word_at(struct vkd3d_shader_code data, uint64_t offset)
     return offset + 4 <= data.size ? read_u32((const char *)data.code + offset) : 0;
 }
 
-static struct table find_table(struct vkd3d_shader_code data, uint64_t header, uint32_t count_word, uint32_t words)
+static struct record_table find_table(
+        struct vkd3d_shader_code data, uint64_t header, uint32_t count_word, uint32_t words)
 {
     const uint32_t count = min_u32(word_at(data, header + count_word * 4ull), REFLECTION_MAX_RECORDS);
     const uint64_t offset = word_at(data, header + count_word * 4ull + 4);
 
     if (!count || offset + (uint64_t)count * words * 4 > data.size)
-        return (struct table){0};
-    return (struct table){(const char *)data.code + offset, count, words};
+        return (struct record_table){0};
+    return (struct record_table){(const char *)data.code + offset, count, words};
 }
 
-static const char *record_at(struct table table, uint32_t index)
+static const char *record_at(struct record_table table, uint32_t index)
 {
     return table.records + (size_t)index * table.words * 4;
 }
 
-static uint32_t field(struct table table, uint32_t index, uint32_t word)
+static uint32_t field(struct record_table table, uint32_t index, uint32_t word)
 {
     return word < table.words ? read_u32(record_at(table, index) + (size_t)word * 4) : 0;
 }
 
 /* Every record starts with its name. Gives NULL if that is empty, or if the data end in the part that is printed. */
-static const char *name_of(struct vkd3d_shader_code data, struct table table, uint32_t index)
+static const char *name_of(struct vkd3d_shader_code data, struct record_table table, uint32_t index)
 {
     const size_t offset = field(table, index, 0), longest_read = PRINTABLE_MAX_LENGTH + 4;
     const char *name;
@@ -96,7 +98,7 @@ struct reflected_bindings reflection_read_bindings(struct arena *arena, const st
     static const char input_letters[] = "bttsututuuuu", type_letters[] = "tubs";
     const struct vkd3d_shader_code data = find_data(container);
     const bool has_ranges = model_of(data) >= MODEL_5_1;
-    const struct table table =
+    const struct record_table table =
             find_table(data, 0, RDEF_BINDING_COUNT, has_ranges ? BINDING_WORDS_5_1 : BINDING_WORDS_5_0);
     struct reflected_binding *items = ARENA_NEW_UNCLEARED(arena, struct reflected_binding, table.count);
     uint32_t count = 0;
@@ -112,8 +114,7 @@ struct reflected_bindings reflection_read_bindings(struct arena *arena, const st
                 .type = (uint32_t)(strchr(type_letters, input_letters[input_type]) - type_letters),
                 .space = field(table, i, BINDING_SPACE),
                 .first_register = field(table, i, BINDING_FIRST_REGISTER),
-                .count = field(table, i, BINDING_COUNT),
-                .id = field(table, i, BINDING_ID)};
+                .count = field(table, i, BINDING_COUNT)};
     }
     return (struct reflected_bindings){items, count};
 }
@@ -132,13 +133,38 @@ const struct reflected_binding *reflection_find_binding(
     return NULL;
 }
 
+static uint64_t place_key(uint32_t set, uint32_t place)
+{
+    return (uint64_t)set << 32 | place;
+}
+
+/* Ties go by the place of the name, so that every C library gives one order. */
+static int compare_variables(const void *first, const void *second)
+{
+    const struct reflected_variable *a = first, *b = second;
+    const uint64_t a_key = place_key(a->set, a->start), b_key = place_key(b->set, b->start);
+
+    if (a_key != b_key)
+        return a_key < b_key ? -1 : 1;
+    if (a->size != b->size)
+        return a->size < b->size ? -1 : 1;
+    return (a->name > b->name) - (a->name < b->name);
+}
+
+static struct reflected_variables sorted(struct reflected_variable *items, uint32_t count)
+{
+    if (count)
+        qsort(items, count, sizeof(*items), compare_variables);
+    return (struct reflected_variables){items, count};
+}
+
 struct reflected_variables reflection_read_buffer(
         struct arena *arena, const struct dxbc_container *container, const struct reflected_binding *buffer)
 {
     const struct vkd3d_shader_code data = find_data(container);
-    const struct table buffers = find_table(data, 0, RDEF_BUFFER_COUNT, BUFFER_WORDS);
+    const struct record_table buffers = find_table(data, 0, RDEF_BUFFER_COUNT, BUFFER_WORDS);
     struct reflected_variable *items;
-    struct table table = {0};
+    struct record_table table = {0};
     uint32_t count = 0;
 
     for (uint32_t i = 0; i < buffers.count && !table.count; ++i)
@@ -158,12 +184,12 @@ struct reflected_variables reflection_read_buffer(
             items[count++] =
                     (struct reflected_variable){.name = name, .start = field(table, i, 1), .size = field(table, i, 2)};
     }
-    return (struct reflected_variables){items, count};
+    return sorted(items, count);
 }
 
 struct reflected_variables reflection_read_constant_table(struct arena *arena, struct vkd3d_shader_code data)
 {
-    const struct table table = find_table(data, 0, CONSTANT_TABLE_COUNT, CONSTANT_WORDS);
+    const struct record_table table = find_table(data, 0, CONSTANT_TABLE_COUNT, CONSTANT_WORDS);
     struct reflected_variable *items = ARENA_NEW_UNCLEARED(arena, struct reflected_variable, table.count);
     uint32_t count = 0;
 
@@ -176,18 +202,25 @@ struct reflected_variables reflection_read_constant_table(struct arena *arena, s
             items[count++] = (struct reflected_variable){
                     name, set_and_start & 0xffff, set_and_start >> 16, field(table, i, 2) & 0xffff};
     }
-    return (struct reflected_variables){items, count};
+    return sorted(items, count);
 }
 
 const struct reflected_variable *reflection_find_variable(
         struct reflected_variables variables, uint32_t set, uint32_t place)
 {
-    for (uint32_t i = 0; i < variables.count; ++i)
-    {
-        const struct reflected_variable *variable = &variables.items[i];
+    const struct reflected_variable *last = NULL;
 
-        if (variable->set == set && place >= variable->start && place - variable->start < variable->size)
-            return variable;
+    for (uint32_t low = 0, high = variables.count; low < high;)
+    {
+        const uint32_t middle = low + (high - low) / 2;
+
+        if (place_key(variables.items[middle].set, variables.items[middle].start) > place_key(set, place))
+        {
+            high = middle;
+            continue;
+        }
+        last = &variables.items[middle];
+        low = middle + 1;
     }
-    return NULL;
+    return last && last->set == set && place - last->start < last->size ? last : NULL;
 }

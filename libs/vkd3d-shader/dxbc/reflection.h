@@ -13,8 +13,8 @@ struct reflected_binding
 {
     const char *name;
     enum vkd3d_shader_descriptor_type type;
-    /* A count of 0 is unbounded. "id" is how the instructions of model 5.1 name the range. */
-    uint32_t space, first_register, count, id;
+    /* A count of 0 is unbounded. */
+    uint32_t space, first_register, count;
 };
 
 struct reflected_bindings
@@ -30,6 +30,7 @@ struct reflected_variable
     uint32_t set, start, size;
 };
 
+/* In order of set and start. */
 struct reflected_variables
 {
     const struct reflected_variable *items;

@@ -4,117 +4,19 @@
 #include "base/request.h"
 
 #include "dxbc/root_signature.h"
+#include "dxbc/root_signature_words.h"
 #include "hlsl/compiler.h"
 #include "hlsl/preprocessor/preprocess.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdio.h>
 
 /* Direct3D keeps the spaces from here on for itself. */
 #define FIRST_RESERVED_SPACE 0xfffffff0u
-
-struct word
-{
-    const char *text;
-    uint32_t value;
-};
-
-/* clang-format off */
-static const struct word root_flags[] = {
-    {"ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT", 0x1}, {"DENY_VERTEX_SHADER_ROOT_ACCESS", 0x2},
-    {"DENY_HULL_SHADER_ROOT_ACCESS", 0x4}, {"DENY_DOMAIN_SHADER_ROOT_ACCESS", 0x8},
-    {"DENY_GEOMETRY_SHADER_ROOT_ACCESS", 0x10}, {"DENY_PIXEL_SHADER_ROOT_ACCESS", 0x20}, {"ALLOW_STREAM_OUTPUT", 0x40},
-    {"DENY_AMPLIFICATION_SHADER_ROOT_ACCESS", 0x100}, {"DENY_MESH_SHADER_ROOT_ACCESS", 0x200},
-    {"CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED", 0x400}, {"SAMPLER_HEAP_DIRECTLY_INDEXED", 0x800}, {"0", 0}, {0}};
-static const struct word range_flags[] = {
-    {"DESCRIPTORS_VOLATILE", 0x1}, {"DESCRIPTORS_STATIC_KEEPING_BUFFER_BOUNDS_CHECKS", 0x10000},
-    /* A root descriptor has only those from here on. */
-    {"DATA_VOLATILE", 0x2}, {"DATA_STATIC_WHILE_SET_AT_EXECUTE", 0x4}, {"DATA_STATIC", 0x8}, {"0", 0}, {0}};
-static const struct word visibilities[] = {
-    {"ALL", 0}, {"VERTEX", 1}, {"HULL", 2}, {"DOMAIN", 3}, {"GEOMETRY", 4}, {"PIXEL", 5}, {"AMPLIFICATION", 6},
-    {"MESH", 7}, {0}};
-static const struct word filters[] = {
-    {"MIN_MAG_MIP_POINT", 0x00}, {"MIN_MAG_POINT_MIP_LINEAR", 0x01}, {"MIN_POINT_MAG_LINEAR_MIP_POINT", 0x04},
-    {"MIN_POINT_MAG_MIP_LINEAR", 0x05}, {"MIN_LINEAR_MAG_MIP_POINT", 0x10}, {"MIN_LINEAR_MAG_POINT_MIP_LINEAR", 0x11},
-    {"MIN_MAG_LINEAR_MIP_POINT", 0x14}, {"MIN_MAG_MIP_LINEAR", 0x15}, {"MIN_MAG_ANISOTROPIC_MIP_POINT", 0x54},
-    {"ANISOTROPIC", 0x55}, {0}};
-static const struct word reductions[] = {{"COMPARISON_", 0x80}, {"MINIMUM_", 0x100}, {"MAXIMUM_", 0x180}, {0}};
-static const struct word address_modes[] = {
-    {"WRAP", 1}, {"MIRROR", 2}, {"CLAMP", 3}, {"BORDER", 4}, {"MIRROR_ONCE", 5}, {0}};
-static const struct word comparisons[] = {
-    {"NEVER", 1}, {"LESS", 2}, {"EQUAL", 3}, {"LESS_EQUAL", 4}, {"GREATER", 5}, {"NOT_EQUAL", 6}, {"GREATER_EQUAL", 7},
-    {"ALWAYS", 8}, {0}};
-static const struct word border_colours[] = {{"TRANSPARENT_BLACK", 0}, {"OPAQUE_BLACK", 1}, {"OPAQUE_WHITE", 2}, {0}};
-static const struct word unbounded[] = {{"unbounded", UINT32_MAX}, {0}};
-static const struct word appended[] = {{"DESCRIPTOR_RANGE_OFFSET_APPEND", UINT32_MAX}, {0}};
-/* In the order of enum vkd3d_shader_descriptor_type. */
-static const struct word descriptor_types[] = {{"SRV", 0}, {"UAV", 1}, {"CBV", 2}, {"Sampler", 3}, {0}};
-/* clang-format on */
-
-/* A static sampler's come first, in the order of its structure. */
-enum option
-{
-    OPTION_FILTER,
-    OPTION_ADDRESS_U,
-    OPTION_ADDRESS_V,
-    OPTION_ADDRESS_W,
-    OPTION_LOD_BIAS,
-    OPTION_ANISOTROPY,
-    OPTION_COMPARISON,
-    OPTION_BORDER,
-    OPTION_MIN_LOD,
-    OPTION_MAX_LOD,
-    OPTION_REGISTER,
-    OPTION_SPACE,
-    OPTION_VISIBILITY,
-    OPTION_CONSTANT_COUNT,
-    OPTION_DESCRIPTOR_COUNT,
-    OPTION_OFFSET,
-    OPTION_RANGE_FLAGS,
-    OPTION_DESCRIPTOR_FLAGS,
-    OPTION_COUNT,
-};
+/* The least number that rounds to an infinite float. */
+#define FLOAT_OVERFLOW 0x1.ffffffp127
 
 #define ALLOW(name) (1u << OPTION_##name)
-
-enum value_form
-{
-    FORM_INTEGER,
-    FORM_REAL,
-    FORM_WORD,
-    FORM_FLAGS,
-};
-
-static const struct
-{
-    const char *name;
-    enum value_form form;
-    uint32_t if_absent;
-    const char *prefix;
-    const struct word *words;
-} options[OPTION_COUNT] = {
-        {"filter", FORM_WORD, VKD3D_SHADER_FILTER_ANISOTROPIC, "FILTER_", filters},
-        {"addressU", FORM_WORD, VKD3D_SHADER_TEXTURE_ADDRESS_MODE_WRAP, "TEXTURE_ADDRESS_", address_modes},
-        {"addressV", FORM_WORD, VKD3D_SHADER_TEXTURE_ADDRESS_MODE_WRAP, "TEXTURE_ADDRESS_", address_modes},
-        {"addressW", FORM_WORD, VKD3D_SHADER_TEXTURE_ADDRESS_MODE_WRAP, "TEXTURE_ADDRESS_", address_modes},
-        {"mipLODBias", FORM_REAL, 0, NULL, NULL},
-        {"maxAnisotropy", FORM_INTEGER, 16, NULL, NULL},
-        {"comparisonFunc", FORM_WORD, VKD3D_SHADER_COMPARISON_FUNC_LESS_EQUAL, "COMPARISON_", comparisons},
-        {"borderColor", FORM_WORD, VKD3D_SHADER_STATIC_BORDER_COLOUR_OPAQUE_WHITE, "STATIC_BORDER_COLOR_",
-                border_colours},
-        {"minLOD", FORM_REAL, 0, NULL, NULL},
-        /* The bits of FLT_MAX. */
-        {"maxLOD", FORM_REAL, 0x7f7fffff, NULL, NULL},
-        {"a register", FORM_INTEGER, 0, NULL, NULL},
-        {"space", FORM_INTEGER, 0, NULL, NULL},
-        {"visibility", FORM_WORD, VKD3D_SHADER_VISIBILITY_ALL, "SHADER_VISIBILITY_", visibilities},
-        {"num32BitConstants", FORM_INTEGER, 0, NULL, NULL},
-        {"numDescriptors", FORM_INTEGER, 1, NULL, unbounded},
-        {"offset", FORM_INTEGER, UINT32_MAX, NULL, appended},
-        {"flags", FORM_FLAGS, 0, "", range_flags},
-        {"flags", FORM_FLAGS, 0, "", range_flags + 2},
-};
 
 struct arguments
 {
@@ -215,14 +117,14 @@ static void expect(struct parser *p, const char *punctuator)
         fail_expecting(p, quoted);
 }
 
-static bool take_word(struct parser *p, const char *prefix, const struct word *words, uint32_t *value)
+static bool take_word(struct parser *p, const char *prefix, const struct root_word *words, uint32_t *value)
 {
     uint32_t reduction = 0;
     size_t at = 0;
 
     if (!skip_part(p, &at, prefix))
         return false;
-    for (const struct word *word = reductions; words == filters && word->text && !reduction; ++word)
+    for (const struct root_word *word = root_reductions; words == root_filters && word->text && !reduction; ++word)
         reduction = skip_part(p, &at, word->text) ? word->value : 0;
     for (; words->text; ++words)
     {
@@ -279,7 +181,7 @@ static uint32_t read_real(struct parser *p)
         exponent += is_negative ? -written : written;
     }
     value = exponent < 0 ? value / pow(10, -exponent) : value * pow(10, exponent);
-    if (c + (lower_case(*c) == 'f') != p->token + p->length || !(value <= FLT_MAX))
+    if (c + (lower_case(*c) == 'f') != p->token + p->length || !(value < FLOAT_OVERFLOW))
         fail_expecting(p, "a number that fits a float");
     if (*p->token == '-')
         value = -value;
@@ -287,7 +189,7 @@ static uint32_t read_real(struct parser *p)
     return float_bits((float)value);
 }
 
-static uint32_t read_flags(struct parser *p, const struct word *words)
+static uint32_t read_flags(struct parser *p, const struct root_word *words)
 {
     uint32_t flags = 0, flag;
 
@@ -300,24 +202,24 @@ static uint32_t read_flags(struct parser *p, const struct word *words)
     return flags;
 }
 
-static uint32_t read_value(struct parser *p, enum option option)
+static uint32_t read_value(struct parser *p, enum root_option option)
 {
-    const char *prefix = options[option].prefix;
+    const char *prefix = root_options[option].prefix;
     uint32_t value;
 
-    if (options[option].form == FORM_FLAGS)
+    if (root_options[option].form == FORM_FLAGS)
     {
         if (p->version == VKD3D_SHADER_ROOT_SIGNATURE_VERSION_1_0)
             fail(p, "Descriptors have no flags in version 1.0.");
-        return read_flags(p, options[option].words);
+        return read_flags(p, root_options[option].words);
     }
-    if (options[option].form == FORM_REAL)
+    if (root_options[option].form == FORM_REAL)
         return read_real(p);
-    if (options[option].words && take_word(p, prefix ? prefix : "", options[option].words, &value))
+    if (root_options[option].words && take_word(p, prefix ? prefix : "", root_options[option].words, &value))
         return value;
-    if (options[option].form == FORM_WORD)
+    if (root_options[option].form == FORM_WORD)
         fail(p, "\"%.*s\" is not a value of %s.", (int)(p->length < 64 ? p->length : 64), p->token,
-                options[option].name);
+                root_options[option].name);
     return read_integer(p, 0, "a 32-bit decimal number");
 }
 
@@ -326,7 +228,7 @@ static void read_argument(struct parser *p, struct arguments *arguments, uint32_
     static const char *const registers[] = {"a t register", "a u register", "a b register", "an s register"};
     uint32_t option = 0;
 
-    while (option < OPTION_COUNT && !(allowed >> option & 1 && take(p, options[option].name)))
+    while (option < OPTION_COUNT && !(allowed >> option & 1 && take(p, root_options[option].name)))
         ++option;
     if (option < OPTION_COUNT)
     {
@@ -344,7 +246,7 @@ static void read_argument(struct parser *p, struct arguments *arguments, uint32_
         fail_expecting(p, "an argument of this item");
     }
     if (arguments->given >> option & 1)
-        fail(p, "An item is given %s twice.", options[option].name);
+        fail(p, "An item is given %s twice.", root_options[option].name);
     arguments->given |= 1u << option;
 }
 
@@ -357,13 +259,13 @@ static struct arguments read_arguments(struct parser *p, uint32_t allowed, uint3
     uint32_t missing, range_type;
 
     for (uint32_t i = 0; i < OPTION_COUNT; ++i)
-        arguments.values[i] = options[i].if_absent;
+        arguments.values[i] = root_options[i].if_absent;
     expect(p, "(");
     if (!take(p, ")"))
     {
         do
         {
-            if (!(allowed & ALLOW(REGISTER)) && take_word(p, "", descriptor_types, &range_type))
+            if (!(allowed & ALLOW(REGISTER)) && take_word(p, "", root_descriptor_types, &range_type))
                 read_range(p, &arguments, range_type);
             else
                 read_argument(p, &arguments, allowed, type);
@@ -371,7 +273,7 @@ static struct arguments read_arguments(struct parser *p, uint32_t allowed, uint3
         expect(p, ")");
     }
     if ((missing = allowed & ~arguments.given & (ALLOW(REGISTER) | ALLOW(CONSTANT_COUNT))))
-        fail(p, "An item lacks %s.", options[__builtin_ctz(missing)].name);
+        fail(p, "An item lacks %s.", root_options[__builtin_ctz(missing)].name);
     if (arguments.values[OPTION_SPACE] >= FIRST_RESERVED_SPACE)
         fail(p, "Space %" PRIu32 " is reserved.", arguments.values[OPTION_SPACE]);
     return arguments;
@@ -384,7 +286,8 @@ static void check_flags(const struct parser *p, uint32_t flags, uint32_t type)
 
     if (data & (data - 1) || descriptors & (descriptors - 1) || (data && type == VKD3D_SHADER_DESCRIPTOR_TYPE_SAMPLER)
             || (is_volatile && data == VKD3D_SHADER_DESCRIPTOR_RANGE_FLAG_DATA_STATIC))
-        fail(p, "Flags %#" PRIx32 " contradict each other, or do not suit a %s.", flags, descriptor_types[type].text);
+        fail(p, "Flags %#" PRIx32 " contradict each other, or do not suit a %s.", flags,
+                root_descriptor_types[type].text);
 }
 
 static void read_range(struct parser *p, struct arguments *table, uint32_t type)
@@ -529,7 +432,7 @@ static void read_items(struct shader_context *context, void *data)
             read_table(p);
         else if (take(p, "StaticSampler"))
             read_static_sampler(p);
-        else if (take_word(p, "", descriptor_types, &type))
+        else if (take_word(p, "", root_descriptor_types, &type))
             read_descriptor(p, type);
         else
             fail_expecting(p, "an item, such as CBV(b0),");

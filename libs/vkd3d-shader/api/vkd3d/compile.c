@@ -5,6 +5,7 @@
 #include "api/vkd3d/float_rules.h"
 #include "base/float_state.h"
 #include "base/request.h"
+#include "base/views.h"
 #include "api/vkd3d/scan.h"
 #include "api/vkd3d/translate.h"
 #include "d3d-asm/d3d_asm.h"
@@ -138,6 +139,17 @@ static uint32_t formatting(const struct job *job)
             VKD3D_SHADER_COMPILE_OPTION_FORMATTING_INDENT | VKD3D_SHADER_COMPILE_OPTION_FORMATTING_HEADER);
 }
 
+/* A program that parses a listing can do without them. */
+static bool has_comments(const struct job *job)
+{
+    return formatting(job) & VKD3D_SHADER_COMPILE_OPTION_FORMATTING_HEADER;
+}
+
+static uint32_t shader_formatting(const struct job *job)
+{
+    return job->keeps_debug && has_comments(job) ? formatting(job) | D3D_ASM_NAMES : formatting(job) & ~D3D_ASM_NAMES;
+}
+
 static void write_spirv_text(struct shader_context *context, struct job *job)
 {
     struct string_buffer text = {.arena = &context->arena};
@@ -150,6 +162,29 @@ static void write_spirv_text(struct shader_context *context, struct job *job)
     vkd3d_shader_free_shader_code(&binary);
 }
 
+static void list_container(struct shader_context *context, struct job *job, struct string_buffer *text)
+{
+    const struct vkd3d_shader_code *root_signature = dxbc_find_section(&job->container, DXBC_TAG_RTS0);
+    const bool is_dxil = dxbc_find_section(&job->container, DXBC_TAG_DXIL);
+
+    if (!is_dxil && dxbc_find_tpf(&job->container))
+    {
+        d3d_asm_write(context, &job->container, shader_formatting(job), text);
+        if (has_comments(job))
+            d3d_asm_comment_root_signature(context, root_signature, "RS", "// ", text);
+    }
+    else if (!is_dxil && root_signature)
+    {
+        d3d_asm_write_root_signature(context, root_signature, text);
+    }
+    else
+    {
+        vsir_print(get_program(context, job), text);
+        d3d_asm_comment_root_signature(context, root_signature, "RS", "; ", text);
+        d3d_asm_comment_root_signature(context, &job->program->local_root_signature, "LOCAL_RS", "; ", text);
+    }
+}
+
 static void write_d3d_asm(struct shader_context *context, struct job *job)
 {
     struct string_buffer text = {.arena = &context->arena};
@@ -159,11 +194,9 @@ static void write_d3d_asm(struct shader_context *context, struct job *job)
     else if (job->form == FORM_TEXTURE_SHADER)
         d3d_asm_write_texture_shader(context, &job->bytecode, formatting(job), &text);
     else if (job->form == FORM_D3DBC)
-        d3d_asm_write_d3dbc(context, &job->d3dbc, formatting(job), &text);
-    else if (dxbc_find_tpf(&job->container) && !dxbc_find_section(&job->container, DXBC_TAG_DXIL))
-        d3d_asm_write(context, &job->container, formatting(job), &text);
+        d3d_asm_write_d3dbc(context, &job->d3dbc, shader_formatting(job), &text);
     else
-        vsir_print(get_program(context, job), &text);
+        list_container(context, job, &text);
     job->out = export_text(context, text.text, text.length);
 }
 
@@ -338,12 +371,23 @@ static void check_info(struct shader_context *context, const struct vkd3d_shader
         fail_argument(context, API_ERROR_MISSING_ARGUMENT, "The compile info has a size for an array that is NULL.");
 }
 
+static void check_views(struct shader_context *context, const struct vkd3d_shader_compile_info *info)
+{
+    const struct vkd3d_shader_ext_inspect_info *inspect =
+            find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_EXT_INSPECT_INFO);
+
+    if (info->source_type != VKD3D_SHADER_SOURCE_HLSL
+            && (view_is_asked_for(inspect, VIEW_HLSL_INLINED) || view_is_asked_for(inspect, VIEW_HLSL)))
+        fail_argument(context, API_ERROR_UNSUPPORTED_SOURCE, "The views of the HLSL compiler need HLSL as the source.");
+}
+
 static void compile(struct shader_context *context, void *data)
 {
     struct job *job = data;
 
     check_info(context, job->info);
     job->scan = scan_begin(job->info);
+    check_views(context, job->info);
     job->keeps_debug = !debug_is_stripped(job->info);
 
     const struct source *source = find_source(context, job->info->source_type);
