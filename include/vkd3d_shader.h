@@ -262,7 +262,7 @@ enum vkd3d_shader_compile_option_backward_compatibility
 {
     /** Reads Direct3D 9 semantics such as POSITION, COLOR and DEPTH as their SV_ counterparts. */
     VKD3D_SHADER_COMPILE_OPTION_BACKCOMPAT_MAP_SEMANTIC_NAMES = 0x1,
-    /** Reads "double" as "float". */
+    /** Reads "double" as "float", in shader models 1 to 3 only. */
     VKD3D_SHADER_COMPILE_OPTION_DOUBLE_AS_FLOAT_ALIAS = 0x2,
     /** Makes it an error to assign to a global that is not static. */
     VKD3D_SHADER_COMPILE_OPTION_CONST_GLOBAL_UNIFORMS = 0x4,

@@ -187,6 +187,13 @@ static bool is_spirv(const struct target_format *target)
     return target->type == VKD3D_SHADER_TARGET_SPIRV_BINARY || target->type == VKD3D_SHADER_TARGET_SPIRV_TEXT;
 }
 
+static const char *bytecode_of_profile(const char *profile)
+{
+    if (!strncmp(profile, "fx_", 3))
+        return "fx";
+    return strlen(profile) > 3 && profile[1] == 's' && strchr("123", profile[3]) ? "d3dbc" : "dxbc-tpf";
+}
+
 /* Returns NULL, or why the request cannot be met, for the caller to free. */
 static char *choose_formats(struct request *request)
 {
@@ -202,8 +209,8 @@ static char *choose_formats(struct request *request)
     is_hlsl = source->type == VKD3D_SHADER_SOURCE_HLSL;
     request->source = source;
     request->target = options->target ? options->target : find_target_format(source->default_target);
-    if (is_hlsl && !options->target && options->profile && !strncmp(options->profile, "fx_", 3))
-        request->target = find_target_format("fx");
+    if (is_hlsl && !options->target && options->profile)
+        request->target = find_target_format(bytecode_of_profile(options->profile));
     /* Views are steps on the way to SPIR-V. */
     if (options->views && !options->target && !options->output)
         request->target = find_target_format("spirv-binary");

@@ -33,6 +33,8 @@ static void check_output(unsigned int source, unsigned int target, struct vkd3d_
 {
     if (target == VKD3D_SHADER_TARGET_SPIRV_BINARY)
         CHECK(out.size > 20 && *(const uint32_t *)out.code == SPIRV_MAGIC);
+    else if (target == VKD3D_SHADER_TARGET_D3D_BYTECODE)
+        CHECK(out.size > 8 && *(const uint32_t *)out.code == 0xffff0300);
     else if (target == VKD3D_SHADER_TARGET_DXBC_TPF)
         CHECK(out.size > 32 && !memcmp(out.code, "DXBC", 4));
     else if (target == VKD3D_SHADER_TARGET_FX)
@@ -81,6 +83,8 @@ static void test_types(void)
 
             info.target_type = target;
             hlsl.profile = target == VKD3D_SHADER_TARGET_FX ? "fx_5_0" : "ps_5_0";
+            if (target == VKD3D_SHADER_TARGET_D3D_BYTECODE)
+                hlsl.profile = "ps_3_0";
             result = vkd3d_shader_compile(&info, &out, &messages);
             if (!is_listed(source, target))
             {
@@ -95,8 +99,8 @@ static void test_types(void)
         }
         free_copy(code);
     }
-    /* TPF, DXIL, d3dbc and HLSL to binary, text and d3d-asm; HLSL to TPF and fx; effects and tx to d3d-asm. */
-    CHECK_EQ(listed, 16);
+    /* TPF, DXIL, d3dbc and HLSL to binary, text and d3d-asm; HLSL to its three; effects and tx to d3d-asm. */
+    CHECK_EQ(listed, 17);
 }
 
 static struct vkd3d_shader_code must_compile(const struct vkd3d_shader_compile_info *info)

@@ -233,6 +233,9 @@ static void check_hlsl(void)
     fail_each_allocation("HLSL to SPIR-V", compile, &call, VKD3D_OK);
     call.target_type = VKD3D_SHADER_TARGET_D3D_ASM;
     fail_each_allocation("HLSL to a listing", compile, &call, VKD3D_OK);
+    call.profile = "ps_3_0";
+    call.target_type = VKD3D_SHADER_TARGET_D3D_BYTECODE;
+    fail_each_allocation("HLSL to d3dbc", compile, &call, VKD3D_OK);
     call.source = (struct vkd3d_shader_code){bad, sizeof(bad) - 1};
     fail_each_allocation("wrong HLSL", compile, &call, VKD3D_ERROR_INVALID_SHADER);
 }

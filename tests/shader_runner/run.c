@@ -158,14 +158,9 @@ static bool check_refusal(struct runner *r, const struct shader_source *source, 
 }
 
 /* Models 2 and 3 have only two stages. */
-static bool takes_old_shader(struct runner *r, const struct shader_source *source)
+static bool takes_old_shader(const struct shader_source *source)
 {
-    if (source->stage != STAGE_VERTEX && source->stage != STAGE_PIXEL)
-        return source->stage == STAGE_EFFECT;
-    if (source->type != VKD3D_SHADER_SOURCE_HLSL || library_converts(source->type, VKD3D_SHADER_TARGET_D3D_BYTECODE))
-        return true;
-    skip(r, "The library does not compile HLSL for this model.");
-    return false;
+    return source->stage == STAGE_VERTEX || source->stage == STAGE_PIXEL || source->stage == STAGE_EFFECT;
 }
 
 static void run_shader(struct runner *r, const struct shader_source *source)
@@ -184,7 +179,7 @@ static void run_shader(struct runner *r, const struct shader_source *source)
     if (source->stage == STAGE_EFFECT && uses_dxc)
         return;
 
-    if (r->environment.model < MODEL_TPF && !takes_old_shader(r, source))
+    if (r->environment.model < MODEL_TPF && !takes_old_shader(source))
     {
         shader->state = SHADER_SKIPPED;
         return;

@@ -1,5 +1,22 @@
 vkd3d_sources += \
 	%D%/compiler.h \
+	%D%/d3dbc/backend.h \
+	%D%/d3dbc/check.c \
+	%D%/d3dbc/constant_table.c \
+	%D%/d3dbc/copies.c \
+	%D%/d3dbc/d3dbc.c \
+	%D%/d3dbc/flatten.c \
+	%D%/d3dbc/instructions.c \
+	%D%/d3dbc/integers.c \
+	%D%/d3dbc/literals.c \
+	%D%/d3dbc/lower.c \
+	%D%/d3dbc/operands.c \
+	%D%/d3dbc/semantics.c \
+	%D%/d3dbc/shader.c \
+	%D%/d3dbc/switches.c \
+	%D%/d3dbc/tokens.c \
+	%D%/d3dbc/uniforms.c \
+	%D%/d3dbc/writer.h \
 	%D%/effects/bytecode.c \
 	%D%/effects/expression.c \
 	%D%/effects/expression.h \
@@ -48,6 +65,7 @@ vkd3d_sources += \
 	%D%/passes/memory.h \
 	%D%/passes/merge.c \
 	%D%/passes/registers.c \
+	%D%/passes/rewrite.c \
 	%D%/passes/specialise.c \
 	%D%/passes/specialiser.h \
 	%D%/profile.c \

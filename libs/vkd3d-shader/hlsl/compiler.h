@@ -66,6 +66,7 @@ enum hlsl_message
     HLSL_WARNING_MISSING_RETURN,
     HLSL_WARNING_SHADOWING,
     HLSL_WARNING_UNKNOWN_ATTRIBUTE,
+    HLSL_WARNING_REGISTER_COUNT,
 };
 
 struct hlsl_name
@@ -180,6 +181,21 @@ struct hlsl_compiler
     VECTOR(struct hlsl_node *) breakables;
 };
 
+static inline bool hlsl_is_d3dbc(const struct hlsl_compiler *c)
+{
+    return c->profile->format == HLSL_FORMAT_D3DBC;
+}
+
+static inline bool hlsl_can(const struct hlsl_compiler *c, enum hlsl_ability ability)
+{
+    return c->profile->abilities & ability;
+}
+
+static inline bool hlsl_has_no_loops(const struct hlsl_compiler *c)
+{
+    return hlsl_is_d3dbc(c) && !hlsl_can(c, HLSL_CAN_BRANCH);
+}
+
 #define HLSL_NEW(c, type, count) ARENA_NEW((c)->arena, type, count)
 #define HLSL_PUSH(c, vector) (*VECTOR_PUSH((c)->arena, vector))
 
@@ -207,6 +223,8 @@ static inline void hlsl_spend(struct hlsl_compiler *c, uint32_t work)
 }
 
 struct hlsl_name *hlsl_intern(struct hlsl_compiler *c, const char *text, size_t length);
+/* Splits off the trailing number. */
+struct hlsl_semantic hlsl_parse_semantic(struct hlsl_compiler *c, const char *text, size_t length);
 void hlsl_parse(struct hlsl_compiler *c);
 
 #endif

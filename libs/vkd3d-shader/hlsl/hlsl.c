@@ -13,14 +13,25 @@ static void read_profile(struct hlsl_compiler *c, const char *name)
     if (!c->profile)
         fail_unsupported(
                 c->context, HLSL_ERROR_PROFILE, "Profile \"%s\" is unknown; ps_5_0 is an example of one.", name);
-    if (c->info->target_type == VKD3D_SHADER_TARGET_FX
-                    ? !hlsl_is_effect(c)
-                    : hlsl_is_effect(c) && c->info->target_type == VKD3D_SHADER_TARGET_DXBC_TPF)
-        fail_argument(c->context, HLSL_ERROR_PROFILE,
-                "Profile \"%s\" does not fit the target; fx is for the profiles of effects.", name);
-    if (c->profile->format == HLSL_FORMAT_D3DBC)
-        fail_unsupported(
-                c->context, HLSL_ERROR_PROFILE, "Profile \"%s\": shader models 1 to 3 are not supported.", name);
+}
+
+static void check_target(struct hlsl_compiler *c, enum vkd3d_shader_target_type target)
+{
+    static const struct
+    {
+        enum vkd3d_shader_target_type target;
+        const char *name;
+    } formats[] = {[HLSL_FORMAT_TPF] = {VKD3D_SHADER_TARGET_DXBC_TPF, "dxbc-tpf"},
+            [HLSL_FORMAT_D3DBC] = {VKD3D_SHADER_TARGET_D3D_BYTECODE, "d3dbc"},
+            [HLSL_FORMAT_EFFECT] = {VKD3D_SHADER_TARGET_FX, "fx"}};
+
+    for (size_t i = 0; i < ARRAY_SIZE(formats); ++i)
+    {
+        if (formats[i].target == target && i != c->profile->format)
+            fail_argument(c->context, HLSL_ERROR_PROFILE,
+                    "Profile \"%s\" does not fit the target %s; it compiles to %s.", c->profile->name, formats[i].name,
+                    formats[c->profile->format].name);
+    }
 }
 
 static void read_options(struct hlsl_compiler *c, const struct vkd3d_shader_compile_info *info)
@@ -43,7 +54,8 @@ static void compile_phase(struct hlsl_compiler *c, struct hlsl_program *program,
     hlsl_show_view(c, phase, VIEW_HLSL_INLINED);
     hlsl_lower(c, phase);
     hlsl_merge_expressions(c, phase);
-    hlsl_lower_jumps(c, phase);
+    hlsl_dissolve_scopes(c, phase);
+    hlsl_flag_far_jumps(c, phase);
     hlsl_remove_dead_code(c, phase);
     hlsl_fuse(phase);
     hlsl_show_view(c, phase, VIEW_HLSL);
@@ -52,15 +64,24 @@ static void compile_phase(struct hlsl_compiler *c, struct hlsl_program *program,
     hlsl_allocate_registers(c, phase);
 }
 
+static struct vkd3d_shader_code compile_tpf(struct hlsl_compiler *c, struct hlsl_program *program)
+{
+    hlsl_lay_out_buffers(c);
+    hlsl_stop_on_error(c);
+    for (uint32_t i = 0; i < program->phase_count; ++i)
+        compile_phase(c, program, &program->phases[i]);
+    hlsl_assign_bindings(c, program);
+    hlsl_stop_on_error(c);
+    return hlsl_write_container(c, program);
+}
+
 /* The memory that compiling has taken stays in use on the way to SPIR-V, so it leaves room for fewer instructions. */
 static void check_translated_size(struct hlsl_compiler *c, const struct hlsl_program *program, size_t source_size)
 {
     const size_t scaled = source_size / 3, taken = arena_size(c->arena) / HLSL_TRANSLATED_INSTRUCTION_BYTES;
     const size_t most = scaled > HLSL_MAX_TRANSLATED_INSTRUCTIONS ? scaled : HLSL_MAX_TRANSLATED_INSTRUCTIONS;
-    size_t count = 0;
+    const size_t count = program->instruction_count;
 
-    for (size_t i = 0; i < ARRAY_SIZE(program->opcode_counts); ++i)
-        count += program->opcode_counts[i];
     if (count + taken > most)
     {
         fail_invalid(c->context, HLSL_ERROR_LIMIT,
@@ -89,22 +110,16 @@ struct vkd3d_shader_code hlsl_compile_shader(
 {
     parse(c);
     hlsl_build_entry(c, program, entry_name);
-    hlsl_lay_out_buffers(c);
-    hlsl_stop_on_error(c);
-    for (uint32_t i = 0; i < program->phase_count; ++i)
-        compile_phase(c, program, &program->phases[i]);
-    hlsl_assign_bindings(c, program);
-    hlsl_stop_on_error(c);
-    return hlsl_write_container(c, program);
+    return hlsl_is_d3dbc(c) ? hlsl_compile_d3dbc(c, program) : compile_tpf(c, program);
 }
 
-bool hlsl_wants_effect(const struct vkd3d_shader_compile_info *info)
+enum hlsl_format hlsl_output_format(const struct vkd3d_shader_compile_info *info)
 {
     const struct vkd3d_shader_hlsl_source_info *hlsl_info =
             find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO);
     const struct hlsl_profile *profile = hlsl_info && hlsl_info->profile ? hlsl_find_profile(hlsl_info->profile) : NULL;
 
-    return profile && profile->format == HLSL_FORMAT_EFFECT;
+    return profile ? profile->format : HLSL_FORMAT_TPF;
 }
 
 struct vkd3d_shader_code hlsl_compile(
@@ -115,7 +130,7 @@ struct vkd3d_shader_code hlsl_compile(
     struct hlsl_compiler compiler = {.context = context, .arena = &context->arena, .info = info};
     struct hlsl_compiler *c = &compiler;
     struct hlsl_program program = {0};
-    struct vkd3d_shader_code container;
+    struct vkd3d_shader_code code;
 
     if (!hlsl_info || !hlsl_info->profile)
         context_fail(
@@ -123,6 +138,7 @@ struct vkd3d_shader_code hlsl_compile(
     if (source.length > INT32_MAX - 2)
         fail_invalid(context, HLSL_ERROR_LIMIT, "The preprocessed source exceeds 2 GiB.");
     read_profile(c, hlsl_info->profile);
+    check_target(c, info->target_type);
     c->memory_limit = hlsl_memory_limit(source.source_size);
     c->text = source.text;
     c->text_length = (uint32_t)source.length;
@@ -131,8 +147,8 @@ struct vkd3d_shader_code hlsl_compile(
         parse(c);
         return hlsl_write_effect(c);
     }
-    container = hlsl_compile_shader(c, &program, hlsl_info->entry_point ? hlsl_info->entry_point : "main");
+    code = hlsl_compile_shader(c, &program, hlsl_info->entry_point ? hlsl_info->entry_point : "main");
     if (info->target_type == VKD3D_SHADER_TARGET_SPIRV_BINARY || info->target_type == VKD3D_SHADER_TARGET_SPIRV_TEXT)
         check_translated_size(c, &program, source.source_size);
-    return container;
+    return code;
 }

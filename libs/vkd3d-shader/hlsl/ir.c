@@ -104,9 +104,13 @@ struct hlsl_node *hlsl_emit(
     return node;
 }
 
-static bool divides_by_zero(enum hlsl_op op, const struct hlsl_value *sources)
+/* For d3dbc, fxc refuses that of constant floats too. */
+static bool divides_by_zero(const struct hlsl_compiler *c, enum hlsl_op op, const struct hlsl_value *sources)
 {
-    if (op < HLSL_OP_IDIV || op > HLSL_OP_UREM || !hlsl_is_constant(sources[1]))
+    const bool is_checked = op == HLSL_OP_DIV ? hlsl_is_d3dbc(c) && hlsl_is_constant(sources[0])
+                                              : op >= HLSL_OP_IDIV && op <= HLSL_OP_UREM;
+
+    if (!is_checked || !hlsl_is_constant(sources[1]))
         return false;
     for (uint32_t i = 0; i < sources[1].width; ++i)
     {
@@ -129,7 +133,7 @@ struct hlsl_value hlsl_compute(
         if (letters[i] == 'c')
             width = max_u32(width, sources[i].width);
     }
-    if (divides_by_zero(op, sources))
+    if (divides_by_zero(c, op, sources))
     {
         result = hlsl_value_of(hlsl_emit(c, HLSL_OP_UDIV, width, sources, count));
         result.node->flags |= HLSL_NODE_DIVIDES_BY_ZERO;

@@ -243,6 +243,7 @@ struct hlsl_variable
     struct hlsl_buffer *buffer;
     uint32_t offset;
     struct hlsl_binding *bindings;
+    struct hlsl_d3dbc_uniform *d3dbc_entries;
     /* INPUT and OUTPUT. */
     struct hlsl_varying *varying;
 
@@ -370,6 +371,15 @@ static inline struct hlsl_value hlsl_swizzle(struct hlsl_value inner, struct hls
         outer.lanes[i] = inner.lanes[outer.lanes[i]];
     outer.node = inner.node;
     return outer;
+}
+
+static inline void hlsl_follow_replacements(struct hlsl_node *node)
+{
+    for (uint32_t i = 0; i < node->source_count; ++i)
+    {
+        if (node->sources[i].node->flags & HLSL_NODE_REPLACED)
+            node->sources[i] = hlsl_swizzle(node->sources[i].node->value, node->sources[i]);
+    }
 }
 
 /* The letters of ops.def for an operation's sources alone. */

@@ -6,6 +6,7 @@
 #include "hlsl/compiler.h"
 #include "dxbc/tpf_format.h"
 
+#define HLSL_CREATOR "vkd3d-shader"
 #define HLSL_NO_REGISTER UINT32_MAX
 #define HLSL_MAX_SIGNATURE_REGISTERS 32
 
@@ -27,6 +28,9 @@ struct hlsl_element
     bool starts_register, is_listed;
     /* Direct3D 9's VFACE, which is 1 or -1. */
     bool is_signed_face;
+    /* For d3dbc, whose enum d3dbc_register is then the register type: the enum d3dbc_usage. */
+    uint8_t usage;
+    hlsl_location location;
 };
 
 struct hlsl_signature
@@ -94,10 +98,23 @@ struct hlsl_array_register
     uint32_t row_count, taken_until;
 };
 
+/* Which components of a temporary register a value may take. */
+enum hlsl_packing
+{
+    HLSL_PACK_FREELY,
+    /* The lanes of a vector take the components of the same number, since few swizzles exist. */
+    HLSL_PACK_IN_ORDER,
+    /* Likewise, but x, y and z are taken together, and a scalar takes w. */
+    HLSL_PACK_BY_PIPE,
+};
+
 /* A hull shader has two phases, and other shaders one. */
 struct hlsl_phase
 {
     struct hlsl_block code;
+    enum hlsl_packing packing;
+    /* Only a move may write an output. */
+    bool moves_to_outputs;
     uint32_t temp_count;
     /* The words of local variables whose liveness is followed from point to point. */
     uint32_t tracked_word_count;
@@ -151,6 +168,7 @@ struct hlsl_program
     VECTOR(struct hlsl_variable *) legacy_textures;
     struct hlsl_words immediate_constants;
 
+    uint32_t instruction_count;
     /* For the STAT section. */
     uint32_t opcode_counts[TPF_OP_COUNT];
 };
@@ -219,16 +237,32 @@ void hlsl_assign_bindings(struct hlsl_compiler *c, struct hlsl_program *program)
 const struct hlsl_reservation *hlsl_find_reservation(
         struct hlsl_compiler *c, const struct hlsl_reservation *list, char letter);
 
-/* passes/, in the order in which they run */
+/* passes/rewrite.c */
+
+/* Emits the replacement of a node, and returns the value that stands for it, which may be the changed node itself. */
+typedef struct hlsl_value hlsl_lowering(struct hlsl_compiler *c, struct hlsl_node *node);
+
+/* "find" returns NULL for a node that stays as it is. */
+void hlsl_rewrite(
+        struct hlsl_compiler *c, struct hlsl_block *block, hlsl_lowering *(*find)(const struct hlsl_node *node));
+hlsl_lowering hlsl_lower_saturate;
+
+/* passes/, in the order in which they run for TPF */
 
 void hlsl_specialise(struct hlsl_compiler *c, struct hlsl_phase *phase);
 void hlsl_lower(struct hlsl_compiler *c, struct hlsl_phase *phase);
 void hlsl_merge_expressions(struct hlsl_compiler *c, struct hlsl_phase *phase);
-void hlsl_lower_jumps(struct hlsl_compiler *c, struct hlsl_phase *phase);
+void hlsl_dissolve_scopes(struct hlsl_compiler *c, struct hlsl_phase *phase);
+void hlsl_flag_far_jumps(struct hlsl_compiler *c, struct hlsl_phase *phase);
 void hlsl_remove_dead_code(struct hlsl_compiler *c, struct hlsl_phase *phase);
 void hlsl_fuse(struct hlsl_phase *phase);
 void hlsl_check_code(struct hlsl_compiler *c, struct hlsl_program *program, const struct hlsl_phase *phase);
 void hlsl_allocate_registers(struct hlsl_compiler *c, struct hlsl_phase *phase);
+
+/* d3dbc/ */
+
+/* Runs the passes for shader models 1 to 3, and writes the bytecode. */
+struct vkd3d_shader_code hlsl_compile_d3dbc(struct hlsl_compiler *c, struct hlsl_program *program);
 
 /* output/ */
 

@@ -213,7 +213,7 @@ static const struct target_type
         [VKD3D_SHADER_TARGET_SPIRV_BINARY] = {"spirv-binary", "spv", write_spirv},
         [VKD3D_SHADER_TARGET_SPIRV_TEXT] = {"spirv-text", "spv.s", write_spirv_text},
         [VKD3D_SHADER_TARGET_D3D_ASM] = {"d3d-asm", "d3d.s", write_d3d_asm},
-        [VKD3D_SHADER_TARGET_D3D_BYTECODE] = {.name = "d3dbc (shader models 1 to 3)"},
+        [VKD3D_SHADER_TARGET_D3D_BYTECODE] = {"d3dbc", "d3dbc", write_container},
         [VKD3D_SHADER_TARGET_DXBC_TPF] = {"dxbc-tpf", "dxbc", write_container},
         [VKD3D_SHADER_TARGET_GLSL] = {.name = "glsl"},
         [VKD3D_SHADER_TARGET_FX] = {"fx", "fx", write_container},
@@ -241,6 +241,7 @@ static const enum vkd3d_shader_target_type hlsl_targets[] = {
         VKD3D_SHADER_TARGET_SPIRV_BINARY,
         VKD3D_SHADER_TARGET_SPIRV_TEXT,
         VKD3D_SHADER_TARGET_D3D_ASM,
+        VKD3D_SHADER_TARGET_D3D_BYTECODE,
         VKD3D_SHADER_TARGET_DXBC_TPF,
         VKD3D_SHADER_TARGET_FX,
 };
@@ -305,23 +306,27 @@ static struct preprocessed_text preprocess_source(struct shader_context *context
     return preprocessed;
 }
 
-static void compile_hlsl(struct shader_context *context, struct job *job)
-{
-    if (hlsl_wants_root_signature(job->info))
-        job->bytecode = hlsl_compile_root_signature(context, job->info);
-    else
-        job->bytecode = hlsl_compile(context, job->info, preprocess_source(context, job));
-    if (hlsl_wants_effect(job->info))
-        job->form = FORM_EFFECT;
-    else
-        dxbc_parse(context, &job->bytecode, VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM, &job->container);
-}
-
 static void decode_d3dbc(struct shader_context *context, struct job *job)
 {
     job->form = FORM_D3DBC;
     job->d3dbc = d3dbc_decode(context, &job->bytecode);
     job->bytecode.size = job->d3dbc.size;
+}
+
+static void compile_hlsl(struct shader_context *context, struct job *job)
+{
+    const enum hlsl_format format = hlsl_output_format(job->info);
+
+    if (hlsl_wants_root_signature(job->info))
+        job->bytecode = hlsl_compile_root_signature(context, job->info);
+    else
+        job->bytecode = hlsl_compile(context, job->info, preprocess_source(context, job));
+    if (format == HLSL_FORMAT_EFFECT)
+        job->form = FORM_EFFECT;
+    else if (format == HLSL_FORMAT_D3DBC)
+        decode_d3dbc(context, job);
+    else
+        dxbc_parse(context, &job->bytecode, VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM, &job->container);
 }
 
 /* Direct3D 9's callers are not told how long a shader is, and pass that on. */

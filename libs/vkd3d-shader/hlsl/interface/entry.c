@@ -436,6 +436,8 @@ void hlsl_build_entry(struct hlsl_compiler *c, struct hlsl_program *program, con
     hlsl_stop_on_error(c);
 
     c->location = e.main->location;
+    if (hlsl_is_d3dbc(c))
+        return;
     hlsl_pack_signature(c, &program->signatures[DXBC_SIGNATURE_INPUT],
             c->stage == VSIR_STAGE_VERTEX ? HLSL_PORT_VERTEX_IN : HLSL_PORT_POINT);
     hlsl_pack_signature(c, &program->signatures[DXBC_SIGNATURE_OUTPUT],

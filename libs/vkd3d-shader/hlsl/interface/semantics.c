@@ -100,7 +100,7 @@ static const char *modern_name(const struct connector *connector, struct hlsl_se
     const enum hlsl_port port = connector->connection->port;
     const struct hlsl_compiler *c = connector->c;
 
-    if (!c->maps_legacy_semantics || (port == HLSL_PORT_POINT && c->stage != VSIR_STAGE_GEOMETRY))
+    if (!c->maps_legacy_semantics || hlsl_is_d3dbc(c) || (port == HLSL_PORT_POINT && c->stage != VSIR_STAGE_GEOMETRY))
         return semantic.name;
     for (size_t i = 0; i < ARRAY_SIZE(names); ++i)
     {
@@ -252,6 +252,8 @@ static struct hlsl_element *add_element(const struct connector *connector, const
 static void connect_vector(struct connector *connector, const struct hlsl_type *type, uint32_t word, uint32_t modifiers)
 {
     const struct hlsl_connection *connection = connector->connection;
+    /* Its back end reads the names itself, and lists an input once it is used. */
+    const bool is_d3dbc = hlsl_is_d3dbc(connector->c);
     struct hlsl_element wanted = {.name = modern_name(connector, connector->semantic),
             .index = connector->semantic.index,
             .stream = connection->stream,
@@ -260,8 +262,9 @@ static void connect_vector(struct connector *connector, const struct hlsl_type *
             .base = type->base,
             .width = hlsl_vector_words(type),
             .starts_register = connector->starts_register || type->class == HLSL_MATRIX,
-            .is_listed = true};
-    const struct system_value *value = find_system_value(connector, wanted.name);
+            .is_listed = connection->is_output || !is_d3dbc,
+            .location = connector->c->location};
+    const struct system_value *value = is_d3dbc ? NULL : find_system_value(connector, wanted.name);
     struct hlsl_element *element;
 
     ++connector->semantic.index;

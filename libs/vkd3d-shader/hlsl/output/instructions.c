@@ -12,6 +12,7 @@ void hlsl_begin_instruction(struct hlsl_writer *w, enum tpf_opcode opcode, uint3
 {
     w->start = w->words.count;
     ++w->program->opcode_counts[opcode];
+    ++w->program->instruction_count;
     hlsl_put(w, opcode | controls);
 }
 

@@ -279,7 +279,7 @@ struct vkd3d_shader_code hlsl_write_reflection(struct hlsl_compiler *c, const st
     set_words(r, 0,
             WORDS(buffer_count, buffer_count ? buffers * 4 : 0, program->bindings.count, bindings * 4,
                     (uint32_t)targets[c->stage] << 16 | c->model / 10 << 8 | c->model % 10, 0,
-                    add_string(r, "vkd3d-shader")));
+                    add_string(r, HLSL_CREATOR)));
     if (r->is_model_5)
     {
         set_words(r, HEADER_WORDS_4,

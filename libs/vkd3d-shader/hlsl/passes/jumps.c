@@ -156,8 +156,12 @@ static void add_flags(struct hlsl_compiler *c, struct hlsl_block *block, struct 
     }
 }
 
-void hlsl_lower_jumps(struct hlsl_compiler *c, struct hlsl_phase *phase)
+void hlsl_dissolve_scopes(struct hlsl_compiler *c, struct hlsl_phase *phase)
 {
     dissolve_scopes(c, &phase->code, 0);
+}
+
+void hlsl_flag_far_jumps(struct hlsl_compiler *c, struct hlsl_phase *phase)
+{
     add_flags(c, &phase->code, &(struct enclosure){0});
 }

@@ -150,8 +150,8 @@ static NEVER_INLINE void begin_trial(struct specialiser *s, const struct hlsl_no
     ++s->c->scan_count;
     ++s->memory.epoch;
     frame->wish = source->flags & HLSL_NODE_UNROLL ? ALWAYS : scan(s, source, false);
-    if (s->unrolls_short_loops)
-        frame->wish = max_u32(frame->wish, IF_SHORT);
+    if (s->unrolls_short_loops || hlsl_is_d3dbc(s->c))
+        frame->wish = max_u32(frame->wish, hlsl_has_no_loops(s->c) ? ALWAYS : IF_SHORT);
     hlsl_begin_scope(s, &frame->scope);
     frame->exit = frame->scope.node;
     frame->first_work = s->c->budget.spent;
@@ -245,7 +245,13 @@ void hlsl_run_loop(struct specialiser *s, struct hlsl_node *source)
         undo_trial(s, source, outcome);
     }
     begin_loop(s, source);
-    for (uint32_t i = 0; i < source->flow.block_count; ++i)
-        hlsl_run_block(s, &source->flow.blocks[i]);
+    hlsl_run_block(s, &source->flow.blocks[HLSL_LOOP_HEAD]);
+    /* d3dbc has no "continue", so there it leaves a scope around the body. */
+    if (hlsl_is_d3dbc(s->c))
+        hlsl_begin_scope(s, &s->frame->iteration);
+    hlsl_run_block(s, &source->flow.blocks[HLSL_LOOP_BODY]);
+    if (hlsl_is_d3dbc(s->c))
+        hlsl_end_scope(s, &s->frame->iteration);
+    hlsl_run_block(s, &source->flow.blocks[HLSL_LOOP_STEP]);
     end_loop(s);
 }

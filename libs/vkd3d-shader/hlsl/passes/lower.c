@@ -1,14 +1,9 @@
-/* Replaces the operations that TPF lacks, or that the shader model lacks. One walk.
- *
- * A lowering emits its replacement into an empty block and returns the value that stands for the node, which may be
- * the node itself once it has been changed. apply() splices the block in. */
+/* Replaces the operations that TPF lacks, or that the shader model lacks. */
 #include "hlsl/program.h"
 
 #define SIGN_BIT 0x80000000u
 #define F(number) hlsl_float(c, number)
 #define U(number) hlsl_uint(c, number)
-
-typedef struct hlsl_value lowering(struct hlsl_compiler *c, struct hlsl_node *node);
 
 static struct hlsl_value lower_signed_division(struct hlsl_compiler *c, struct hlsl_node *node)
 {
@@ -122,22 +117,6 @@ static struct hlsl_value lower_bit_query(struct hlsl_compiler *c, struct hlsl_no
         return x;
     below = OP2(IADD, OP2(AND, x, OP1(INEG, x)), U(~0u));
     return OP3(SELECT, x, count_bits(c, below), U(~0u));
-}
-
-static struct hlsl_value lower_saturate(struct hlsl_compiler *c, struct hlsl_node *node)
-{
-    const struct hlsl_node *source = node->sources[0].node;
-    struct hlsl_value copy;
-
-    /* Repeating the instruction just before costs no more than a move, and often leaves the first one dead. */
-    if (source == node->previous && (hlsl_ops[source->op].traits & HLSL_TRAIT_CLAMPS))
-        copy = hlsl_swizzle(
-                hlsl_value_of(hlsl_emit(c, source->op, source->width, source->sources, source->source_count)),
-                node->sources[0]);
-    else
-        copy = hlsl_value_of(hlsl_emit(c, HLSL_OP_MOV, node->width, node->sources, 1));
-    copy.node->flags |= HLSL_NODE_SATURATED;
-    return copy;
 }
 
 static struct hlsl_value lower_gather_offset(struct hlsl_compiler *c, struct hlsl_node *node)
@@ -275,13 +254,13 @@ static struct hlsl_value lower_test(struct hlsl_compiler *c, struct hlsl_node *n
     return hlsl_value_of(node);
 }
 
-static lowering *const lowerings[HLSL_OP_COUNT] = {
+static hlsl_lowering *const lowerings[HLSL_OP_COUNT] = {
         [HLSL_OP_LOAD] = lower_address,
         [HLSL_OP_STORE] = lower_address,
         [HLSL_OP_HANDLE] = lower_address,
         [HLSL_OP_IF] = lower_test,
         [HLSL_OP_SELECT] = lower_test,
-        [HLSL_OP_SATURATE] = lower_saturate,
+        [HLSL_OP_SATURATE] = hlsl_lower_saturate,
         [HLSL_OP_REM] = lower_float_remainder,
         [HLSL_OP_RCP] = lower_reciprocal,
         [HLSL_OP_F32TOF16] = lower_to_half,
@@ -301,78 +280,12 @@ static lowering *const lowerings[HLSL_OP_COUNT] = {
         [HLSL_OP_GATHER_CMP_STATUS] = lower_gather_offset,
 };
 
-static bool takes_modifier(const struct hlsl_node *node, uint32_t index, const struct hlsl_node *from)
+static hlsl_lowering *find_lowering(const struct hlsl_node *node)
 {
-    if (from->op == HLSL_OP_INEG)
-        return node->op == HLSL_OP_IADD || node->op == HLSL_OP_IMUL || node->op == HLSL_OP_IMAD
-                || node->op == HLSL_OP_IMAX;
-    return from->op == HLSL_OP_MOV && from->sources[0].modifier && !from->flags && !(node->flags & HLSL_NODE_PAIRED)
-            && ((hlsl_ops[node->op].traits & HLSL_TRAIT_FLOATS) || (node->op == HLSL_OP_SELECT && index));
-}
-
-/* Negations and ABS become modifiers on their users' operands where those allow it. For the other users, NEG and ABS
- * become moves. */
-static NEVER_INLINE void absorb_modifiers(struct hlsl_node *node)
-{
-    const uint8_t op = node->op;
-
-    if (op == HLSL_OP_NEG || op == HLSL_OP_ABS)
-        node->op = HLSL_OP_MOV;
-    for (uint32_t i = 0; i < node->source_count; ++i)
-    {
-        const struct hlsl_node *from = node->sources[i].node;
-
-        if (node->sources[i].modifier || !takes_modifier(node, i, from))
-            continue;
-        node->sources[i] = hlsl_swizzle(from->sources[0], node->sources[i]);
-        node->sources[i].modifier = from->op == HLSL_OP_INEG ? TPF_MODIFIER_NEGATE : from->sources[0].modifier;
-    }
-    if (op == HLSL_OP_NEG)
-        node->sources[0].modifier ^= TPF_MODIFIER_NEGATE;
-    else if (op == HLSL_OP_ABS)
-        node->sources[0].modifier = TPF_MODIFIER_ABS;
-}
-
-static NEVER_INLINE void apply(
-        struct hlsl_compiler *c, struct hlsl_block *block, struct hlsl_node *node, lowering *lower)
-{
-    struct hlsl_value value;
-
-    c->location = node->location;
-    value = lower(c, node);
-    if (c->code.first)
-    {
-        for (struct hlsl_node *added = c->code.first; added; added = added->next)
-            absorb_modifiers(added);
-        hlsl_splice(block, node, &c->code);
-    }
-    if (value.node == node)
-        return;
-    node->value = value;
-    node->flags |= HLSL_NODE_REPLACED;
-    hlsl_remove(block, node);
-}
-
-static void lower_block(struct hlsl_compiler *c, struct hlsl_block *block)
-{
-    for (struct hlsl_node *node = block->first; node; node = node->next)
-    {
-        for (uint32_t i = 0; i < node->source_count; ++i)
-        {
-            if (node->sources[i].node->flags & HLSL_NODE_REPLACED)
-                node->sources[i] = hlsl_swizzle(node->sources[i].node->value, node->sources[i]);
-        }
-        for (uint32_t i = 0; hlsl_has_blocks(node) && i < node->flow.block_count; ++i)
-            lower_block(c, &node->flow.blocks[i]);
-        if (lowerings[node->op])
-            apply(c, block, node, lowerings[node->op]);
-        else if (hlsl_ops[node->op].traits & HLSL_TRAIT_DOUBLES)
-            apply(c, block, node, lower_doubles);
-        absorb_modifiers(node);
-    }
+    return hlsl_ops[node->op].traits & HLSL_TRAIT_DOUBLES ? lower_doubles : lowerings[node->op];
 }
 
 void hlsl_lower(struct hlsl_compiler *c, struct hlsl_phase *phase)
 {
-    lower_block(c, &phase->code);
+    hlsl_rewrite(c, &phase->code, find_lowering);
 }

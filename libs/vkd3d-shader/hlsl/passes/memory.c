@@ -116,14 +116,18 @@ static struct hlsl_address lasting_address(struct hlsl_compiler *c, const struct
     return address;
 }
 
-/* Components cannot be indexed at run time, nor can inputs other than by vertex. Those are picked by comparisons. */
-static bool last_needs_selection(const struct access *access)
+/* Components cannot be indexed at run time, nor can inputs other than by vertex. In d3dbc, only a vertex shader's
+ * constants can. The rest are picked by comparisons. */
+static bool last_needs_selection(const struct hlsl_compiler *c, const struct access *access)
 {
     const struct hlsl_variable *variable = access->address.variable;
     const uint32_t count = access->address.subscript_count;
 
     if (!count)
         return false;
+    if (hlsl_is_d3dbc(c) && !(access->flags & HLSL_NODE_OBJECT)
+            && (c->stage == VSIR_STAGE_PIXEL || variable->storage < HLSL_STORAGE_UNIFORM))
+        return true;
     if (variable->storage == HLSL_STORAGE_INPUT)
     {
         return count > 1 || access->subscripts[0].count != variable->varying->vertex_count
@@ -210,7 +214,15 @@ static struct hlsl_value read_access(struct hlsl_memory_state *state, struct acc
     struct hlsl_compiler *c = state->c;
     struct hlsl_value lanes[4], loaded = {0};
 
-    if (last_needs_selection(access))
+    if (hlsl_is_d3dbc(c) && c->stage == VSIR_STAGE_VERTEX && access->instance && !access->flags
+            && access->address.subscript_count == 1)
+    {
+        loaded = hlsl_index_copied_uniform(
+                c, access->instance->slots + access->address.word, access->subscripts, access->indices[0], width);
+        if (loaded.node)
+            return loaded;
+    }
+    if (last_needs_selection(c, access))
     {
         const uint32_t last = --access->address.subscript_count, word = access->address.word;
 
@@ -341,7 +353,7 @@ static void write_access(struct hlsl_memory_state *state, struct access *access,
     struct hlsl_compiler *c = state->c;
     const bool is_tracked = access->instance && !access->instance->is_opaque;
 
-    if (last_needs_selection(access))
+    if (last_needs_selection(c, access))
     {
         const uint32_t last = --access->address.subscript_count, word = access->address.word;
 

@@ -77,6 +77,11 @@ void hlsl_share(struct hlsl_memory_state *state, const struct hlsl_variable *to,
 /* The flattened arm in which the variable's storage was declared, or 0. */
 uint32_t hlsl_arm_of(const struct hlsl_variable *variable);
 
+/* d3dbc/copies.c. "slots" are those of the first element. Returns a value with no node unless all the elements were
+ * loaded from one uniform, at even steps. */
+struct hlsl_value hlsl_index_copied_uniform(struct hlsl_compiler *c, const struct hlsl_slot *slots,
+        const struct hlsl_subscript *subscript, struct hlsl_value index, uint32_t width);
+
 /* Forgets whatever the STORE or SHARE, from the source, could change. */
 void hlsl_forget_store(struct hlsl_memory_state *state, const struct hlsl_node *store);
 void hlsl_undo_since(struct hlsl_memory_state *state, uint32_t mark);

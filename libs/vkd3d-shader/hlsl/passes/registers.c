@@ -265,6 +265,16 @@ static uint32_t free_components(const uint32_t *taken_until, uint32_t position, 
     return free;
 }
 
+/* Returns those of the free components that the lanes may take, in order. There are too few if they do not fit. */
+static uint32_t suitable_components(enum hlsl_packing packing, uint32_t free, uint32_t lanes)
+{
+    if (packing == HLSL_PACK_FREELY)
+        return free;
+    if (lanes & (lanes - 1))
+        return free & lanes;
+    return packing == HLSL_PACK_BY_PIPE ? free & 0x8 : free;
+}
+
 static void assign(struct allocator *a, struct hlsl_interval *interval, uint32_t lanes, bool is_paired)
 {
     struct hlsl_words *taken = &a->taken_until;
@@ -280,6 +290,7 @@ static void assign(struct allocator *a, struct hlsl_interval *interval, uint32_t
                 HLSL_PUSH(a->c, taken) = 0;
         }
         free = free_components(&taken->items[index * 4], interval->first, is_paired);
+        free = suitable_components(a->phase->packing, free, lanes);
         if (__builtin_popcount(free) >= __builtin_popcount(lanes))
             break;
     }
@@ -356,7 +367,7 @@ static bool can_write_in_place(const struct allocator *a, const struct hlsl_node
     const struct hlsl_node *store = can_write_anywhere(node) ? node->target : NULL;
 
     if (!store || store->op != HLSL_OP_STORE || has_homes(store->address.variable) || node->use_count != 1
-            || store->source_count > 1 || !stores_whole_value(store))
+            || store->source_count > 1 || !stores_whole_value(store) || a->phase->moves_to_outputs)
         return false;
     return store == node->next || (store->address.variable->varying && a->c->stage != VSIR_STAGE_GEOMETRY);
 }
@@ -383,7 +394,8 @@ static bool assign_within_compose(struct allocator *a, struct hlsl_node *node)
 {
     struct hlsl_node *compose = can_write_anywhere(node) ? node->target : NULL;
 
-    if (!compose || compose->op != HLSL_OP_COMPOSE || !fits_within(node, compose))
+    if (!compose || compose->op != HLSL_OP_COMPOSE || !fits_within(node, compose)
+            || a->phase->packing == HLSL_PACK_BY_PIPE)
         return false;
     if (!compose->interval.is_assigned)
     {
@@ -420,6 +432,8 @@ static NEVER_INLINE void assign_node(struct allocator *a, struct hlsl_node *node
     }
     else if (node->width && node->mask && !node->interval.is_assigned)
     {
+        if (a->phase->packing == HLSL_PACK_BY_PIPE && (node->mask & (node->mask - 1)))
+            node->mask |= 0x7;
         if (can_write_in_place(a, node))
             node->flags |= HLSL_NODE_IN_PLACE;
         else if (!assign_within_compose(a, node))

@@ -84,7 +84,7 @@ static struct hlsl_expression *texture_member(
     if (!type->element || type->shape > HLSL_SHAPE_STRUCTURED || type->shape == HLSL_SHAPE_CUBE
             || type->shape == HLSL_SHAPE_CUBE_ARRAY)
         return NULL;
-    if (!strcmp(name, "Length"))
+    if (!strcmp(name, "Length") && !hlsl_is_d3dbc(c))
         return hlsl_texture_length(c, texture);
     if (!(has_levels && !strcmp(name, "mips")) && !(hlsl_is_multisampled(type) && !strcmp(name, "sample")))
         return NULL;

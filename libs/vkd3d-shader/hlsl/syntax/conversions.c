@@ -283,6 +283,16 @@ static bool is_prefix(const struct hlsl_type *whole, const struct hlsl_type *par
     return true;
 }
 
+static struct hlsl_expression *pick_leading(
+        struct hlsl_compiler *c, struct hlsl_expression *from, const struct hlsl_type *to)
+{
+    uint8_t components[16];
+
+    for (uint32_t i = 0; i < to->size.components; ++i)
+        components[i] = source_component(from->type, to, i);
+    return hlsl_pick(c, from, to, components);
+}
+
 struct hlsl_expression *hlsl_cast(struct hlsl_compiler *c, struct hlsl_expression *from, const struct hlsl_type *to)
 {
     const struct hlsl_type *type = from->type;
@@ -302,16 +312,16 @@ struct hlsl_expression *hlsl_cast(struct hlsl_compiler *c, struct hlsl_expressio
     if (!hlsl_is_numeric(type) || !hlsl_is_numeric(to))
         return convert_aggregate(c, from, to);
     if (type->base == to->base && type->size.components >= to->size.components)
-    {
-        uint8_t components[16];
-
-        for (uint32_t i = 0; i < to->size.components; ++i)
-            components[i] = source_component(type, to, i);
-        return hlsl_pick(c, from, to, components);
-    }
+        return pick_leading(c, from, to);
     result = hlsl_reshape(c, from, to);
     if (from->place && type->size.components == to->size.components)
         result->uncast = from;
+    if (hlsl_is_d3dbc(c) && (from->place || from->uncast) && type->size.components >= to->size.components)
+    {
+        struct hlsl_expression *inner = from->place ? from : from->uncast;
+
+        result->uncast = pick_leading(c, inner, hlsl_with_base(c, to, inner->type->base));
+    }
     return result;
 }
 

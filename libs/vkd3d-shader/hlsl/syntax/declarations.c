@@ -35,16 +35,20 @@ static uint32_t parse_index(const char *text, const char **end)
     return (uint32_t)index;
 }
 
-void hlsl_set_semantic(struct hlsl_compiler *c, struct hlsl_declarator *declarator, const struct hlsl_name *name)
+struct hlsl_semantic hlsl_parse_semantic(struct hlsl_compiler *c, const char *text, size_t length)
 {
-    uint32_t length = name->length;
     const char *end;
 
-    while (is_digit(name->text[length - 1]))
+    while (length && is_digit(text[length - 1]))
         --length;
-    declarator->semantic.name = arena_strndup(c->arena, name->text, length);
+    return (struct hlsl_semantic){
+            .name = arena_strndup(c->arena, text, length), .index = parse_index(text + length, &end)};
+}
+
+void hlsl_set_semantic(struct hlsl_compiler *c, struct hlsl_declarator *declarator, const struct hlsl_name *name)
+{
+    declarator->semantic = hlsl_parse_semantic(c, name->text, name->length);
     declarator->semantic.spelling = name->text;
-    declarator->semantic.index = parse_index(name->text + length, &end);
 }
 
 struct hlsl_reservation *hlsl_register_word(

@@ -1,6 +1,7 @@
 /* The intrinsics that treat each component alike. */
 #include "hlsl/syntax/syntax.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 #define PI 3.14159265358979323846f
@@ -24,8 +25,7 @@ FORMULA(single_op)
 
 FORMULA(same_bits)
 {
-    (void)c;
-    return x[0];
+    return hlsl_bitwise(c, x[0]);
 }
 
 FORMULA(absolute)
@@ -221,11 +221,25 @@ FORMULA(filter_width)
     return OP2(ADD, across, OP1(ABS, OP1(DDY, x[0])));
 }
 
+static struct hlsl_value classify_by_size(struct hlsl_compiler *c, struct hlsl_value size, enum hlsl_operator test)
+{
+    if (test == HLSL_LESS)
+        return OP2(GE, F(FLT_MAX), size);
+    if (test == HLSL_GREATER)
+        return OP1(NOT, OP2(GE, size, F(0.0f)));
+    /* Drivers fold away a comparison with infinity itself. */
+    return OP2(GE, OP2(MUL, size, F(0.5f)), F(FLT_MAX));
+}
+
 /* The parameter compares the bits of infinity with those of the magnitude, so no driver can optimise it away. */
 FORMULA(classify)
 {
-    const struct hlsl_value operands[] = {OP2(AND, x[0], U(~SIGN_BIT)), U(INFINITY_BITS)};
+    struct hlsl_value operands[2];
 
+    if (hlsl_is_d3dbc(c))
+        return classify_by_size(c, OP1(ABS, x[0]), parameter);
+    operands[0] = OP2(AND, x[0], U(~SIGN_BIT));
+    operands[1] = U(INFINITY_BITS);
     return hlsl_apply_operator(c, operands, HLSL_UINT, parameter);
 }
 

@@ -369,6 +369,13 @@ static struct hlsl_value float_part(
     const struct hlsl_value is_nonzero = OP2(NE, x[0], F(0.0f));
 
     (void)base;
+    if (hlsl_is_d3dbc(c) && !hlsl_is_constant(x[0]))
+    {
+        const struct hlsl_value exponent = OP2(ADD, OP1(FLOOR, OP1(LOG2, OP1(ABS, x[0]))), F(1.0f));
+        const struct hlsl_value safe = OP3(SELECT, is_nonzero, exponent, F(0.0f));
+
+        return parameter ? safe : OP2(MUL, x[0], OP1(EXP2, OP1(NEG, safe)));
+    }
     if (!parameter)
         return OP2(AND, OP2(OR, OP2(AND, x[0], U(0x807fffff)), F(0.5f)), is_nonzero);
     return OP1(ITOF, OP2(AND, OP2(IADD, OP2(USHR, OP2(AND, x[0], U(0x7f800000)), U(23)), U(-126)), is_nonzero));

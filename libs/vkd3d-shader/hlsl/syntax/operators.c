@@ -63,6 +63,11 @@ struct hlsl_expression *hlsl_map(struct hlsl_compiler *c, struct hlsl_expression
     return map_values(c, values, count, type, result_base, formula, parameter);
 }
 
+struct hlsl_value hlsl_bitwise(struct hlsl_compiler *c, struct hlsl_value result)
+{
+    return hlsl_is_d3dbc(c) ? OP1(BITWISE, result) : result;
+}
+
 struct hlsl_value hlsl_negate(struct hlsl_compiler *c, struct hlsl_value x, enum hlsl_base base)
 {
     if (base == HLSL_DOUBLE)
@@ -102,6 +107,8 @@ struct hlsl_value hlsl_apply_operator(
 #undef OPS
     const enum hlsl_op op = ops[parameter][base == HLSL_DOUBLE ? 3 : base == HLSL_FLOAT ? 2 : base == HLSL_UINT];
 
+    if (parameter == HLSL_BIT_AND || parameter == HLSL_BIT_OR)
+        return hlsl_bitwise(c, hlsl_op2(c, op, x[0], x[1]));
     if (parameter == HLSL_GREATER || parameter == HLSL_LESS_EQUAL)
         return hlsl_op2(c, op, x[1], x[0]);
     return hlsl_op2(c, op, x[0], parameter == HLSL_SUBTRACT ? hlsl_negate(c, x[1], base) : x[1]);
@@ -124,6 +131,8 @@ static bool check_integer(struct hlsl_compiler *c, const struct hlsl_expression 
 static struct hlsl_value apply_unary(
         struct hlsl_compiler *c, const struct hlsl_value *x, enum hlsl_base base, uint32_t symbol)
 {
+    if (symbol == '~')
+        return hlsl_bitwise(c, OP1(NOT, x[0]));
     return symbol == '+' ? x[0] : symbol == '-' ? hlsl_negate(c, x[0], base) : OP1(NOT, x[0]);
 }
 
@@ -283,15 +292,21 @@ struct hlsl_expression *hlsl_conditional(struct hlsl_compiler *c, struct hlsl_ex
 struct hlsl_expression *hlsl_assign(struct hlsl_compiler *c, enum hlsl_operator operation,
         struct hlsl_expression *target, struct hlsl_expression *source)
 {
+    /* Before model 4, a cast to another base type can be assigned to. */
+    const bool is_cast = target->uncast && hlsl_is_d3dbc(c);
+
     hlsl_values(c, source);
     hlsl_evaluate(c, target);
-    if (!hlsl_check_assignable(c, target))
+    if (!hlsl_check_assignable(c, is_cast ? target->uncast : target))
         return hlsl_error_expression(c);
     if (operation != HLSL_ASSIGN)
         source = hlsl_binary(c, operation, target, source);
     if (hlsl_is_error(source = hlsl_convert(c, source, target->type)))
         return source;
-    hlsl_store(c, target, source->values);
+    if (is_cast)
+        hlsl_assign(c, HLSL_ASSIGN, target->uncast, source);
+    else
+        hlsl_store(c, target, source->values);
     return hlsl_new_expression(c, target->type, source->values);
 }
 

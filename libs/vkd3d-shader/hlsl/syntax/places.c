@@ -86,6 +86,7 @@ struct hlsl_expression *hlsl_pick(
         struct hlsl_compiler *c, struct hlsl_expression *whole, const struct hlsl_type *type, const uint8_t *components)
 {
     const uint32_t count = type->size.components;
+    struct hlsl_expression *part;
     struct hlsl_value *values;
 
     hlsl_evaluate(c, whole);
@@ -101,7 +102,10 @@ struct hlsl_expression *hlsl_pick(
     values = hlsl_new_values(c, count);
     for (uint32_t i = 0; i < count; ++i)
         values[i] = whole->values[components[i]];
-    return hlsl_new_expression(c, type, values);
+    part = hlsl_new_expression(c, type, values);
+    if (whole->uncast && hlsl_is_d3dbc(c))
+        part->uncast = hlsl_pick(c, whole->uncast, hlsl_with_base(c, type, whole->uncast->type->base), components);
+    return part;
 }
 
 /* A group-shared array is declared with elements, as a structured buffer is; other shared variables are raw. */

@@ -132,7 +132,8 @@ static void apply_loop_attributes(
     hlsl_check_attributes(c, attributes, HLSL_ON_LOOP);
     check_exclusive(c, attributes, "unroll", "loop");
     check_exclusive(c, attributes, "unroll", "fastopt");
-    if (hlsl_find_attribute(attributes, "loop") || hlsl_find_attribute(attributes, "fastopt"))
+    if ((hlsl_find_attribute(attributes, "loop") || hlsl_find_attribute(attributes, "fastopt"))
+            && !hlsl_has_no_loops(c))
         loop->flags |= HLSL_NODE_KEEP;
     if (!unroll)
         return;

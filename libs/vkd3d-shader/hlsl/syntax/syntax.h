@@ -340,6 +340,8 @@ struct hlsl_expression *hlsl_map(struct hlsl_compiler *c, struct hlsl_expression
         const struct hlsl_type *type, enum hlsl_base result_base, hlsl_formula *formula, uint32_t parameter);
 /* The parameter is an enum hlsl_operator. */
 hlsl_formula hlsl_apply_operator;
+/* For a result that depends on how numbers are stored, which d3dbc hides. */
+struct hlsl_value hlsl_bitwise(struct hlsl_compiler *c, struct hlsl_value result);
 struct hlsl_value hlsl_negate(struct hlsl_compiler *c, struct hlsl_value x, enum hlsl_base base);
 enum hlsl_base hlsl_common_base(const struct hlsl_expression *a, const struct hlsl_expression *b);
 /* Reports an operand that is not numeric. */

@@ -1,6 +1,8 @@
 /* The methods of textures, and the tex2D() family, which samples the texture that belongs to a sampler. */
 #include "hlsl/syntax/syntax.h"
 
+#include "dxbc/d3dbc_format.h"
+
 #include "dxbc/tpf_format.h"
 
 static bool is_cube(enum hlsl_shape shape)
@@ -347,12 +349,22 @@ enum legacy_form
     LEGACY_PROJECTED,
 };
 
+static struct hlsl_value modern_coordinates(
+        struct hlsl_compiler *c, struct hlsl_value given, enum hlsl_shape shape, enum legacy_form form)
+{
+    struct hlsl_value coordinates = hlsl_lanes(given, 0, dimension_count(shape));
+
+    if (form == LEGACY_PROJECTED)
+        coordinates = OP2(DIV, coordinates, hlsl_lane(given, 3));
+    return shape == HLSL_SHAPE_1D ? pad_coordinates(c, coordinates, hlsl_float(c, 0.5f)) : coordinates;
+}
+
 static struct hlsl_expression *sample_legacy(
         struct hlsl_compiler *c, struct call *call, enum hlsl_shape shape, enum legacy_form form)
 {
     const struct hlsl_type *sampler = call->arguments->items[0]->type;
     const uint32_t width = dimension_count(shape);
-    struct hlsl_value sources[HLSL_MAX_SOURCES], given;
+    struct hlsl_value sources[HLSL_MAX_SOURCES], given, texel;
     struct hlsl_node *texture;
     uint32_t count = 3;
 
@@ -363,22 +375,21 @@ static struct hlsl_expression *sample_legacy(
     sources[2] = next_sampler(c, call, false);
     texture = hlsl_emit(c, HLSL_OP_LEGACY_TEXTURE, 1, &sources[2], 1);
     /* Direct3D 9 has no 1D textures, so these are 2D with one row. */
-    texture->immediate = shape == HLSL_SHAPE_1D ? HLSL_SHAPE_2D : shape;
+    texture->immediate = shape == HLSL_SHAPE_1D && !hlsl_is_d3dbc(c) ? HLSL_SHAPE_2D : shape;
     sources[1] = hlsl_value_of(texture);
 
     given = next_vector(c, call, HLSL_FLOAT, form == LEGACY_PLAIN || form == LEGACY_GRADIENTS ? width : 4);
-    sources[0] = hlsl_lanes(given, 0, width);
-    if (form == LEGACY_PROJECTED)
-        sources[0] = OP2(DIV, sources[0], hlsl_lane(given, 3));
-    if (shape == HLSL_SHAPE_1D)
-        sources[0] = pad_coordinates(c, sources[0], hlsl_float(c, 0.5f));
+    /* In Direct3D 9 the instruction projects, and compares z with a depth texture. */
+    sources[0] = hlsl_is_d3dbc(c) ? given : modern_coordinates(c, given, shape, form);
     if (form == LEGACY_BIAS || form == LEGACY_LEVEL)
         sources[count++] = hlsl_lane(given, 3);
     for (unsigned int i = 0; form == LEGACY_GRADIENTS && i < 2; ++i)
         sources[count++] = pad_coordinates(c, next_vector(c, call, HLSL_FLOAT, width), c->undefined);
     sources[count++] = c->undefined;
-    return hlsl_wrap(
-            c, hlsl_vector_type(c, HLSL_FLOAT, 4), emit_texel(c, HLSL_OP_SAMPLE + form % 4, 0, sources, count));
+    texel = emit_texel(c, HLSL_OP_SAMPLE + form % 4, 0, sources, count);
+    if (form == LEGACY_PROJECTED && hlsl_is_d3dbc(c))
+        texel.node->immediate = D3DBC_SAMPLE_PROJECTED;
+    return hlsl_wrap(c, hlsl_vector_type(c, HLSL_FLOAT, 4), texel);
 }
 
 struct hlsl_expression *hlsl_call_legacy_texture(
