@@ -152,11 +152,11 @@ enum vkd3d_shader_compile_option_name
     VKD3D_SHADER_COMPILE_OPTION_FRAGMENT_COORDINATE_ORIGIN = 9,
     /** A mask of vkd3d_shader_compile_option_feature_flags: what the device can do. */
     VKD3D_SHADER_COMPILE_OPTION_FEATURE = 10,
-    /** Concerns effects, which this library does not compile. */
+    /** fx_4_0 and fx_4_1: what is "shared" is only described, and comes from the effect's pool. */
     VKD3D_SHADER_COMPILE_OPTION_CHILD_EFFECT = 11,
     /** HLSL: zero silences the warning about dropped vector or matrix components. */
     VKD3D_SHADER_COMPILE_OPTION_WARN_IMPLICIT_TRUNCATION = 12,
-    /** Concerns effects, which this library does not compile. */
+    /** fx_4_0 and fx_4_1: buffers with no variables are kept. */
     VKD3D_SHADER_COMPILE_OPTION_INCLUDE_EMPTY_BUFFERS_IN_EFFECTS = 13,
     /** Like the next two, a vkd3d_shader_denormal_mode that replaces the shader's for floats of that width. */
     VKD3D_SHADER_COMPILE_OPTION_DENORMAL_MODE_F16 = 14,
@@ -165,7 +165,8 @@ enum vkd3d_shader_compile_option_name
     /** The vkd3d_shader_global_flags0 that are taken from the next option, and not from the shader. */
     VKD3D_SHADER_COMPILE_OPTION_GLOBAL_FLAGS0_OVERRIDE_MASK = 17,
     VKD3D_SHADER_COMPILE_OPTION_GLOBAL_FLAGS0_OVERRIDE_VALUE = 18,
-    /** HLSL: zero permits simplifications that are wrong for NaN or infinity, such as 0 for 0 * x. The default is 1. */
+    /** HLSL: zero permits simplifications that are wrong for NaN or infinity, such as 0 for 0 * x. The default is 1
+     * from API version 2.2 on, and before that 0, as in fxc. */
     VKD3D_SHADER_COMPILE_OPTION_IEEE_754_FP = 19,
 
     VKD3D_FORCE_32_BIT_ENUM(VKD3D_SHADER_COMPILE_OPTION_NAME),
@@ -177,8 +178,8 @@ struct vkd3d_shader_compile_option
     unsigned int value;
 };
 
-/** Two behaviours depend on it. Up to 1.10, FEATURE_FLOAT64 is implied. Up to 1.15, a scan gives samplers the data
- * type UINT instead of NONE. */
+/** Up to 1.10, FEATURE_FLOAT64 is implied. Up to 1.15, a scan gives samplers the data type UINT instead of NONE. See
+ * also IEEE_754_FP and ALLOW_HALF_GLOBALS. */
 enum vkd3d_shader_api_version
 {
     VKD3D_SHADER_API_VERSION_1_0 = 0,
@@ -266,7 +267,7 @@ enum vkd3d_shader_compile_option_backward_compatibility
     VKD3D_SHADER_COMPILE_OPTION_DOUBLE_AS_FLOAT_ALIAS = 0x2,
     /** Makes it an error to assign to a global that is not static. */
     VKD3D_SHADER_COMPILE_OPTION_CONST_GLOBAL_UNIFORMS = 0x4,
-    /** Reads a "half" global as "float". */
+    /** Reads a "half" global as "float". From API version 2.1 on, such a global is otherwise an error. */
     VKD3D_SHADER_COMPILE_OPTION_BACKCOMPAT_ALLOW_HALF_GLOBALS = 0x8,
     /** Lets "packoffset" put several variables in one place. */
     VKD3D_SHADER_COMPILE_OPTION_BACKCOMPAT_ALLOW_PACKOFFSET_OVERLAP = 0x10,
@@ -1505,7 +1506,8 @@ VKD3D_SHADER_API struct vkd3d_shader_signature_element *vkd3d_shader_find_signat
         unsigned int stream_index);
 
 /** Matches one stage's outputs to the next one's inputs by semantic. "varyings" needs room for an entry for each
- * input; "count" receives the number written. */
+ * input; "count" receives the number written. A FOG input that no output matches gets an index which is out of range,
+ * but which takes the fog coordinate if FOG_SOURCE adds one. */
 VKD3D_SHADER_API void vkd3d_shader_build_varying_map(const struct vkd3d_shader_signature *output_signature,
         const struct vkd3d_shader_signature *input_signature, unsigned int *count,
         struct vkd3d_shader_varying_map *varyings);

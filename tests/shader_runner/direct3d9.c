@@ -29,7 +29,7 @@ void set_fog(struct fixed_function *state, const struct command *command)
     }
 }
 
-/* The library adds a FOG varying to shaders that lack one. */
+/* The library adds a FOG input to pixel shaders that lack one, and a scan lists it only before model 4. */
 static struct vkd3d_shader_signature with_fog(const struct runner *r, const struct vkd3d_shader_signature *signature)
 {
     struct vkd3d_shader_signature_element fog = {.semantic_name = "FOG", .mask = 1, .used_mask = 1};
@@ -62,14 +62,13 @@ bool map_varyings(struct runner *r, const struct vkd3d_shader_parameter_info *pa
     const bool scanned = scan_shader(r, &r->shaders[STAGE_PIXEL], &pixel);
     if (scanned)
     {
-        const struct vkd3d_shader_signature outputs = with_fog(r, &vertex.output);
         const struct vkd3d_shader_signature inputs = with_fog(r, &pixel.input);
         struct vkd3d_shader_varying_map *varyings =
                 ARENA_NEW(r->arena, struct vkd3d_shader_varying_map, inputs.element_count);
 
         *map = (struct vkd3d_shader_varying_map_info){
                 .type = VKD3D_SHADER_STRUCTURE_TYPE_VARYING_MAP_INFO, .varying_map = varyings};
-        vkd3d_shader_build_varying_map(&outputs, &inputs, &map->varying_count, varyings);
+        vkd3d_shader_build_varying_map(&vertex.output, &inputs, &map->varying_count, varyings);
         vkd3d_shader_free_scan_signature_info(&pixel);
     }
     vkd3d_shader_free_scan_signature_info(&vertex);

@@ -10,6 +10,7 @@
 
 #define DXBC_TAG(a, b, c, d) ((uint32_t)(a) | (uint32_t)(b) << 8 | (uint32_t)(c) << 16 | (uint32_t)(d) << 24)
 
+#define DXBC_TAG_AON9 DXBC_TAG('A', 'o', 'n', '9')
 #define DXBC_TAG_DXBC DXBC_TAG('D', 'X', 'B', 'C')
 #define DXBC_TAG_DXIL DXBC_TAG('D', 'X', 'I', 'L')
 #define DXBC_TAG_ILDB DXBC_TAG('I', 'L', 'D', 'B')

@@ -8,6 +8,7 @@ vkd3d_sources += \
 	%D%/d3dbc/flatten.c \
 	%D%/d3dbc/instructions.c \
 	%D%/d3dbc/integers.c \
+	%D%/d3dbc/level_9.c \
 	%D%/d3dbc/literals.c \
 	%D%/d3dbc/lower.c \
 	%D%/d3dbc/operands.c \

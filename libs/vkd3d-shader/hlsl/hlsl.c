@@ -38,14 +38,24 @@ static void read_options(struct hlsl_compiler *c, const struct vkd3d_shader_comp
 {
     const unsigned int order = compile_option(info, VKD3D_SHADER_COMPILE_OPTION_PACK_MATRIX_ORDER, 0);
     const unsigned int compatibility = compile_option(info, VKD3D_SHADER_COMPILE_OPTION_BACKWARD_COMPATIBILITY, 0);
+    const unsigned int version =
+            compile_option(info, VKD3D_SHADER_COMPILE_OPTION_API_VERSION, VKD3D_SHADER_API_VERSION_1_2);
 
     if (order & VKD3D_SHADER_COMPILE_OPTION_PACK_MATRIX_ROW_MAJOR)
         c->default_majority = HLSL_ROW_MAJOR;
     else if (order & VKD3D_SHADER_COMPILE_OPTION_PACK_MATRIX_COLUMN_MAJOR)
         c->default_majority = HLSL_COLUMN_MAJOR;
     c->maps_legacy_semantics = compatibility & VKD3D_SHADER_COMPILE_OPTION_BACKCOMPAT_MAP_SEMANTIC_NAMES;
-    c->aliases_double = (compatibility & VKD3D_SHADER_COMPILE_OPTION_DOUBLE_AS_FLOAT_ALIAS) && c->model < 40;
+    c->aliases_double =
+            (compatibility & VKD3D_SHADER_COMPILE_OPTION_DOUBLE_AS_FLOAT_ALIAS) && c->model < 40 && !c->modern;
     c->warns_of_truncation = compile_option(info, VKD3D_SHADER_COMPILE_OPTION_WARN_IMPLICIT_TRUNCATION, true);
+    c->has_const_uniforms = compatibility & VKD3D_SHADER_COMPILE_OPTION_CONST_GLOBAL_UNIFORMS;
+    c->allows_overlap = compatibility & VKD3D_SHADER_COMPILE_OPTION_BACKCOMPAT_ALLOW_PACKOFFSET_OVERLAP;
+    c->widens_half_globals = compatibility & VKD3D_SHADER_COMPILE_OPTION_BACKCOMPAT_ALLOW_HALF_GLOBALS;
+    /* A caller that is older than an option cannot give it, so it gets what more sources rely on. */
+    c->refuses_half_globals = version >= VKD3D_SHADER_API_VERSION_2_1 && !hlsl_is_effect(c) && !c->effect.entry;
+    c->follows_ieee =
+            compile_option(info, VKD3D_SHADER_COMPILE_OPTION_IEEE_754_FP, version >= VKD3D_SHADER_API_VERSION_2_2);
 }
 
 static void compile_phase(struct hlsl_compiler *c, struct hlsl_program *program, struct hlsl_phase *phase)
@@ -64,14 +74,19 @@ static void compile_phase(struct hlsl_compiler *c, struct hlsl_program *program,
     hlsl_allocate_registers(c, phase);
 }
 
-static struct vkd3d_shader_code compile_tpf(struct hlsl_compiler *c, struct hlsl_program *program)
+static struct vkd3d_shader_code compile_tpf(
+        struct hlsl_compiler *c, struct hlsl_program *program, const char *entry_name)
 {
+    const enum vkd3d_shader_target_type target = c->info->target_type;
+
     hlsl_lay_out_buffers(c);
     hlsl_stop_on_error(c);
     for (uint32_t i = 0; i < program->phase_count; ++i)
         compile_phase(c, program, &program->phases[i]);
     hlsl_assign_bindings(c, program);
     hlsl_stop_on_error(c);
+    if (c->profile->level_9_model && (target == VKD3D_SHADER_TARGET_DXBC_TPF || target == VKD3D_SHADER_TARGET_FX))
+        program->level_9 = hlsl_compile_level_9(c, program, entry_name);
     return hlsl_write_container(c, program);
 }
 
@@ -98,11 +113,11 @@ static void parse(struct hlsl_compiler *c)
     c->model = hlsl_is_effect(c) ? 50 : c->profile->model;
     read_options(c, c->info);
     c->undefined = hlsl_uint(c, 0);
-    /* The effect has given the parser's warnings already. */
-    c->is_quiet = c->effect.entry;
+    /* An earlier parse has given the warnings already. */
+    c->is_quiet = c->effect.entry || c->modern;
     hlsl_parse(c);
     hlsl_stop_on_error(c);
-    c->is_quiet = false;
+    c->is_quiet = c->modern;
 }
 
 struct vkd3d_shader_code hlsl_compile_shader(
@@ -110,7 +125,7 @@ struct vkd3d_shader_code hlsl_compile_shader(
 {
     parse(c);
     hlsl_build_entry(c, program, entry_name);
-    return hlsl_is_d3dbc(c) ? hlsl_compile_d3dbc(c, program) : compile_tpf(c, program);
+    return hlsl_is_d3dbc(c) ? hlsl_compile_d3dbc(c, program) : compile_tpf(c, program, entry_name);
 }
 
 enum hlsl_format hlsl_output_format(const struct vkd3d_shader_compile_info *info)

@@ -90,10 +90,12 @@ static struct hlsl_value move_field(struct hlsl_compiler *c, const struct hlsl_v
 /* Those on floats lose a NaN or the sign of a zero. Returns a value with no node if none applies. */
 static struct hlsl_value refactor(struct hlsl_compiler *c, enum hlsl_op op, const struct hlsl_value *x)
 {
+    if (op == HLSL_OP_SHL)
+        return move_field(c, x);
+    if (c->follows_ieee)
+        return (struct hlsl_value){0};
     switch (op)
     {
-        case HLSL_OP_SHL:
-            return move_field(c, x);
         case HLSL_OP_ADD:
             if (is_zero(x[0]) || is_zero(x[1]))
                 return x[is_zero(x[0])];

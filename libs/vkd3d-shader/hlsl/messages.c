@@ -49,8 +49,14 @@ void hlsl_error(struct hlsl_compiler *c, enum hlsl_message number, const char *f
     va_list arguments;
 
     va_start(arguments, format);
-    context_vreport(c->context, VKD3D_SHADER_LOG_ERROR, &location, number, format, arguments);
+    if (c->modern)
+        context_vreport(c->context, VKD3D_SHADER_LOG_WARNING, &location, HLSL_WARNING_LEVEL_9, format, arguments);
+    else
+        context_vreport(c->context, VKD3D_SHADER_LOG_ERROR, &location, number, format, arguments);
     va_end(arguments);
+    /* The shader is still good for later feature levels. */
+    if (c->modern)
+        context_unwind(c->context, VKD3D_ERROR_INVALID_SHADER);
 
     /* fxc, too, gives recursion the result of something that it lacks. */
     if (!c->error_count++)

@@ -11,9 +11,11 @@ enum
 
 /* clang-format off */
 #define D3DBC(name, stage, model, abilities, temps, constants) \
-    {name, HLSL_FORMAT_D3DBC, VSIR_STAGE_##stage, model, abilities, temps, constants}
-#define TPF(name, stage, model) {name, HLSL_FORMAT_TPF, VSIR_STAGE_##stage, model, 0, 0, 0}
-#define EFFECT(name, model) {name, HLSL_FORMAT_EFFECT, VSIR_STAGE_COUNT, model, 0, 0, 0}
+    {name, HLSL_FORMAT_D3DBC, VSIR_STAGE_##stage, model, abilities, temps, constants, 0}
+#define LEVEL_9(name, stage, model, abilities, temps, constants) \
+    {name, HLSL_FORMAT_TPF, VSIR_STAGE_##stage, 40, abilities, temps, constants, model}
+#define TPF(name, stage, model) {name, HLSL_FORMAT_TPF, VSIR_STAGE_##stage, model, 0, 0, 0, 0}
+#define EFFECT(name, model) {name, HLSL_FORMAT_EFFECT, VSIR_STAGE_COUNT, model, 0, 0, 0, 0}
 /* clang-format on */
 
 static const struct hlsl_profile profiles[] = {
@@ -36,16 +38,16 @@ static const struct hlsl_profile profiles[] = {
         D3DBC("ps_3_0", PIXEL, 30, SWIZZLE | BRANCH | DIFFERENTIATE, 32, 224),
         D3DBC("ps_3_sw", PIXEL, 30, SWIZZLE | BRANCH | DIFFERENTIATE, 32, 2048),
 
-        TPF("vs_4_0_level_9_0", VERTEX, 40),
-        TPF("vs_4_0_level_9_1", VERTEX, 40),
-        TPF("vs_4_0_level_9_3", VERTEX, 40),
+        LEVEL_9("vs_4_0_level_9_0", VERTEX, 20, SWIZZLE, 12, 256),
+        LEVEL_9("vs_4_0_level_9_1", VERTEX, 20, SWIZZLE, 12, 256),
+        LEVEL_9("vs_4_0_level_9_3", VERTEX, 21, SWIZZLE | BRANCH, 32, 256),
         TPF("vs_4_0", VERTEX, 40),
         TPF("vs_4_1", VERTEX, 41),
         TPF("vs_5_0", VERTEX, 50),
         TPF("vs_5_1", VERTEX, 51),
-        TPF("ps_4_0_level_9_0", PIXEL, 40),
-        TPF("ps_4_0_level_9_1", PIXEL, 40),
-        TPF("ps_4_0_level_9_3", PIXEL, 40),
+        LEVEL_9("ps_4_0_level_9_0", PIXEL, 20, 0, 12, 32),
+        LEVEL_9("ps_4_0_level_9_1", PIXEL, 20, 0, 12, 32),
+        LEVEL_9("ps_4_0_level_9_3", PIXEL, 21, DIFFERENTIATE, 32, 32),
         TPF("ps_4_0", PIXEL, 40),
         TPF("ps_4_1", PIXEL, 41),
         TPF("ps_5_0", PIXEL, 50),

@@ -33,6 +33,8 @@ struct hlsl_profile
     /* For d3dbc: enum hlsl_ability, and the registers that every device has. */
     uint8_t abilities;
     uint16_t temp_count, constant_count;
+    /* For a _level_9_ profile: the model of the d3dbc that goes beside its TPF. */
+    uint8_t level_9_model;
 };
 
 /* Returns NULL if there is none of that name. Before model 4, dots may stand for the underscores. */

@@ -28,8 +28,11 @@ struct hlsl_element
     bool starts_register, is_listed;
     /* Direct3D 9's VFACE, which is 1 or -1. */
     bool is_signed_face;
-    /* For d3dbc, whose enum d3dbc_register is then the register type: the enum d3dbc_usage. */
-    uint8_t usage;
+    /* For d3dbc, whose enum d3dbc_register is then the register type: the enum d3dbc_usage, and the mask of its "dcl".
+     */
+    uint8_t usage, declared_mask;
+    /* At feature level 9, a pair in the upper half of its register lies in w and z, in that order. */
+    bool is_reversed;
     hlsl_location location;
 };
 
@@ -157,8 +160,8 @@ struct hlsl_program
     float max_tessellation_factor;
     uint32_t input_primitive, output_topology, max_vertex_count, instance_count;
     bool tests_depth_early;
-    /* The RTS0 section, if there is one. */
-    struct vkd3d_shader_code root_signature;
+    /* The RTS0 and Aon9 sections, if there are any. */
+    struct vkd3d_shader_code root_signature, level_9;
 
     /* What the code uses. The bindings are in the order of the reflection data. */
     uint32_t features, stream_mask;
@@ -263,6 +266,9 @@ void hlsl_allocate_registers(struct hlsl_compiler *c, struct hlsl_phase *phase);
 
 /* Runs the passes for shader models 1 to 3, and writes the bytecode. */
 struct vkd3d_shader_code hlsl_compile_d3dbc(struct hlsl_compiler *c, struct hlsl_program *program);
+/* Returns the Aon9 section for a program whose TPF has its registers; or nothing, with a warning. */
+struct vkd3d_shader_code hlsl_compile_level_9(
+        struct hlsl_compiler *c, const struct hlsl_program *program, const char *entry_name);
 
 /* output/ */
 

@@ -57,6 +57,11 @@ static void map_varyings(struct vsir_job *job, uint32_t output_count)
             copy.row -= lower_output(job, copy.source++)->rows;
         if (copy.source == output_count || is_lowerings_own(lower_output(job, copy.source)))
             copy.source = NO_ELEMENT;
+        if (varying->source_row == VARYING_ADDED_FOG)
+        {
+            copy.source = lower_find_floats(job->program, VSIR_SIGNATURE_OUTPUT, "FOG", 0);
+            copy.row = 0;
+        }
         /* A column before the source's first wraps round, and so is one that it lacks. */
         if (copy.source != NO_ELEMENT && job->program->properties.flags & VSIR_PROGRAM_DIRECT3D_9)
             copy.column = varying->component - lower_output(job, copy.source)->first_component;

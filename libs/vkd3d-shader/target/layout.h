@@ -66,6 +66,9 @@ struct placement
     uint32_t element, location, component;
 };
 
+/* A source row that stands for the fog coordinate, which only the fog parameters may add to the outputs. */
+#define VARYING_ADDED_FOG (UINT32_MAX - 1)
+
 /* A place at which the next stage reads an output. */
 struct mapped_varying
 {

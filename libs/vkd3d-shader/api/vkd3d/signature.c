@@ -1,6 +1,7 @@
 #include "api/vkd3d/signature.h"
 #include "api/vkd3d/call.h"
 #include "dxbc/signature.h"
+#include "target/layout.h"
 
 #include <stdlib.h>
 
@@ -89,14 +90,18 @@ void vkd3d_shader_build_varying_map(const struct vkd3d_shader_signature *output_
     for (unsigned int i = 0; i < input_signature->element_count; ++i)
     {
         const struct vkd3d_shader_signature_element *input = &input_signature->elements[i], *output;
+        unsigned int index = output_signature->element_count;
 
         /* System values travel as built-ins, which have no location. */
         if (input->sysval_semantic != VKD3D_SHADER_SV_NONE)
             continue;
         output = vkd3d_shader_find_signature_element(output_signature, input->semantic_name, input->semantic_index, 0);
+        if (output)
+            index = (unsigned int)(output - output_signature->elements);
+        else if (!input->semantic_index && semantic_names_equal(input->semantic_name, "FOG"))
+            index = VARYING_ADDED_FOG;
         varyings[(*count)++] = (struct vkd3d_shader_varying_map){
-                .output_signature_index =
-                        output ? (unsigned int)(output - output_signature->elements) : output_signature->element_count,
+                .output_signature_index = index,
                 .input_register_index = input->register_index,
                 .input_mask = input->mask,
         };

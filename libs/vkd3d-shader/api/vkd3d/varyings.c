@@ -101,8 +101,18 @@ static void place_mesh_inputs(struct description *d, const struct vkd3d_shader_e
     }
 }
 
+static uint32_t count_output_rows(const struct vsir_program *program)
+{
+    uint32_t count = 0;
+
+    for (uint32_t i = 0; i < program->signatures[VSIR_SIGNATURE_OUTPUT].count; ++i)
+        count += program->signatures[VSIR_SIGNATURE_OUTPUT].items[i].rows;
+    return count;
+}
+
 static void read_varying_map(struct description *d, const struct vkd3d_shader_varying_map_info *info)
 {
+    const uint32_t row_count = count_output_rows(d->program);
     uint8_t taken[VSIR_MAX_REGISTERS] = {0};
 
     if (vsir_stage_is(d->program, STAGE_BIT(HULL) | STAGE_BIT(MESH)))
@@ -117,6 +127,9 @@ static void read_varying_map(struct description *d, const struct vkd3d_shader_va
 
         if (!entry->input_mask)
             continue;
+        /* Lowering adds outputs of its own, which an index that is out of range must not reach. */
+        if (varying.source_row >= row_count && varying.source_row != VARYING_ADDED_FOG)
+            varying.source_row = UINT32_MAX;
         varying.component = (uint32_t)__builtin_ctz(entry->input_mask);
         varying.count = 32 - (uint32_t)__builtin_clz(entry->input_mask) - varying.component;
         span = UINT32_MAX >> (32 - varying.count) << varying.component;

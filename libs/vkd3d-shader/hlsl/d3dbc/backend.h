@@ -12,6 +12,8 @@
 #define HLSL_D3DBC_MAX_FLOW_CONSTANTS 16u
 #define HLSL_D3DBC_MAX_IF_DEPTH 24u
 #define HLSL_D3DBC_MAX_LOOP_DEPTH 4u
+/* At feature level 9 the runtime fills this register with half a pixel, which a vertex shader adds to its position. */
+#define HLSL_POSITION_OFFSET_REGISTER 0u
 
 /* Numbered as in the constant table. */
 enum hlsl_register_set
@@ -49,9 +51,10 @@ struct hlsl_d3dbc
     VECTOR(struct hlsl_d3dbc_uniform *) uniforms;
     /* The constant arrays that are indexed at run time. */
     VECTOR(struct hlsl_variable *) tables;
-    /* In ps_1_x. */
     VECTOR(const struct hlsl_node *) samples;
     bool *is_taken[HLSL_SET_COUNT];
+    /* At feature level 9: the table that says which rows of constant buffers fill which registers. */
+    struct hlsl_words row_mappings;
 };
 
 static inline bool hlsl_is_pixel_model_1(const struct hlsl_compiler *c)
@@ -89,11 +92,19 @@ void hlsl_place_d3dbc_uniforms(struct hlsl_d3dbc *b);
 void hlsl_write_constant_table(struct hlsl_d3dbc *b, struct hlsl_words *words);
 struct vkd3d_shader_code hlsl_write_d3dbc(struct hlsl_d3dbc *b);
 
+/* level_9.c: these follow the layout of the TPF. */
+
+/* Sets the element's usage, its index and its place in its register. */
+void hlsl_find_level_9_usage(struct hlsl_compiler *c, struct hlsl_element *element, enum dxbc_signature_kind kind);
+void hlsl_place_level_9_uniforms(struct hlsl_d3dbc *b);
+struct vkd3d_shader_code hlsl_write_level_9_section(struct hlsl_d3dbc *b, struct vkd3d_shader_code shader);
+
 /* integers.c: the bits of the float that stands for a word of that type. */
 uint32_t hlsl_as_float_word(uint32_t word, enum hlsl_base base);
 
 /* uniforms.c */
 
+uint32_t hlsl_size_of_set(const struct hlsl_compiler *c, enum hlsl_register_set set);
 /* How many float registers a value takes. */
 uint32_t hlsl_register_count(struct hlsl_compiler *c, const struct hlsl_type *type);
 /* Four times the float register that holds a word of a value, plus its component. */

@@ -105,6 +105,7 @@ static void check_sample(struct hlsl_d3dbc *b, struct hlsl_node *node)
     hlsl_use_sampler(b, node, &index);
     /* The instruction writes a whole register. */
     node->mask = 0xf;
+    HLSL_PUSH(c, &b->samples) = node;
     if (!hlsl_is_pixel_model_1(c))
         return;
     if (!is_texture_coordinate(node, min_u32(node->sources[0].width, 3)))
@@ -112,7 +113,6 @@ static void check_sample(struct hlsl_d3dbc *b, struct hlsl_node *node)
                 c->profile->name);
     /* The result stays in the register of its stage, so it needs none of its own. */
     node->width = 0;
-    HLSL_PUSH(c, &b->samples) = node;
 }
 
 static void check_access(struct hlsl_d3dbc *b, const struct hlsl_node *node)

@@ -5,7 +5,8 @@
 #include "hlsl/passes/memory.h"
 
 /* Returns where the word was loaded from, as hlsl_register_position() does, or UINT32_MAX unless from that uniform. */
-static uint32_t source_position(struct hlsl_compiler *c, const struct hlsl_slot *slot, const struct hlsl_variable *uniform)
+static uint32_t source_position(
+        struct hlsl_compiler *c, const struct hlsl_slot *slot, const struct hlsl_variable *uniform)
 {
     const struct hlsl_node *load = slot->node;
 
@@ -25,7 +26,8 @@ struct hlsl_value hlsl_index_copied_uniform(struct hlsl_compiler *c, const struc
     if (subscript->count < 2 || !first || first->op != HLSL_OP_LOAD)
         return (struct hlsl_value){0};
     address = first->address;
-    if (address.variable->storage != HLSL_STORAGE_UNIFORM || hlsl_register_set_of(c, address.variable) != HLSL_SET_FLOAT)
+    if (address.variable->storage != HLSL_STORAGE_UNIFORM
+            || hlsl_register_set_of(c, address.variable) != HLSL_SET_FLOAT)
         return (struct hlsl_value){0};
     start = source_position(c, slots, address.variable);
     next = source_position(c, slots + subscript->stride, address.variable);

@@ -12,6 +12,7 @@ struct vkd3d_shader_code hlsl_compile_d3dbc(struct hlsl_compiler *c, struct hlsl
 {
     struct hlsl_phase *phase = &program->phases[0];
     struct hlsl_d3dbc b = {.c = c, .program = program, .phase = phase};
+    struct vkd3d_shader_code code;
 
     hlsl_place_d3dbc_outputs(&b);
     hlsl_stop_on_error(c);
@@ -31,10 +32,16 @@ struct vkd3d_shader_code hlsl_compile_d3dbc(struct hlsl_compiler *c, struct hlsl
 
     hlsl_place_d3dbc_inputs(&b);
     hlsl_stop_on_error(c);
-    hlsl_place_d3dbc_uniforms(&b);
+    for (enum hlsl_register_set set = 0; set < HLSL_SET_COUNT; ++set)
+        b.is_taken[set] = HLSL_NEW(c, bool, hlsl_size_of_set(c, set));
+    if (c->modern)
+        hlsl_place_level_9_uniforms(&b);
+    else
+        hlsl_place_d3dbc_uniforms(&b);
     hlsl_stop_on_error(c);
     phase->packing = packing_of(c);
     phase->moves_to_outputs = c->stage == VSIR_STAGE_PIXEL;
     hlsl_allocate_registers(c, phase);
-    return hlsl_write_d3dbc(&b);
+    code = hlsl_write_d3dbc(&b);
+    return c->modern ? hlsl_write_level_9_section(&b, code) : code;
 }

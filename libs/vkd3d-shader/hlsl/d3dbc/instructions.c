@@ -10,7 +10,7 @@ struct placement
     uint8_t lanes[4];
 };
 
-static const uint8_t in_order[4] = {0, 1, 2, 3};
+static const uint8_t in_order[4] = {0, 1, 2, 3}, reversed[4] = {3, 2, 1, 0};
 
 static struct hlsl_d3dbc_source source_of(struct hlsl_d3dbc_writer *w, struct hlsl_value value, const uint8_t *lanes);
 
@@ -41,6 +41,12 @@ static struct hlsl_d3dbc_source varying_operand(struct hlsl_d3dbc_writer *w, con
         operand.type = D3DBC_REGISTER_TEMP;
     else if (hlsl_is_pixel_model_1(w->c) && operand.type == D3DBC_REGISTER_TEXTURE)
         operand = w->coordinates[operand.index];
+    else if (w->c->modern && operand.type == D3DBC_REGISTER_RASTERISER_OUTPUT)
+        operand = w->position;
+    if (element->is_reversed)
+        memcpy(operand.swizzle, reversed, sizeof(reversed));
+    else
+        operand = starting_at(operand, element->first_component);
     return starting_at(operand, access->address.variable->varying->words[access->address.word].lane);
 }
 
@@ -67,7 +73,8 @@ static struct hlsl_d3dbc_source constant_operand(struct hlsl_d3dbc_writer *w, co
         *relative = source_of(w, load->sources[0], in_order);
         operand.relative = relative;
     }
-    return starting_at(operand, position % 4);
+    /* Only at feature level 9 has a variable an offset, and then it does not cross into the next register. */
+    return starting_at(operand, (variable->offset + position) % 4);
 }
 
 static struct hlsl_d3dbc_source variable_operand(struct hlsl_d3dbc_writer *w, const struct hlsl_node *access)
@@ -175,7 +182,8 @@ static void write_load(struct hlsl_d3dbc_writer *w, const struct hlsl_node *node
 }
 
 /* It takes no mask, and one component of a temporary. */
-static void write_depth(struct hlsl_d3dbc_writer *w, struct hlsl_d3dbc_destination depth, struct hlsl_d3dbc_source source)
+static void write_depth(
+        struct hlsl_d3dbc_writer *w, struct hlsl_d3dbc_destination depth, struct hlsl_d3dbc_source source)
 {
     if (source.type != D3DBC_REGISTER_TEMP)
         source = hlsl_copy_source(w, source, 0x1);

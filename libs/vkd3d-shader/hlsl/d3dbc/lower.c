@@ -2,9 +2,12 @@
  * replacement is left for hlsl_check_d3dbc_code() to report, if it is live. */
 #include "hlsl/d3dbc/backend.h"
 
+#include <float.h>
+
 #define PI 3.14159265358979323846f
 #define F(number) hlsl_float(c, number)
 #define TRUE_BITS 0xbf800000u
+#define MAX_SEARCH_STEPS 24u
 
 #define LOWERING(name) static struct hlsl_value name(struct hlsl_compiler *c, struct hlsl_node *node)
 
@@ -25,7 +28,54 @@ static struct hlsl_value subtract(struct hlsl_compiler *c, struct hlsl_value x, 
     return is_all(x, 0) ? OP1(NEG, y) : OP2(ADD, x, OP1(NEG, y));
 }
 
-/* A pixel shader selects with "cmp". A vertex shader multiplies, which is exact for finite numbers. */
+/* Inputs and uniforms are taken to be finite. It gives up, and says yes, once it has used its steps. */
+static bool may_be_infinite(const struct hlsl_node *node, uint32_t *steps)
+{
+    if (node->op == HLSL_OP_CONSTANT)
+    {
+        for (uint32_t i = 0; i < node->width; ++i)
+        {
+            if ((node->constant[i] & INT32_MAX) > float_bits(FLT_MAX))
+                return true;
+        }
+        return false;
+    }
+    if (node->op == HLSL_OP_LOAD)
+        return node->address.variable->storage == HLSL_STORAGE_LOCAL;
+    if (node->op == HLSL_OP_SLT || node->op == HLSL_OP_SGE || hlsl_is_sampling(node))
+        return false;
+    if (!*steps || (node->op >= HLSL_OP_RCP && node->op <= HLSL_OP_LOG2))
+        return true;
+    --*steps;
+    for (uint32_t i = 0; i < node->source_count; ++i)
+    {
+        if (may_be_infinite(node->sources[i].node, steps))
+            return true;
+    }
+    return false;
+}
+
+/* Multiplying is shortest, but an infinity or a NaN in the arm that is not chosen would spoil the result. So if there
+ * may be one, that arm is pushed down to the least float. */
+static struct hlsl_value choose_by_arithmetic(
+        struct hlsl_compiler *c, struct hlsl_value condition, struct hlsl_value x, struct hlsl_value y)
+{
+    uint32_t steps = MAX_SEARCH_STEPS;
+    struct hlsl_value ceiling;
+
+    if (may_be_infinite(x.node, &steps) || may_be_infinite(y.node, &steps))
+    {
+        ceiling = OP2(MUL, OP3(MAD, condition, F(-2.0f), F(-1.0f)), F(FLT_MAX));
+        x = OP2(MIN, x, ceiling);
+        return OP2(MAX, x, OP2(MIN, y, OP1(NEG, ceiling)));
+    }
+    if (is_all(y, 0))
+        return OP2(MUL, OP1(NEG, condition), x);
+    y = OP3(MAD, condition, y, y);
+    return is_all(x, 0) ? y : OP3(MAD, OP1(NEG, condition), x, y);
+}
+
+/* Only a pixel shader has an instruction that selects. */
 static struct hlsl_value choose(
         struct hlsl_compiler *c, struct hlsl_value condition, struct hlsl_value x, struct hlsl_value y)
 {
@@ -33,12 +83,7 @@ static struct hlsl_value choose(
     struct hlsl_value difference;
 
     if (c->stage == VSIR_STAGE_VERTEX)
-    {
-        if (is_all(y, 0))
-            return OP2(MUL, OP1(NEG, condition), x);
-        y = OP3(MAD, condition, y, y);
-        return is_all(x, 0) ? y : OP3(MAD, OP1(NEG, condition), x, y);
-    }
+        return choose_by_arithmetic(c, condition, x, y);
     if (test->op != HLSL_OP_CMP)
         return OP3(CMP, condition, y, x);
     difference = hlsl_swizzle(test->sources[0], condition);

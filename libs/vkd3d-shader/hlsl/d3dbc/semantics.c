@@ -22,11 +22,16 @@ static enum d3dbc_usage usage_named(const struct hlsl_compiler *c, const char *n
 }
 
 /* A semantic may end in "_centroid" or "_pp". Partial precision is only a hint, which drivers ignore. */
-static void find_usage(struct hlsl_compiler *c, struct hlsl_element *element)
+static void find_usage(struct hlsl_compiler *c, struct hlsl_element *element, enum dxbc_signature_kind kind)
 {
     const char *suffix = strrchr(element->name, '_');
     const bool is_centroid = suffix && semantic_names_equal(suffix, "_centroid");
 
+    if (c->modern)
+    {
+        hlsl_find_level_9_usage(c, element, kind);
+        return;
+    }
     if (is_centroid || (suffix && semantic_names_equal(suffix, "_pp")))
     {
         const struct hlsl_semantic semantic = hlsl_parse_semantic(c, element->name, (size_t)(suffix - element->name));
@@ -115,6 +120,11 @@ static struct hlsl_element *first_alike(const struct hlsl_signature *signature, 
     return *other;
 }
 
+static uint8_t mask_of(const struct hlsl_element *element)
+{
+    return (uint8_t)((1u << (element->first_component + element->width)) - 1);
+}
+
 static bool must_be_scalar(const struct hlsl_compiler *c, const struct hlsl_element *output)
 {
     if (c->stage == VSIR_STAGE_PIXEL)
@@ -129,16 +139,17 @@ void hlsl_place_d3dbc_outputs(struct hlsl_d3dbc *b)
     struct hlsl_compiler *c = b->c;
 
     for (uint32_t i = 0; i < inputs->count; ++i)
-        find_usage(c, inputs->items[i]);
+        find_usage(c, inputs->items[i], DXBC_SIGNATURE_INPUT);
     for (uint32_t i = 0; i < outputs->count; ++i)
     {
         struct hlsl_element *element = outputs->items[i];
 
         c->location = element->location;
-        find_usage(c, element);
+        find_usage(c, element, DXBC_SIGNATURE_OUTPUT);
+        element->declared_mask = mask_of(element);
         if (!(c->stage == VSIR_STAGE_PIXEL ? place_pixel_output(c, element) : place_vertex_output(c, element, i)))
             refuse(c, element, "output");
-        else if (first_alike(outputs, element) != element)
+        else if (first_alike(outputs, element) != element && !c->modern)
             hlsl_error(c, HLSL_ERROR_SEMANTIC, "Semantic %s%u is already in use.", element->name, element->index);
         else if (element->width > 1 && must_be_scalar(c, element))
             hlsl_error(c, HLSL_ERROR_SEMANTIC, "The output %s must be a scalar.", element->name);
@@ -158,9 +169,10 @@ void hlsl_place_d3dbc_inputs(struct hlsl_d3dbc *b)
         if (!element->used_mask)
             continue;
         b->c->location = element->location;
+        element->declared_mask = mask_of(element);
         if ((first = first_alike(inputs, element)) != element)
         {
-            first->width = max_u32(first->width, element->width);
+            first->declared_mask |= element->declared_mask;
             place(element, first->register_type, first->register_index, 0);
         }
         else if (!(element->is_listed = place_input(b->c, element, &count)))

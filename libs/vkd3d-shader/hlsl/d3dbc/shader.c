@@ -33,7 +33,7 @@ static void declare_element(struct hlsl_d3dbc_writer *w, const struct hlsl_eleme
 
     if (is_pixel ? element->usage != D3DBC_USAGE_FACE
                  : destination.type == D3DBC_REGISTER_OUTPUT && element->usage != D3DBC_USAGE_POINT_SIZE)
-        destination.mask = (1u << element->width) - 1;
+        destination.mask = element->declared_mask;
     if (is_pixel && element->interpolation == VSIR_INTERPOLATION_CENTROID)
         destination.modifiers = D3DBC_CENTROID;
     declare(w, has_usage ? usage : 0, destination);
@@ -167,9 +167,31 @@ static void check_register_counts(const struct hlsl_d3dbc_writer *w)
     if (w->temp_count > HLSL_D3DBC_MAX_TEMPS)
         hlsl_error(w->c, HLSL_ERROR_LIMIT, "The shader needs more than %u temporary registers.", HLSL_D3DBC_MAX_TEMPS);
     else if (w->temp_count > profile->temp_count || constant_count > profile->constant_count)
-        hlsl_warning(w->c, HLSL_WARNING_REGISTER_COUNT,
+        (w->c->modern ? hlsl_error : hlsl_warning)(w->c, HLSL_WARNING_REGISTER_COUNT,
                 "The shader has %u temporary and %u constant registers, but %s promises only %u and %u.", w->temp_count,
                 constant_count, profile->name, profile->temp_count, profile->constant_count);
+}
+
+static void write_offset_position(struct hlsl_d3dbc_writer *w)
+{
+    struct hlsl_d3dbc_destination output = whole_register(D3DBC_REGISTER_RASTERISER_OUTPUT, D3DBC_OUTPUT_POSITION);
+    struct hlsl_d3dbc_source terms[] = {hlsl_replicate(w->position, 3),
+            hlsl_d3dbc_source(D3DBC_REGISTER_CONSTANT, HLSL_POSITION_OFFSET_REGISTER), w->position};
+
+    output.mask = 0x3;
+    hlsl_write_instruction(w, D3DBC_OP_MAD, output, terms, ARRAY_SIZE(terms), output.mask);
+    output.mask = 0xc;
+    hlsl_write_move(w, output, w->position);
+}
+
+static bool has_position(const struct hlsl_signature *outputs)
+{
+    for (uint32_t i = 0; i < outputs->count; ++i)
+    {
+        if (outputs->items[i]->usage == D3DBC_USAGE_POSITION)
+            return true;
+    }
+    return false;
 }
 
 static void write_head(struct hlsl_d3dbc_writer *w)
@@ -179,7 +201,8 @@ static void write_head(struct hlsl_d3dbc_writer *w)
     HLSL_PUSH(c, &w->words) =
             d3dbc_put(D3DBC_VERSION_TYPE, c->stage == VSIR_STAGE_PIXEL ? D3DBC_TYPE_PIXEL : D3DBC_TYPE_VERTEX)
             | D3DBC_VERSION(c->model / 10, c->model % 10);
-    hlsl_write_constant_table(w->b, &w->words);
+    if (!c->modern)
+        hlsl_write_constant_table(w->b, &w->words);
     for (uint32_t i = 0; i < w->literals.count; ++i)
         define(w, D3DBC_REGISTER_CONSTANT, w->literals.items[i].index, w->literals.items[i].words);
     if (w->has_repeat)
@@ -197,12 +220,17 @@ struct vkd3d_shader_code hlsl_write_d3dbc(struct hlsl_d3dbc *b)
     struct hlsl_compiler *c = b->c;
     struct hlsl_d3dbc_writer w = {
             .c = c, .b = b, .next_temp = b->phase->temp_count, .temp_count = b->phase->temp_count};
+    const bool offsets_position = c->modern && has_position(&b->program->signatures[DXBC_SIGNATURE_OUTPUT]);
     struct hlsl_words code;
 
     hlsl_place_tables(&w);
     if (hlsl_is_pixel_model_1(c))
         write_stages(&w);
+    if (offsets_position)
+        w.position = hlsl_read_back(hlsl_scratch(&w, 0xf));
     hlsl_write_d3dbc_block(&w, &b->phase->code);
+    if (offsets_position)
+        write_offset_position(&w);
     c->location = UINT32_MAX;
     check_register_counts(&w);
     hlsl_stop_on_error(c);

@@ -1,8 +1,8 @@
 /* Gives registers to the uniforms that are used. The order follows fxc, since applications that set constants by number
  * rely on it: those with a register() first, then the rest from the longest used part down.
  *
- * Each stored vector takes a float register of its own. A texture and a sampler that are used together take one
- * sampler register. */
+ * Each stored vector takes a float register of its own, except at feature level 9. A texture and a sampler that are
+ * used together take one sampler register. */
 #include "hlsl/d3dbc/backend.h"
 
 #include "vkd3d-common/string_buffer.h"
@@ -11,7 +11,7 @@
 
 static const char set_letters[HLSL_SET_COUNT] = {'b', 'i', 'c', 's'};
 
-static uint32_t size_of_set(const struct hlsl_compiler *c, enum hlsl_register_set set)
+uint32_t hlsl_size_of_set(const struct hlsl_compiler *c, enum hlsl_register_set set)
 {
     if (set == HLSL_SET_SAMPLER && c->stage == VSIR_STAGE_VERTEX)
         return 4;
@@ -25,6 +25,8 @@ uint32_t hlsl_register_count(struct hlsl_compiler *c, const struct hlsl_type *ty
     uint32_t count = 0;
 
     hlsl_spend(c, 1);
+    if (c->modern)
+        return hlsl_align4(type->size.packed) / 4;
     if (hlsl_is_numeric(type))
         return type->size.words / hlsl_vector_words(type);
     if (type->class == HLSL_ARRAY)
@@ -58,6 +60,8 @@ uint32_t hlsl_register_position(struct hlsl_compiler *c, const struct hlsl_type 
 {
     uint32_t skipped = 0;
 
+    if (c->modern)
+        return hlsl_packed_position(type, word);
     while (type->class > HLSL_OBJECT)
         skipped += descend(c, &type, &word);
     return (skipped + word / hlsl_vector_words(type)) * 4 + word % hlsl_vector_words(type);
@@ -69,7 +73,7 @@ static uint32_t end_of_indexed_array(struct hlsl_compiler *c, const struct hlsl_
     const struct hlsl_type *type = address->variable->type;
     uint32_t word = address->word, skipped = 0;
 
-    if (!address->subscripts[0].count)
+    if (!address->subscripts[0].count || c->modern)
         return hlsl_register_count(c, type);
     while (type->class != HLSL_ARRAY || !hlsl_layouts_equal(type->element, address->subscripts[0].element))
     {
@@ -83,7 +87,7 @@ static uint32_t end_of_indexed_array(struct hlsl_compiler *c, const struct hlsl_
 /* A number is a float, unless its only register() is of another set. */
 enum hlsl_register_set hlsl_register_set_of(struct hlsl_compiler *c, const struct hlsl_variable *variable)
 {
-    for (enum hlsl_register_set set = HLSL_SET_FLOAT + 1; set--;)
+    for (enum hlsl_register_set set = HLSL_SET_FLOAT + 1; !c->modern && set--;)
     {
         if (hlsl_find_reservation(c, variable->reservations, set_letters[set]))
             return set;
@@ -191,14 +195,14 @@ struct hlsl_d3dbc_uniform *hlsl_use_sampler(struct hlsl_d3dbc *b, const struct h
 
 static void fail_for_registers(struct hlsl_compiler *c, enum hlsl_register_set set)
 {
-    hlsl_error(c, HLSL_ERROR_LIMIT, "The shader needs more than the %u '%c' registers.", size_of_set(c, set),
+    hlsl_error(c, HLSL_ERROR_LIMIT, "The shader needs more than the %u '%c' registers.", hlsl_size_of_set(c, set),
             set_letters[set]);
     hlsl_stop_on_error(c);
 }
 
 uint32_t hlsl_take_registers(struct hlsl_d3dbc *b, enum hlsl_register_set set, uint32_t count)
 {
-    const uint32_t size = size_of_set(b->c, set);
+    const uint32_t size = hlsl_size_of_set(b->c, set);
     uint32_t first = 0;
 
     for (uint32_t i = 0; i < first + count; ++i)
@@ -217,7 +221,7 @@ uint32_t hlsl_take_registers(struct hlsl_d3dbc *b, enum hlsl_register_set set, u
 static void place_at(struct hlsl_d3dbc *b, struct hlsl_d3dbc_uniform *entry, uint32_t index)
 {
     b->c->location = entry->variable->location;
-    if ((uint64_t)index + entry->count > size_of_set(b->c, entry->set))
+    if ((uint64_t)index + entry->count > hlsl_size_of_set(b->c, entry->set))
         fail_for_registers(b->c, entry->set);
     if (memchr(b->is_taken[entry->set] + index, true, entry->count))
         hlsl_error(b->c, HLSL_ERROR_OVERLAP, "\"%s\" shares a register with another variable.", entry->name);
@@ -230,7 +234,7 @@ static void place_at(struct hlsl_d3dbc *b, struct hlsl_d3dbc_uniform *entry, uin
 static void reserve_whole(struct hlsl_d3dbc *b, const struct hlsl_variable *variable, enum hlsl_register_set set)
 {
     const struct hlsl_reservation *reservation = hlsl_find_reservation(b->c, variable->reservations, set_letters[set]);
-    const uint32_t size = size_of_set(b->c, set);
+    const uint32_t size = hlsl_size_of_set(b->c, set);
     uint32_t count;
 
     if (!reservation || reservation->index >= size)
@@ -274,8 +278,6 @@ void hlsl_place_d3dbc_uniforms(struct hlsl_d3dbc *b)
     struct hlsl_d3dbc_uniform **entries = b->uniforms.items;
     struct hlsl_compiler *c = b->c;
 
-    for (enum hlsl_register_set set = 0; set < HLSL_SET_COUNT; ++set)
-        b->is_taken[set] = HLSL_NEW(c, bool, size_of_set(c, set));
     if (b->uniforms.count)
         qsort(entries, b->uniforms.count, sizeof(*entries), compare_entries);
     for (uint32_t i = 0; i < b->uniforms.count; ++i)

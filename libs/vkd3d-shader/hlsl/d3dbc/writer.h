@@ -52,6 +52,8 @@ struct hlsl_d3dbc_writer
     uint32_t repeat_index;
     bool has_repeat;
     uint32_t loop_depth;
+    /* At feature level 9: the temporary that holds the position until its offset is added. */
+    struct hlsl_d3dbc_source position;
     /* In ps_1_x: a bit for each register that the texture instructions fill, and where each TEXCOORD was copied. */
     uint32_t stage_mask;
     struct hlsl_d3dbc_source coordinates[HLSL_D3DBC_STAGE_COUNT];

@@ -163,8 +163,6 @@ static void check_profile(const struct fx_writer *w, const struct hlsl_profile *
 
     if (profile->stage != stage && !is_streamed)
         hlsl_error(w->c, HLSL_ERROR_TYPE, "A %s shader is of the wrong stage here.", profile->name);
-    if (profile->format == HLSL_FORMAT_D3DBC && w->version < 40)
-        hlsl_error(w->c, HLSL_ERROR_NOT_IMPLEMENTED, "Shader models 1 to 3 are not supported.");
     if (w->version < 40 ? profile->model >= 40 : profile->model < 40 || profile->model > max_u32(w->version, 41))
         hlsl_error(w->c, HLSL_ERROR_PROFILE, "%s cannot hold a %s shader.", w->c->profile->name, profile->name);
 }

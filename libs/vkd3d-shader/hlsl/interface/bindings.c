@@ -112,6 +112,8 @@ void hlsl_lay_out_buffers(struct hlsl_compiler *c)
 
 static void check_used_buffer(struct hlsl_compiler *c, const struct hlsl_buffer *buffer)
 {
+    /* The variables of $Globals are placed by register(), and not by packoffset(). */
+    const bool may_overlap = c->allows_overlap && buffer != c->buffers.items[0];
     uint8_t *is_taken;
 
     c->location = buffer->location;
@@ -122,7 +124,7 @@ static void check_used_buffer(struct hlsl_compiler *c, const struct hlsl_buffer 
         return;
     }
     is_taken = HLSL_NEW(c, uint8_t, buffer->size);
-    for (uint32_t i = 0; !buffer->is_templated && i < buffer->variables.count; ++i)
+    for (uint32_t i = 0; !buffer->is_templated && !may_overlap && i < buffer->variables.count; ++i)
     {
         const struct hlsl_variable *variable = buffer->variables.items[i];
 

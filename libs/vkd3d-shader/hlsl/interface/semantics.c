@@ -100,7 +100,8 @@ static const char *modern_name(const struct connector *connector, struct hlsl_se
     const enum hlsl_port port = connector->connection->port;
     const struct hlsl_compiler *c = connector->c;
 
-    if (!c->maps_legacy_semantics || hlsl_is_d3dbc(c) || (port == HLSL_PORT_POINT && c->stage != VSIR_STAGE_GEOMETRY))
+    if (!c->maps_legacy_semantics || (hlsl_is_d3dbc(c) && !c->modern)
+            || (port == HLSL_PORT_POINT && c->stage != VSIR_STAGE_GEOMETRY))
         return semantic.name;
     for (size_t i = 0; i < ARRAY_SIZE(names); ++i)
     {

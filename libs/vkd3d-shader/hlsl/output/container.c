@@ -69,7 +69,7 @@ static struct vkd3d_shader_dxbc_section_desc write_signature(
 
 struct vkd3d_shader_code hlsl_write_container(struct hlsl_compiler *c, struct hlsl_program *program)
 {
-    struct vkd3d_shader_dxbc_section_desc sections[8];
+    struct vkd3d_shader_dxbc_section_desc sections[9];
     struct vkd3d_shader_code code;
     uint64_t features;
     size_t count = 0;
@@ -80,6 +80,8 @@ struct vkd3d_shader_code hlsl_write_container(struct hlsl_compiler *c, struct hl
     code = hlsl_write_code(c, program);
     hlsl_stop_on_error(c);
 
+    if (program->level_9.code)
+        sections[count++] = (struct vkd3d_shader_dxbc_section_desc){DXBC_TAG_AON9, program->level_9};
     sections[count++] = (struct vkd3d_shader_dxbc_section_desc){DXBC_TAG_RDEF, hlsl_write_reflection(c, program)};
     sections[count++] = write_signature(c, program, DXBC_SIGNATURE_INPUT);
     if (c->stage == VSIR_STAGE_DOMAIN)

@@ -214,7 +214,7 @@ static struct hlsl_value read_access(struct hlsl_memory_state *state, struct acc
     struct hlsl_compiler *c = state->c;
     struct hlsl_value lanes[4], loaded = {0};
 
-    if (hlsl_is_d3dbc(c) && c->stage == VSIR_STAGE_VERTEX && access->instance && !access->flags
+    if (hlsl_is_d3dbc(c) && !c->modern && c->stage == VSIR_STAGE_VERTEX && access->instance && !access->flags
             && access->address.subscript_count == 1)
     {
         loaded = hlsl_index_copied_uniform(

@@ -67,6 +67,7 @@ struct hlsl_expression *hlsl_variable_expression(struct hlsl_compiler *c, struct
 
     place.kind = variable->storage == HLSL_STORAGE_SHARED ? HLSL_PLACE_MEMORY : HLSL_PLACE_VARIABLE;
     place.is_read_only = (variable->type->modifiers & HLSL_CONST) || variable->storage == HLSL_STORAGE_CONSTANT;
+    place.is_read_only |= variable->storage == HLSL_STORAGE_UNIFORM && c->has_const_uniforms;
     hlsl_lay_out(&place, variable->type);
     return hlsl_place_expression(c, variable->type, &place);
 }

@@ -206,12 +206,26 @@ static void define_member(struct hlsl_compiler *c, struct hlsl_declaration *decl
     declaration->variable = member->variable;
 }
 
+static const struct hlsl_type *global_element_type(struct hlsl_compiler *c, const struct hlsl_declaration *declaration)
+{
+    const struct hlsl_type *type = declaration->specifier.type;
+
+    if (!hlsl_is_numeric(type) || type->base != HLSL_HALF)
+        return type;
+    if (c->widens_half_globals)
+        return hlsl_modified_type(c, hlsl_with_base(c, type, HLSL_FLOAT), type->modifiers);
+    if (c->refuses_half_globals && !declaration->declarator->dimensions)
+        hlsl_error(c, HLSL_ERROR_TYPE, "Global \"%s\" can be a half only with backward compatibility.",
+                declaration->declarator->name->text);
+    return type;
+}
+
 static void add_variable(struct hlsl_compiler *c, struct hlsl_declaration *declaration)
 {
     const struct hlsl_declarator *declarator = declaration->declarator;
     const struct hlsl_name *name = hlsl_qualify(c, c->function ? NULL : c->namespace, declarator->name);
-    const struct hlsl_type *type =
-            hlsl_declared_type(c, declaration->specifier.type, declarator, is_uniform(c, declaration));
+    const struct hlsl_type *element = c->function ? declaration->specifier.type : global_element_type(c, declaration);
+    const struct hlsl_type *type = hlsl_declared_type(c, element, declarator, is_uniform(c, declaration));
     struct hlsl_variable *variable;
 
     if (!c->function && name->symbol && name->symbol->awaits_definition)
