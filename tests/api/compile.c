@@ -51,6 +51,7 @@ static struct vkd3d_shader_code example_of(unsigned int source)
 {
     /* ps_1_1; tex t0; mov r0, t0 */
     static const uint32_t d3dbc[] = {0xffff0101, 0x42, 0xb00f0000, 0x1, 0x800f0000, 0xb0e40000, 0xffff};
+    static const char hlsl[] = "sampler s; float4 main(float2 uv : TEXCOORD) : SV_Target { return tex2D(s, uv); }";
     /* These two are empty. */
     static const uint32_t effect[] = {0xfeff0901, 0, 0, 0, 0, 0, 0, 0};
     static const uint32_t texture_shader[] = {0x54580100, 0x0002fffe, 0x434c5846, 0, 0xffff};
@@ -61,7 +62,7 @@ static struct vkd3d_shader_code example_of(unsigned int source)
         return copy_of(texture_shader, sizeof(texture_shader));
     if (source == VKD3D_SHADER_SOURCE_D3D_BYTECODE)
         return copy_of(d3dbc, sizeof(d3dbc));
-    return source == VKD3D_SHADER_SOURCE_HLSL ? read_fixture("simple-ps", "hlsl") : load_shader("simple-ps", source);
+    return source == VKD3D_SHADER_SOURCE_HLSL ? copy_of(hlsl, strlen(hlsl)) : load_shader("simple-ps", source);
 }
 
 /* Every listed pair of types works, and every other pair is refused. */

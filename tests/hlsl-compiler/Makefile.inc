@@ -1,5 +1,6 @@
 hlsl_compiler_tests = \
 	%D%/code_size.py \
+	%D%/d3dbc_programs.py \
 	%D%/diagnostics.py \
 	%D%/files.py \
 	%D%/intrinsics.py \
@@ -11,5 +12,5 @@ hlsl_compiler_tests = \
 
 check_PROGRAMS += %D%/stack
 TESTS += $(hlsl_compiler_tests) %D%/stack
-EXTRA_DIST += $(hlsl_compiler_tests) %D%/scripts %D%/support.py
+EXTRA_DIST += $(hlsl_compiler_tests) %D%/d3dbc_support.py %D%/scripts %D%/support.py
 %C%_stack_LDADD = libvkd3d-shader.la $(PTHREAD_LIBS)

@@ -69,7 +69,7 @@ check_equal(messages(done), [(1, 11, "E5005"), (41, 10, "E5005"), (41, 14, "E500
 check("other.h:41:10" in done.errors, done.errors)
 check_equal(len(messages(compile_hlsl(body("x;" * 500)))), 100)
 
-check_refused(body("return p;"), "E5020", "effects", "fx_5_0")
+check_refused(body("return p;"), "E5020", "compiles to fx", "fx_5_0")
 check_refused(body("return p;"), "E5020", "unknown", "ps_7_0")
 check_refused("void other() {}", "E5005", '"main"')
 INTERFACE = "interface I { float f(); }; class A : I { float x; float f() { return x; } };"

@@ -28,8 +28,7 @@ struct hlsl_element
     bool starts_register, is_listed;
     /* Direct3D 9's VFACE, which is 1 or -1. */
     bool is_signed_face;
-    /* For d3dbc, whose enum d3dbc_register is then the register type: the enum d3dbc_usage, and the mask of its "dcl".
-     */
+    /* For d3dbc, where the register type is an enum d3dbc_register: the enum d3dbc_usage, and the mask of "dcl". */
     uint8_t usage, declared_mask;
     /* At feature level 9, a pair in the upper half of its register lies in w and z, in that order. */
     bool is_reversed;

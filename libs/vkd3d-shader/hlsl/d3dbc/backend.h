@@ -78,6 +78,13 @@ static inline uint32_t hlsl_mask_source(const struct hlsl_node *node)
     return !hlsl_is_constant(node->sources[1]);
 }
 
+static inline void hlsl_append_words(
+        struct hlsl_compiler *c, struct hlsl_words *words, const uint32_t *added, size_t count)
+{
+    for (size_t i = 0; i < count; ++i)
+        HLSL_PUSH(c, words) = added[i];
+}
+
 /* The passes, in the order in which they run. */
 
 void hlsl_place_d3dbc_outputs(struct hlsl_d3dbc *b);

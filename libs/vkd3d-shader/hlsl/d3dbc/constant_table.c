@@ -183,6 +183,5 @@ void hlsl_write_constant_table(struct hlsl_d3dbc *b, struct hlsl_words *words)
 
     HLSL_PUSH(b->c, words) = D3DBC_TOKEN_COMMENT | d3dbc_put(D3DBC_COMMENT_LENGTH, t->words.count + 1);
     HLSL_PUSH(b->c, words) = DXBC_TAG('C', 'T', 'A', 'B');
-    for (uint32_t i = 0; i < t->words.count; ++i)
-        HLSL_PUSH(b->c, words) = t->words.items[i];
+    hlsl_append_words(b->c, words, t->words.items, t->words.count);
 }

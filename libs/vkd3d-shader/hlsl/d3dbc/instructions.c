@@ -281,7 +281,7 @@ static void write_in_scratch(struct hlsl_d3dbc_writer *w, enum d3dbc_opcode opco
             hlsl_float_literal(-1.5500992e-6f, -2.1701389e-5f, 0.0026041667f, 0.00026041668f),
             hlsl_float_literal(-0.020833334f, -0.125f, 1.0f, 0.5f)};
 
-    hlsl_write_instruction(w, opcode, result, &source, 1, 0xf);
+    hlsl_write_instruction(w, opcode, result, &source, 1, 0x1);
     for (size_t i = 0; opcode == D3DBC_OP_SINCOS && w->c->model < 30 && i < ARRAY_SIZE(series); ++i)
     {
         hlsl_place_literal(w, &series[i], 0xf, true);
@@ -311,7 +311,7 @@ static void write_scalars(struct hlsl_d3dbc_writer *w, const struct hlsl_node *n
         if (opcode == D3DBC_OP_SINCOS || opcode == D3DBC_OP_EXPP)
             write_in_scratch(w, opcode, node->op != HLSL_OP_COS, destination, scalar);
         else
-            hlsl_write_instruction(w, opcode, destination, &scalar, 1, 0xf);
+            hlsl_write_instruction(w, opcode, destination, &scalar, 1, 0x1);
     }
 }
 

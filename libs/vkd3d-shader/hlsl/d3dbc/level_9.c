@@ -232,12 +232,6 @@ static uint32_t add_sampler_mappings(struct hlsl_d3dbc *b, struct hlsl_words *wo
     return (uint32_t)__builtin_popcount(mapped);
 }
 
-static void append_words(struct hlsl_compiler *c, struct hlsl_words *words, const uint32_t *added, size_t count)
-{
-    for (size_t i = 0; i < count; ++i)
-        HLSL_PUSH(c, words) = added[i];
-}
-
 static uint32_t table_at_end(const struct hlsl_words *words)
 {
     return words->count * (uint32_t)sizeof(uint32_t) << 16;
@@ -250,11 +244,11 @@ struct vkd3d_shader_code hlsl_write_level_9_section(struct hlsl_d3dbc *b, struct
     uint32_t header[HEADER_WORDS] = {0};
     struct hlsl_words words = {0};
 
-    append_words(c, &words, header, HEADER_WORDS);
+    hlsl_append_words(c, &words, header, HEADER_WORDS);
     header[HEADER_SAMPLERS] = table_at_end(&words);
     header[HEADER_SAMPLERS] |= add_sampler_mappings(b, &words);
     header[HEADER_ROWS] = table_at_end(&words) | b->row_mappings.count / ROW_MAPPING_WORDS;
-    append_words(c, &words, b->row_mappings.items, b->row_mappings.count);
+    hlsl_append_words(c, &words, b->row_mappings.items, b->row_mappings.count);
     header[HEADER_LOOP_COUNTS] = header[HEADER_BOOLS] = table_at_end(&words);
     header[HEADER_RUNTIME_CONSTANTS] = table_at_end(&words) | is_vertex;
     /* The position's offset is runtime constant 0. */
@@ -265,7 +259,7 @@ struct vkd3d_shader_code hlsl_write_level_9_section(struct hlsl_d3dbc *b, struct
             d3dbc_put(D3DBC_VERSION_TYPE, is_vertex ? D3DBC_TYPE_VERTEX : D3DBC_TYPE_PIXEL) | D3DBC_VERSION(2, 0);
     header[HEADER_SHADER_SIZE] = (uint32_t)shader.size;
     header[HEADER_SHADER_OFFSET] = words.count * sizeof(uint32_t);
-    append_words(c, &words, shader.code, shader.size / sizeof(uint32_t));
+    hlsl_append_words(c, &words, shader.code, shader.size / sizeof(uint32_t));
     header[HEADER_SIZE] = words.count * sizeof(uint32_t);
     memcpy(words.items, header, sizeof(header));
     return (struct vkd3d_shader_code){words.items, header[HEADER_SIZE]};

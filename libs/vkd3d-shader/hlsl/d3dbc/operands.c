@@ -109,15 +109,48 @@ static void place_literal(struct hlsl_d3dbc_writer *w, struct hlsl_d3dbc_source 
     hlsl_place_literal(w, source, mask, in_order);
 }
 
-static void put_instruction(struct hlsl_d3dbc_writer *w, enum d3dbc_opcode opcode,
-        struct hlsl_d3dbc_destination destination, const struct hlsl_d3dbc_source *sources, uint32_t count)
+static void put_tokens(struct hlsl_d3dbc_writer *w, enum d3dbc_opcode opcode, struct hlsl_d3dbc_destination destination,
+        const struct hlsl_d3dbc_source *sources, uint32_t count)
 {
-    if (has_pipes(w->c) && (destination.mask & RGB) && (~destination.mask & RGB))
-        hlsl_error(w->c, HLSL_ERROR_NOT_IMPLEMENTED, "%s cannot write red, green and blue apart.", w->c->profile->name);
     hlsl_put_opcode(w, opcode, 0);
     hlsl_put_destination(w, destination);
     for (uint32_t i = 0; i < count; ++i)
         hlsl_put_source(w, &sources[i]);
+}
+
+/* Up to ps_1_3, red, green and blue are written together. So "lrp" brings back those that must keep their value. */
+static void put_blended(struct hlsl_d3dbc_writer *w, enum d3dbc_opcode opcode,
+        struct hlsl_d3dbc_destination destination, const struct hlsl_d3dbc_source *sources, uint32_t count)
+{
+    const uint32_t mask = destination.mask, next_temp = w->next_temp;
+    const struct hlsl_d3dbc_destination result = hlsl_scratch(w, mask);
+    struct hlsl_d3dbc_source blended[] = {
+            hlsl_float_literal((float)(mask & 1), (float)(mask >> 1 & 1), (float)(mask >> 2 & 1), 1.0f),
+            hlsl_read_back(result), hlsl_read_back(destination)};
+
+    put_tokens(w, opcode, result, sources, count);
+    hlsl_place_literal(w, &blended[0], RGB, true);
+    destination.mask = RGB;
+    put_tokens(w, D3DBC_OP_LRP, destination, blended, ARRAY_SIZE(blended));
+    destination.mask = ALPHA;
+    if (mask & ALPHA)
+        put_tokens(w, D3DBC_OP_MOV, destination, &blended[1], 1);
+    w->next_temp = next_temp;
+}
+
+static void put_instruction(struct hlsl_d3dbc_writer *w, enum d3dbc_opcode opcode,
+        struct hlsl_d3dbc_destination destination, const struct hlsl_d3dbc_source *sources, uint32_t count)
+{
+    const bool splits_pipe = has_pipes(w->c) && (destination.mask & RGB) && (~destination.mask & RGB);
+
+    if (splits_pipe && (w->written[hlsl_temporary_number(w, destination.type, destination.index)] & RGB))
+    {
+        put_blended(w, opcode, destination, sources, count);
+        return;
+    }
+    if (splits_pipe)
+        destination.mask |= RGB;
+    put_tokens(w, opcode, destination, sources, count);
 }
 
 static void load_address(struct hlsl_d3dbc_writer *w, const struct hlsl_d3dbc_source *source)
@@ -137,48 +170,43 @@ static void load_address(struct hlsl_d3dbc_writer *w, const struct hlsl_d3dbc_so
 }
 
 /* Up to ps_1_3, only a dot product can spread red, green or blue over other components. */
-static void spread_component(
-        struct hlsl_d3dbc_writer *w, struct hlsl_d3dbc_destination destination, const struct hlsl_d3dbc_source *source)
+static void spread_component(struct hlsl_d3dbc_writer *w, struct hlsl_d3dbc_destination destination,
+        const struct hlsl_d3dbc_source *source, uint32_t component)
 {
-    const uint8_t component = source->swizzle[__builtin_ctz(destination.mask)];
-    const uint8_t same[4] = {component, component, component, component};
+    const uint32_t next_temp = w->next_temp;
     const struct hlsl_d3dbc_destination spread = destination.mask == ALPHA ? hlsl_scratch(w, 0xf) : destination;
     struct hlsl_d3dbc_source sources[] = {
             *source, hlsl_float_literal((float)(component == 0), (float)(component == 1), (float)(component == 2), 0)};
 
-    if (matching_components(source->swizzle, same, destination.mask) != destination.mask)
-        hlsl_error(w->c, HLSL_ERROR_NOT_IMPLEMENTED, "%s cannot reorder red, green and blue.", w->c->profile->name);
     memcpy(sources[0].swizzle, swizzles[0], sizeof(sources[0].swizzle));
     hlsl_place_literal(w, &sources[1], RGB, true);
     put_instruction(w, D3DBC_OP_DP3, spread, sources, 2);
-    if (destination.mask != ALPHA)
-        return;
     sources[0] = hlsl_read_back(spread);
-    put_instruction(w, D3DBC_OP_MOV, destination, sources, 1);
+    if (destination.mask == ALPHA)
+        put_instruction(w, D3DBC_OP_MOV, destination, sources, 1);
+    w->next_temp = next_temp;
 }
 
 static void move_by_pipe(
         struct hlsl_d3dbc_writer *w, struct hlsl_d3dbc_destination destination, const struct hlsl_d3dbc_source *source)
 {
-    const uint32_t mask = destination.mask;
-    const uint32_t pipes[] = {mask & RGB, mask & ALPHA};
-    const uint8_t first = source->swizzle[0];
-
-    if (mask == 0xf && first < 3 && matching_components(source->swizzle, swizzles[2 + first], mask) == mask)
+    for (uint32_t left = destination.mask; left; left &= ~destination.mask)
     {
-        spread_component(w, destination, source);
-        return;
-    }
-    for (size_t i = 0; i < ARRAY_SIZE(pipes); ++i)
-    {
+        const uint32_t first = (uint32_t)__builtin_ctz(left), component = source->swizzle[first];
         struct hlsl_d3dbc_source fitted = *source;
+        const uint32_t alike = matching_components(source->swizzle, hlsl_replicate(*source, first).swizzle, left);
 
-        if (!(destination.mask = pipes[i]))
-            continue;
-        if (fit_swizzle(w->c, &fitted, pipes[i]) == pipes[i])
+        if (component == 3 || (component == first && alike == 1u << first))
+        {
+            memcpy(fitted.swizzle, swizzles[component == 3], sizeof(fitted.swizzle));
+            destination.mask = matching_components(source->swizzle, fitted.swizzle, left);
             put_instruction(w, D3DBC_OP_MOV, destination, &fitted, 1);
+        }
         else
-            spread_component(w, destination, source);
+        {
+            destination.mask = alike;
+            spread_component(w, destination, source, component);
+        }
     }
 }
 
@@ -235,8 +263,17 @@ static void remove_abs(struct hlsl_d3dbc_writer *w, struct hlsl_d3dbc_source *so
     source->modifier = negation;
 }
 
+static void note_read(struct hlsl_d3dbc_writer *w, const struct hlsl_d3dbc_source *source, uint32_t mask)
+{
+    if (source->type != D3DBC_REGISTER_TEMP || source->index >= HLSL_D3DBC_MAX_TEMPS || hlsl_is_pixel_model_1(w->c))
+        return;
+    for (uint32_t i = 0; i < 4; ++i)
+        w->read_early[source->index] |= (mask >> i & 1) << source->swizzle[i] & ~w->written[source->index];
+}
+
 static void settle(struct hlsl_d3dbc_writer *w, struct hlsl_d3dbc_source *source, uint32_t mask)
 {
+    note_read(w, source, mask);
     if (source->is_literal)
         place_literal(w, source, mask);
     else if ((source->modifier & TPF_MODIFIER_ABS) && w->c->model < 30)

@@ -194,6 +194,24 @@ static bool has_position(const struct hlsl_signature *outputs)
     return false;
 }
 
+/* Direct3D 9 refuses a shader that reads a temporary before any instruction has written it. */
+static void clear_temporaries(struct hlsl_d3dbc_writer *w)
+{
+    for (uint32_t i = 0; i < HLSL_D3DBC_MAX_TEMPS; ++i)
+    {
+        if (w->read_early[i])
+            hlsl_write_move(w, hlsl_temporary(w, i, w->read_early[i]), hlsl_float_literal(0, 0, 0, 0));
+    }
+}
+
+static struct hlsl_words take_words(struct hlsl_d3dbc_writer *w)
+{
+    const struct hlsl_words words = w->words;
+
+    w->words = (struct hlsl_words){0};
+    return words;
+}
+
 static void write_head(struct hlsl_d3dbc_writer *w)
 {
     struct hlsl_compiler *c = w->c;
@@ -221,7 +239,7 @@ struct vkd3d_shader_code hlsl_write_d3dbc(struct hlsl_d3dbc *b)
     struct hlsl_d3dbc_writer w = {
             .c = c, .b = b, .next_temp = b->phase->temp_count, .temp_count = b->phase->temp_count};
     const bool offsets_position = c->modern && has_position(&b->program->signatures[DXBC_SIGNATURE_OUTPUT]);
-    struct hlsl_words code;
+    struct hlsl_words clearing, code;
 
     hlsl_place_tables(&w);
     if (hlsl_is_pixel_model_1(c))
@@ -232,14 +250,15 @@ struct vkd3d_shader_code hlsl_write_d3dbc(struct hlsl_d3dbc *b)
     if (offsets_position)
         write_offset_position(&w);
     c->location = UINT32_MAX;
+    code = take_words(&w);
+    clear_temporaries(&w);
+    clearing = take_words(&w);
     check_register_counts(&w);
     hlsl_stop_on_error(c);
 
-    code = w.words;
-    w.words = (struct hlsl_words){0};
     write_head(&w);
-    for (uint32_t i = 0; i < code.count; ++i)
-        HLSL_PUSH(c, &w.words) = code.items[i];
+    hlsl_append_words(c, &w.words, clearing.items, clearing.count);
+    hlsl_append_words(c, &w.words, code.items, code.count);
     HLSL_PUSH(c, &w.words) = D3DBC_TOKEN_END;
     return (struct vkd3d_shader_code){w.words.items, w.words.count * sizeof(*w.words.items)};
 }

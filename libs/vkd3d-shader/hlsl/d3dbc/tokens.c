@@ -20,7 +20,10 @@ void hlsl_put_token(struct hlsl_d3dbc_writer *w, uint32_t token)
 void hlsl_put_destination(struct hlsl_d3dbc_writer *w, struct hlsl_d3dbc_destination destination)
 {
     const struct hlsl_d3dbc_source *address = &w->address;
+    const uint32_t number = hlsl_temporary_number(w, destination.type, destination.index);
 
+    if (number < HLSL_D3DBC_MAX_TEMPS)
+        w->written[number] |= destination.mask;
     if (destination.type == address->type && destination.index == address->index
             && (destination.mask >> address->swizzle[0] & 1))
         w->has_address = false;

@@ -45,6 +45,8 @@ struct hlsl_d3dbc_writer
     VECTOR(struct hlsl_d3dbc_literal) literals;
     /* The first temporary that no value has, and how many have been needed. */
     uint32_t next_temp, temp_count;
+    /* The components of each temporary that have been written so far, and those that were read before that. */
+    uint8_t written[HLSL_D3DBC_MAX_TEMPS], read_early[HLSL_D3DBC_MAX_TEMPS];
     /* What a0.x was loaded from, if "has_address" says that it still holds that. */
     struct hlsl_d3dbc_source address;
     bool has_address;
@@ -73,6 +75,14 @@ static inline struct hlsl_d3dbc_source hlsl_replicate(struct hlsl_d3dbc_source s
 {
     memset(source.swizzle, source.swizzle[position], sizeof(source.swizzle));
     return source;
+}
+
+/* Where a register is in "written". ps_1_x has its t registers there too. The result is out of range for any other. */
+static inline uint32_t hlsl_temporary_number(const struct hlsl_d3dbc_writer *w, uint32_t type, uint32_t index)
+{
+    if (type == D3DBC_REGISTER_TEXTURE && hlsl_is_pixel_model_1(w->c))
+        return HLSL_D3DBC_STAGE_COUNT + index;
+    return type == D3DBC_REGISTER_TEMP ? index : HLSL_D3DBC_MAX_TEMPS;
 }
 
 /* tokens.c: these write what they are given. */
