@@ -10,6 +10,7 @@
 #define CAPABILITY_MICROMAP 5381
 #define CAPABILITY_MICROMAP_MODE 6032
 #define MODE_MICROMAP 6031
+#define GLSL_UMIN 38
 
 /* The last translation. */
 static dxil_spv_parsed_blob blob;
@@ -22,19 +23,24 @@ static void release(void)
     dxil_spv_parsed_blob_free(blob);
 }
 
-/* "option" may be NULL. */
-static const struct module *translate(struct vkd3d_shader_code code, const dxil_spv_option_base *option)
+static const struct module *run(void)
 {
     dxil_spv_compiled_spirv spirv;
 
-    release();
-    REQUIRE(dxil_spv_parse_dxil_blob(code.code, code.size, &blob) == DXIL_SPV_SUCCESS);
-    REQUIRE(dxil_spv_create_converter(blob, &converter) == DXIL_SPV_SUCCESS);
-    REQUIRE(!option || dxil_spv_converter_add_option(converter, option) == DXIL_SPV_SUCCESS);
     REQUIRE(dxil_spv_converter_run(converter) == DXIL_SPV_SUCCESS);
     REQUIRE(dxil_spv_converter_get_compiled_spirv(converter, &spirv) == DXIL_SPV_SUCCESS);
     module = (struct module){spirv.data, (const uint32_t *)spirv.data + spirv.size / 4};
     return &module;
+}
+
+/* "option" may be NULL. */
+static const struct module *translate(struct vkd3d_shader_code code, const dxil_spv_option_base *option)
+{
+    release();
+    REQUIRE(dxil_spv_parse_dxil_blob(code.code, code.size, &blob) == DXIL_SPV_SUCCESS);
+    REQUIRE(dxil_spv_create_converter(blob, &converter) == DXIL_SPV_SUCCESS);
+    REQUIRE(!option || dxil_spv_converter_add_option(converter, option) == DXIL_SPV_SUCCESS);
+    return run();
 }
 
 static struct vkd3d_shader_code feature(const char *name)
@@ -163,12 +169,43 @@ static void test_devices(void)
             SpvCapabilityRayTraversalPrimitiveCullingKHR);
 }
 
+/* Every resource is in the heap, and its acceleration structures are a table of addresses if "user" is not NULL. */
+static dxil_spv_bool remap_to_heap(
+        void *user, const dxil_spv_d3d_binding *question, dxil_spv_srv_vulkan_binding *answer)
+{
+    const bool is_scene = question->kind == DXIL_SPV_RESOURCE_KIND_RT_ACCELERATION_STRUCTURE;
+
+    answer->buffer_binding = (dxil_spv_vulkan_binding){.set = is_scene ? 5 : 1, .root_constant_index = UINT32_MAX};
+    answer->buffer_binding.bindless.use_heap = true;
+    answer->buffer_binding.descriptor_type = is_scene ? DXIL_SPV_VULKAN_DESCRIPTOR_TYPE_SSBO : 0;
+    return !is_scene || user;
+}
+
+static void test_heap_clamp(void)
+{
+    const struct vkd3d_shader_code code =
+            hlsl("ps_5_1", "Texture2D t[4]; float4 main(uint i : I) : SV_Target { return t[i].Load(0); }");
+    const uint32_t *length;
+
+    translate(code, OPTION(descriptor_heap_robustness, DESCRIPTOR_HEAP_ROBUSTNESS, 1));
+    dxil_spv_converter_set_srv_remapper(converter, remap_to_heap, NULL);
+    CHECK(!find(run(), SpvOpExtInst, 4, GLSL_UMIN));
+
+    /* The null descriptor is the one after the table's last. */
+    dxil_spv_converter_set_srv_remapper(converter, remap_to_heap, &module);
+    REQUIRE((length = find(run(), SpvOpArrayLength, 0, 0)));
+    CHECK(is_bound_at(&module, definition(&module, length[3]), 5, 0));
+    CHECK(find(&module, SpvOpExtInst, 4, GLSL_UMIN) && !find(&module, SpvOpISub, 0, 0));
+    free_copy(code);
+}
+
 int main(void)
 {
     test_quirks();
     test_every_quirk_is_known();
     test_wave_sizes();
     test_devices();
+    test_heap_clamp();
     release();
     return check_finish();
 }

@@ -45,10 +45,9 @@ static vsir_id highest_index(struct vsir_job *job, const struct binding *binding
         return vsir_u32(job->program, binding->highest_index);
     if (layout->heap_size)
         return lower_load_word(job, layout->heap_size, 0, 0);
-    /* The table has one entry more than the heap, for a null descriptor. */
+    /* The caller keeps a null descriptor just after the last one that the table covers. */
     count = lower_count_entries(job, layout->address_table);
-    count = vsir_build2(b, VSIR_OP_UDIV, VSIR_U32, count, vsir_u32(job->program, layout->address_stride));
-    return vsir_build_u32_op_constant(b, VSIR_OP_ISUB, count, 1);
+    return vsir_build2(b, VSIR_OP_UDIV, VSIR_U32, count, vsir_u32(job->program, layout->address_stride));
 }
 
 static vsir_id descriptor_index(struct vsir_job *job, const struct binding *binding, vsir_id number)

@@ -14,6 +14,7 @@ struct binder
     const struct local_parameter *range;
     /* Records, or 0 until one is needed. */
     uint32_t root, shader_record, offset_buffer;
+    bool lacks_heap_size;
 };
 
 static uint32_t add(const struct binder *b, struct binding binding)
@@ -137,17 +138,29 @@ static void index_from_record(struct binder *b, struct binding *binding)
     binding->is_non_uniform = true;
 }
 
-static void clamp_index(const struct binder *b, struct binding *binding)
+/* Without a meta descriptor, the heap's size is the length of the table that has its acceleration structures. */
+static bool find_heap_size(const struct binder *b)
 {
-    const struct layout *layout = &b->d->layout;
-    const bool has_length =
-            layout->address_table && layout->bindings.items[layout->address_table].place == BINDING_DESCRIPTOR;
+    struct layout *layout = &b->d->layout;
+    dxil_spv_vulkan_binding table;
 
-    binding->is_clamped = true;
+    if (!layout->heap_size && !layout->address_table && ask_for_address_table(b->d, &table))
+        storage_buffer(b, &layout->address_table, table.set, table.binding);
+    return layout->heap_size
+            || (layout->address_table && layout->bindings.items[layout->address_table].place == BINDING_DESCRIPTOR);
+}
+
+static void clamp_index(struct binder *b, struct binding *binding)
+{
     if (b->resource->kind == VSIR_RESOURCE_SAMPLER)
         binding->highest_index = HIGHEST_SAMPLER;
-    else if (!layout->heap_size && !has_length)
-        fail(b, "is to be clamped to the heap, whose size is not given");
+    else if (!b->lacks_heap_size && !find_heap_size(b))
+    {
+        b->lacks_heap_size = true;
+        context_warn(b->d->program->context, DXIL_SPIRV_WARNING_DECLINED,
+                "Indices are not clamped to the heap, since neither its size nor an address table is given.");
+    }
+    binding->is_clamped = binding->highest_index || !b->lacks_heap_size;
 }
 
 static struct binding as_descriptor(struct binder *b, const dxil_spv_vulkan_binding *given, enum vsir_descriptor type)

@@ -133,3 +133,16 @@ struct answer ask_remapper(const struct description *d, struct vsir_resource *re
     }
     fail_resource(d, resource, "was refused by the remapper; the root signature may lack it");
 }
+
+bool ask_for_address_table(const struct description *d, dxil_spv_vulkan_binding *table)
+{
+    const struct vsir_resource scenes = {.descriptor_type = VKD3D_SHADER_DESCRIPTOR_TYPE_SRV,
+            .kind = VSIR_RESOURCE_ACCELERATION_STRUCTURE,
+            .flags = VSIR_RESOURCE_HEAP,
+            .count = VSIR_UNBOUNDED};
+    struct answer answer;
+    const bool has_answer = ask(d, &scenes, 0, &answer);
+
+    *table = answer.view;
+    return has_answer && table->bindless.use_heap && table->descriptor_type == DXIL_SPV_VULKAN_DESCRIPTOR_TYPE_SSBO;
+}

@@ -16,6 +16,8 @@ struct answer
 /* An unbounded range that the caller has only one descriptor for gets a count of 1. A refusal fails.
  * "number" is the resource's place in its class. */
 struct answer ask_remapper(const struct description *d, struct vsir_resource *resource, uint32_t number);
+/* Whether the heap's acceleration structures are addresses in a storage buffer, and which. */
+bool ask_for_address_table(const struct description *d, dxil_spv_vulkan_binding *table);
 /* A power of two that divides each address in a raw or structured buffer, as the remappers are told; otherwise 0. */
 uint32_t view_alignment(const struct vsir_resource *resource);
 _Noreturn void fail_resource(const struct description *d, const struct vsir_resource *resource, const char *fault);
