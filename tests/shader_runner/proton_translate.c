@@ -1,6 +1,8 @@
 /* Translates through dxil-spirv's interface, with the layout of proton.h. */
 #include "shader_runner/proton.h"
 
+#include "vkd3d_shader_ext.h"
+
 #include <strings.h>
 
 #define ADD_OPTION(c, name, identifier, ...) \
@@ -241,6 +243,44 @@ static void describe_device(const struct runner *r, dxil_spv_converter c)
     ADD_OPTION(c, compute_shader_derivatives_quad, COMPUTE_SHADER_DERIVATIVES_QUAD, has_groups);
 }
 
+static void describe_game(const struct requirements *game, dxil_spv_converter c)
+{
+    static const struct
+    {
+        uint32_t ours;
+        dxil_spv_shader_quirk theirs;
+    } quirks[] = {
+            {VKD3D_SHADER_EXT_QUIRK_UAV_BARRIERS_IF_FENCED,
+                    DXIL_SPV_SHADER_QUIRK_FORCE_DEVICE_MEMORY_BARRIERS_THREAD_GROUP_COHERENCE},
+            {VKD3D_SHADER_EXT_QUIRK_UAV_BARRIERS, DXIL_SPV_SHADER_QUIRK_PROMOTE_GROUP_TO_DEVICE_MEMORY_BARRIER},
+            {VKD3D_SHADER_EXT_QUIRK_WAVE_BARRIERS, DXIL_SPV_SHADER_QUIRK_GROUP_SHARED_AUTO_BARRIER},
+            {VKD3D_SHADER_EXT_QUIRK_SKIP_SMALL_CUBE_LEVELS, DXIL_SPV_SHADER_QUIRK_ASSUME_BROKEN_SUB_8x8_CUBE_MIPS},
+            {VKD3D_SHADER_EXT_QUIRK_FINITE_RSQ, DXIL_SPV_SHADER_QUIRK_FIXUP_RSQRT_INF_NAN},
+            {VKD3D_SHADER_EXT_QUIRK_FUSE_PRECISE_MAD, DXIL_SPV_SHADER_QUIRK_PRECISE_FMA},
+            {VKD3D_SHADER_EXT_QUIRK_ALL_NON_UNIFORM, DXIL_SPV_SHADER_QUIRK_FORCE_NONUNIFORM},
+            {VKD3D_SHADER_EXT_QUIRK_CLAMP_WAVE_SIZE, DXIL_SPV_SHADER_QUIRK_CLAMP_WAVE_SIZE_TO_THREAD_GROUP_32},
+            {VKD3D_SHADER_EXT_QUIRK_GUARD_QUADS, DXIL_SPV_SHADER_QUIRK_ROBUST_COMPUTE_QUAD_BROADCAST},
+            {VKD3D_SHADER_EXT_QUIRK_GUARD_MESH_COUNTS, DXIL_SPV_SHADER_QUIRK_MESH_OUTPUTS_ROBUSTNESS},
+            {VKD3D_SHADER_EXT_QUIRK_DROP_SHADING_RATE, DXIL_SPV_SHADER_QUIRK_IGNORE_PRIMITIVE_SHADING_RATE},
+    };
+
+    for (size_t i = 0; i < ARRAY_SIZE(quirks); ++i)
+    {
+        if (game->quirks & quirks[i].ours)
+            ADD_OPTION(c, shader_quirk, SHADER_QUIRK, quirks[i].theirs);
+    }
+    if (game->quirks & VKD3D_SHADER_EXT_QUIRK_GRADIENTS_TO_BIAS)
+        ADD_OPTION(c, sample_grad_optimization_control, SAMPLE_GRAD_OPTIMIZATION_CONTROL, true, true);
+    if (game->quirks & VKD3D_SHADER_EXT_QUIRK_ALL_PRECISE)
+        ADD_OPTION(c, precise_control, PRECISE_CONTROL, true, false);
+    if (game->quirks & VKD3D_SHADER_EXT_QUIRK_ONE_LANE)
+        ADD_OPTION(c, force_subgroup_size, FORCE_SUBGROUP_SIZE, 1, false);
+    if (game->quirks & VKD3D_SHADER_EXT_QUIRK_KEEP_LOOPS)
+        ADD_OPTION(c, branch_control, BRANCH_CONTROL, .force_loop = true);
+    ADD_OPTION(c, max_tess_factor, MAX_TESS_FACTOR, game->max_tess_factor);
+    ADD_OPTION(c, nvapi, NVAPI, .enabled = game->nvapi_space != 0, .register_space = game->nvapi_space);
+}
+
 static void note_error(void *user, dxil_spv_log_level level, const char *line)
 {
     if (level == DXIL_SPV_LOG_LEVEL_ERROR)
@@ -253,6 +293,7 @@ static bool convert(struct stage_call *call, dxil_spv_converter c, enum stage st
 
     describe_layout(call, c, stage);
     describe_pipeline(call, c, stage);
+    describe_game(call->r->requirements, c);
     if (call->r->device)
         describe_device(call->r, c);
     if (dxil_spv_converter_run(c) || dxil_spv_converter_get_compiled_spirv(c, &compiled))

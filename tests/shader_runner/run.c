@@ -112,9 +112,6 @@ static bool enter_requirements(struct runner *r, const struct requirements *requ
         return false;
     if (!r->environment.proton && (requirements->options & OPTIONS_OF_PROTON))
         return false;
-    /* These name vkd3d's quirks. */
-    if (r->environment.proton && (requirements->quirks || requirements->max_tess_factor))
-        return false;
     /* Models 2 and 3 differ too much for a file to run there unless it, or the user, asks. */
     if (r->environment.model < MODEL_TPF && !names_old_model && !r->settings->min_model
             && r->settings->max_model >= MODEL_TPF)
