@@ -182,12 +182,14 @@ enum vkd3d_shader_ext_quirk
     VKD3D_SHADER_EXT_QUIRK_GUARD_QUADS = 0x0400,
     /** A mesh shader that asks for more vertices or primitives than it declares draws nothing. */
     VKD3D_SHADER_EXT_QUIRK_GUARD_MESH_COUNTS = 0x0800,
-    /** SV_ShadingRate does not reach the rasteriser. */
+    /** SV_ShadingRate does not reach the rasteriser, and a pixel shader reads 0. */
     VKD3D_SHADER_EXT_QUIRK_DROP_SHADING_RATE = 0x1000,
     /** WaveGetLaneCount() is 1, so that a shader takes its path without wave operations. */
     VKD3D_SHADER_EXT_QUIRK_ONE_LANE = 0x2000,
     /** The driver is told to unroll no loop. */
     VKD3D_SHADER_EXT_QUIRK_KEEP_LOOPS = 0x4000,
+    /** A constant buffer that is bound by address gives 0 beyond 64 KiB. */
+    VKD3D_SHADER_EXT_QUIRK_GUARD_ROOT_CBVS = 0x8000,
 
     VKD3D_FORCE_32_BIT_ENUM(VKD3D_SHADER_EXT_QUIRK),
 };

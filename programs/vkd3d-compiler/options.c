@@ -65,6 +65,7 @@ static const struct named_value quirk_names[] = {
         {"gradients-to-bias", VKD3D_SHADER_EXT_QUIRK_GRADIENTS_TO_BIAS},
         {"guard-mesh-counts", VKD3D_SHADER_EXT_QUIRK_GUARD_MESH_COUNTS},
         {"guard-quads", VKD3D_SHADER_EXT_QUIRK_GUARD_QUADS},
+        {"guard-root-cbvs", VKD3D_SHADER_EXT_QUIRK_GUARD_ROOT_CBVS},
         {"keep-loops", VKD3D_SHADER_EXT_QUIRK_KEEP_LOOPS},
         {"one-lane", VKD3D_SHADER_EXT_QUIRK_ONE_LANE},
         {"skip-small-cube-levels", VKD3D_SHADER_EXT_QUIRK_SKIP_SMALL_CUBE_LEVELS},

@@ -15,6 +15,9 @@ def test_shading_rate():
     shader = CORPUS / "features/sm64-shading-rate-vs.dxil"
     check("ShadingRateKHR" in text_of(shader))
     check("ShadingRateKHR" not in text_of("--quirk=drop-shading-rate", "--extensions=-shading-rate", shader))
+    shader = CORPUS / "features/sm64-shading-rate-ps.dxil"
+    check("ShadingRate" in text_of(shader))
+    check("ShadingRate" not in text_of("--strip-debug", "--quirk=drop-shading-rate", "--extensions=-shading-rate", shader))
 
 
 def test_loops():
@@ -51,10 +54,12 @@ def test_ags():
     magic = "RWByteAddressBuffer magic : register(u0, space2147420894);"
     call = "uint x; magic.InterlockedCompareExchange({}, 0, 0, x); u[0] = x;"
     check_equal(translate_compute(magic, call.format("0x50000003")).text.count("DescriptorSet"), 1)
-    check_refused(translate_compute(magic, call.format("0x50000028")), "WaveMatrix")
+    # A product of bytes, and a matrix of another shape.
+    for address in ("0x51000c28", "0x50010631"):
+        check_refused(translate_compute(magic, call.format(address)), "WaveMatrix")
     check_refused(translate_compute(magic, call.format("0x5000001f")), "ShaderClock")
-    # No magic code, no constant, a first phase alone, a last phase alone.
-    for address in ("3", "u[1]", "0x50000118", "0x52000118"):
+    # No magic code, no constant, a first phase alone, a last phase alone, a matrix's result alone, a load with no place.
+    for address in ("3", "u[1]", "0x50000118", "0x52000118", "0x52000028", "0x51000629"):
         check_refused(translate_compute(magic, call.format(address)), "AGS")
     check_refused(translate_compute(magic, "u[0] = magic.Load(0);"), "AGS")
 
@@ -65,6 +70,8 @@ def test_nvapi():
     check("Atomic" in translate_compute(magic, call.format(8)).text)
     check_equal(translate_compute(magic, call.format(8), "--nvapi=2:7").text.count("DescriptorSet"), 1)
     check_refused(translate_compute(magic, call.format(28), "--nvapi=2:7"), "NvFootprint")
+    check_refused(translate_compute(magic, call.format(86), "--nvapi=2:7"), "NvRt")
+    check_refused(translate_compute(magic, call.format(85), "--nvapi=2:7"), "hit objects")
     # A shuffle without arguments, and no constant.
     for opcode in ("1", "u[1]"):
         check_refused(translate_compute(magic, call.format(opcode), "--nvapi=2:7"), "NVAPI")

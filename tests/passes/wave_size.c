@@ -47,12 +47,23 @@ static void run_cases(struct shader_context *context, void *unused)
     }
 }
 
+static void run_stated_case(struct shader_context *context, void *unused)
+{
+    static const char text[] = "stage compute group_size_x=32 group_size_y=1 group_size_z=1 least_wave_size=64\n"
+                               "function\nb0:\n%1 = wave_reduce[0] u32 u32:1\nreturn\n";
+    const struct wave_size_guess guess = guess_wave_size(vsir_parse(context, text, strlen(text)));
+
+    (void)unused;
+    CHECK(!guess.minimum && !guess.maximum);
+}
+
 int main(void)
 {
     struct shader_context context;
 
     context_init(&context, NULL, VKD3D_SHADER_LOG_ERROR, 0);
     CHECK_EQ(context_run(&context, run_cases, NULL), VKD3D_OK);
+    CHECK_EQ(context_run(&context, run_stated_case, NULL), VKD3D_OK);
     context_finish(&context, NULL);
     return check_finish();
 }

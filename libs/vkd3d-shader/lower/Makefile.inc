@@ -1,5 +1,7 @@
 library_sources += \
 	%D%/ags.c \
+	%D%/ags.h \
+	%D%/ags_matrices.c \
 	%D%/alias_uavs.c \
 	%D%/all_non_uniform.c \
 	%D%/all_precise.c \
@@ -26,6 +28,8 @@ library_sources += \
 	%D%/elements.c \
 	%D%/fence_uavs.c \
 	%D%/finite_rsq.c \
+	%D%/float8.c \
+	%D%/float8.h \
 	%D%/float_atomics.c \
 	%D%/float_bounds.c \
 	%D%/float_bounds.h \
@@ -43,6 +47,7 @@ library_sources += \
 	%D%/guard_quads.c \
 	%D%/guard_root_cbvs.c \
 	%D%/helper_lanes.c \
+	%D%/hoist_shuffles.c \
 	%D%/hull_variables.c \
 	%D%/image_formats.c \
 	%D%/inputs.c \
@@ -56,7 +61,10 @@ library_sources += \
 	%D%/limit_vertices.c \
 	%D%/lower.h \
 	%D%/mark_non_uniform.c \
+	%D%/matrix_elements.c \
 	%D%/nvapi.c \
+	%D%/nvapi.h \
+	%D%/nvapi_rays.c \
 	%D%/pack_built_ins.c \
 	%D%/pack_tables.c \
 	%D%/packed_dots.c \
@@ -70,6 +78,7 @@ library_sources += \
 	%D%/raw_buffers.c \
 	%D%/sampler_feedback.c \
 	%D%/saturate_conversions.c \
+	%D%/sink_constants.c \
 	%D%/support.h \
 	%D%/swizzle_targets.c \
 	%D%/system_values.c \
@@ -80,6 +89,8 @@ library_sources += \
 	%D%/view_instancing.c \
 	%D%/views.c \
 	%D%/wave_barriers.c \
+	%D%/wave_matrix.c \
+	%D%/wave_matrix.h \
 	%D%/wave_size.c \
 	%D%/wave_size.h \
 	%D%/widen_16_bit.c \

@@ -1,62 +1,32 @@
 /* AMD's AGS intrinsics. Each is a run of up to four compare-exchanges, its phases, on a raw UAV in a space of its own.
  * The address is a constant that encodes the operation, and the two values are arguments. */
-#include "lower/vendor.h"
+#include "lower/ags.h"
+#include "lower/float8.h"
 
-#define VENDOR "AGS"
 #define MAGIC_SPACE 0x7fff0adeu
 #define MAGIC_CODE 5
 #define MAX_PHASES 4
 
-enum ags_opcode
-{
-    AGS_READ_FIRST_LANE = 0x01,
-    AGS_READ_LANE,
-    AGS_LANE_ID,
-    AGS_SWIZZLE,
-    AGS_BALLOT,
-    AGS_COUNT_BELOW,
-    AGS_MIN3_UINT,
-    AGS_MIN3_FLOAT,
-    AGS_MED3_UINT,
-    AGS_MED3_FLOAT,
-    AGS_MAX3_UINT,
-    AGS_MAX3_FLOAT,
-    AGS_BARYCENTRICS,
-    AGS_VERTEX_PARAMETER,
-    AGS_WAVE_REDUCE = 0x12,
-    AGS_WAVE_SCAN,
-    AGS_LOAD_AT_ADDRESS,
-    AGS_DRAW_INDEX = 0x17,
-    AGS_ATOMIC_64,
-    AGS_WAVE_SIZE,
-    AGS_BASE_INSTANCE,
-    AGS_BASE_VERTEX,
-    AGS_FLOAT_CONVERSION,
-    AGS_READ_LANE_AT,
-    AGS_CLOCK = 0x1f,
-    AGS_REAL_TIME_CLOCK,
-    AGS_FIRST_MATRIX = 0x28,
-    AGS_LAST_MATRIX = 0x35,
-    AGS_FLOAT8_CONVERSION,
-};
-
 #define SWIZZLE_WITHIN_QUAD 0x8000u
 #define SCAN_INCLUSIVE 0x100u
-
-struct phase
-{
-    vsir_id id;
-    uint32_t opcode, number, data;
-    vsir_id arguments[2];
-};
+#define FLOAT8_IS_E5M2 0x1u
+#define FLOAT8_IS_RESULT 0x2u
+#define FLOAT8_SATURATES 0x100u
 
 /* The intrinsic that has begun. */
 struct sequence
 {
     uint32_t count, block;
-    struct phase phases[MAX_PHASES];
+    struct ags_phase phases[MAX_PHASES];
     /* For an atomic: its UAV, and what took the place of its first phase. */
     vsir_id target, start;
+};
+
+struct ags_state
+{
+    struct sequence sequence;
+    /* NULL until there is an operation on one. */
+    struct ags_matrices *matrices;
 };
 
 static bool is_magic(const struct vsir_resource *resource)
@@ -71,43 +41,40 @@ static _Noreturn void refuse(const struct vsir_program *program, uint32_t opcode
             [AGS_LOAD_AT_ADDRESS] = "LoadDwAtAddr",
             [AGS_FLOAT_CONVERSION] = "FloatConversion",
             [AGS_CLOCK] = "ShaderClock",
-            [AGS_REAL_TIME_CLOCK] = "ShaderRealtimeClock",
-            [AGS_FLOAT8_CONVERSION] = "Float8Conversion"};
+            [AGS_REAL_TIME_CLOCK] = "ShaderRealtimeClock"};
     const char *name = opcode < ARRAY_SIZE(names) && names[opcode] ? names[opcode] : "unknown";
 
-    if (opcode >= AGS_FIRST_MATRIX && opcode <= AGS_LAST_MATRIX)
-        name = "WaveMatrix";
     fail_unsupported(program->context, TARGET_ERROR_INEXPRESSIBLE,
             "The AGS intrinsic %#" PRIx32 " (%s) is not implemented.", opcode, name);
 }
 
-static struct phase decode(const struct vsir_program *program, vsir_id id)
+static struct ags_phase decode(const struct vsir_program *program, vsir_id id)
 {
     const struct vsir_instruction *atomic = vsir_get(program, id);
     const struct vsir_instruction *address = vsir_get(program, atomic->operands[2]);
 
     if (atomic->literal != VSIR_ATOMIC_COMPARE_EXCHANGE || atomic->type != VSIR_U32 || address->op != VSIR_OP_CONSTANT
             || address->bits >> 28 != MAGIC_CODE)
-        vendor_fail_malformed(program, VENDOR);
-    return (struct phase){.id = id,
+        vendor_fail_malformed(program, AGS_VENDOR);
+    return (struct ags_phase){.id = id,
             .opcode = address->bits & 0xff,
             .number = address->bits >> 24 & 3,
             .data = address->bits >> 8 & 0xffff,
             .arguments = {atomic->operands[4], atomic->operands[3]}};
 }
 
-static enum vsir_atomic_op atomic_op(const struct vsir_program *program, const struct phase *phase)
+static enum vsir_atomic_op atomic_op(const struct vsir_program *program, const struct ags_phase *phase)
 {
     static const uint8_t ops[] = {VSIR_ATOMIC_UMIN, VSIR_ATOMIC_UMAX, VSIR_ATOMIC_AND, VSIR_ATOMIC_OR, VSIR_ATOMIC_XOR,
             VSIR_ATOMIC_ADD, VSIR_ATOMIC_EXCHANGE, VSIR_ATOMIC_COMPARE_EXCHANGE};
 
     if (phase->data - 1 >= ARRAY_SIZE(ops))
-        vendor_fail_malformed(program, VENDOR);
+        vendor_fail_malformed(program, AGS_VENDOR);
     return ops[phase->data - 1];
 }
 
 /* Those that must be seen together. A ballot's two each give a word by themselves. */
-static uint32_t count_phases(const struct vsir_program *program, const struct phase *phase)
+static uint32_t count_phases(const struct vsir_program *program, const struct ags_phase *phase)
 {
     if (phase->opcode == AGS_ATOMIC_64)
         return atomic_op(program, phase) == VSIR_ATOMIC_COMPARE_EXCHANGE ? 4 : 3;
@@ -136,7 +103,7 @@ static vsir_id swizzle(struct vsir_job *job, vsir_id value, uint32_t pattern)
     return vendor_shuffle(job, value, lane);
 }
 
-static vsir_id choose_of_three(struct vsir_builder *b, const struct phase *phases)
+static vsir_id choose_of_three(struct vsir_builder *b, const struct ags_phase *phases)
 {
     const uint32_t opcode = phases[0].opcode;
     const bool is_float = opcode == AGS_MIN3_FLOAT || opcode == AGS_MED3_FLOAT || opcode == AGS_MAX3_FLOAT;
@@ -154,7 +121,7 @@ static vsir_id choose_of_three(struct vsir_builder *b, const struct phase *phase
     return vsir_build2(b, max, type, lesser, vsir_build2(b, min, type, greater, z));
 }
 
-static vsir_id combine_lanes(struct vsir_job *job, const struct phase *phase)
+static vsir_id combine_lanes(struct vsir_job *job, const struct ags_phase *phase)
 {
     /* From 1 on. "op" is the same operation on two values. */
     static const struct
@@ -174,7 +141,7 @@ static vsir_id combine_lanes(struct vsir_job *job, const struct phase *phase)
     vsir_id value, result;
 
     if (kind >= ARRAY_SIZE(kinds))
-        vendor_fail_malformed(job->program, VENDOR);
+        vendor_fail_malformed(job->program, AGS_VENDOR);
     value = vsir_build_bitcast(&job->cursor.b, kinds[kind].type, phase->arguments[0]);
     result = vendor_wave_op(
             job, is_scan ? VSIR_OP_WAVE_PREFIX : VSIR_OP_WAVE_REDUCE, kinds[kind].type, kinds[kind].wave_op, value);
@@ -200,7 +167,7 @@ static void move_first_phase(struct vsir_job *job, const struct sequence *sequen
             if (user->operands[i] != moved)
                 continue;
             if (user->op != VSIR_OP_CONSTRUCT)
-                vendor_fail_malformed(program, VENDOR);
+                vendor_fail_malformed(program, AGS_VENDOR);
             user->operands[i] = vsir_u32(program, 0);
         }
     }
@@ -212,7 +179,7 @@ static void move_first_phase(struct vsir_job *job, const struct sequence *sequen
 /* Gives the old value's high word. */
 static vsir_id atomic_64(struct vsir_job *job, const struct sequence *sequence)
 {
-    const struct phase *phases = sequence->phases;
+    const struct ags_phase *phases = sequence->phases;
     const struct vendor_atomic atomic = {.op = atomic_op(job->program, phases),
             .handle = sequence->target,
             .address = {phases[0].arguments[0], phases[0].arguments[1], phases[1].arguments[0]},
@@ -221,15 +188,27 @@ static vsir_id atomic_64(struct vsir_job *job, const struct sequence *sequence)
     vsir_id old;
 
     if (!atomic.handle)
-        vendor_fail_malformed(job->program, VENDOR);
-    old = vendor_atomic_64(job, &atomic, VENDOR);
+        vendor_fail_malformed(job->program, AGS_VENDOR);
+    old = vendor_atomic_64(job, &atomic, AGS_VENDOR);
     move_first_phase(job, sequence, vsir_build_extract(&job->cursor.b, old, 0));
     return vsir_build_extract(&job->cursor.b, old, 1);
 }
 
+static vsir_id convert_float8(struct vsir_builder *b, uint32_t kind, vsir_id word)
+{
+    const enum float8_format format = kind & FLOAT8_IS_E5M2 ? FLOAT8_E5M2 : FLOAT8_E4M3;
+
+    if (kind & ~(FLOAT8_IS_E5M2 | FLOAT8_IS_RESULT | FLOAT8_SATURATES))
+        vendor_fail_malformed(b->program, AGS_VENDOR);
+    if (kind & FLOAT8_IS_RESULT)
+        return float8_from_f32(b, format, vsir_build_bitcast(b, VSIR_F32, word),
+                kind & FLOAT8_SATURATES ? FLOAT8_SATURATE_ALL : FLOAT8_SATURATE_NOTHING);
+    return float8_to_f32(b, format, word);
+}
+
 static vsir_id translate(struct vsir_job *job, const struct sequence *sequence)
 {
-    const struct phase *phase = sequence->phases;
+    const struct ags_phase *phase = sequence->phases;
     const vsir_id x = phase->arguments[0], y = phase->arguments[1], zero = vsir_u32(job->program, 0);
     struct vsir_builder *b = &job->cursor.b;
 
@@ -259,6 +238,8 @@ static vsir_id translate(struct vsir_job *job, const struct sequence *sequence)
             return choose_of_three(b, sequence->phases);
         case AGS_ATOMIC_64:
             return atomic_64(job, sequence);
+        case AGS_FLOAT8_CONVERSION:
+            return convert_float8(b, phase->data, x);
         case AGS_LANE_ID:
             return lower_load_sysval(job, VSIR_SYSVAL_LANE_INDEX);
         case AGS_WAVE_SIZE:
@@ -274,7 +255,7 @@ static vsir_id translate(struct vsir_job *job, const struct sequence *sequence)
     }
 }
 
-static bool continues(const struct sequence *sequence, const struct phase *phase, uint32_t block)
+static bool continues(const struct sequence *sequence, const struct ags_phase *phase, uint32_t block)
 {
     if (phase->number != sequence->count)
         return !sequence->count && phase->opcode == AGS_BALLOT;
@@ -283,17 +264,17 @@ static bool continues(const struct sequence *sequence, const struct phase *phase
                     && block == sequence->block);
 }
 
-static void add_phase(struct vsir_job *job, struct sequence *sequence, vsir_id id)
+static void add_phase(struct vsir_job *job, struct sequence *sequence, struct ags_phase phase)
 {
     struct vsir_program *program = job->program;
-    const struct phase phase = decode(program, id);
+    const vsir_id id = phase.id;
 
     /* Until it moves, the first phase of an atomic has no value to be an argument. */
     if (sequence->start
             && (phase.arguments[0] == sequence->phases[0].id || phase.arguments[1] == sequence->phases[0].id))
-        vendor_fail_malformed(program, VENDOR);
+        vendor_fail_malformed(program, AGS_VENDOR);
     if (!continues(sequence, &phase, job->cursor.b.block))
-        vendor_fail_malformed(program, VENDOR);
+        vendor_fail_malformed(program, AGS_VENDOR);
     sequence->block = job->cursor.b.block;
     sequence->phases[sequence->count++] = phase;
 
@@ -314,17 +295,33 @@ static void add_phase(struct vsir_job *job, struct sequence *sequence, vsir_id i
     }
 }
 
+static void add_any_phase(struct vsir_job *job, struct ags_phase phase)
+{
+    struct ags_state *state = job->state;
+
+    if (state->sequence.count || phase.opcode < AGS_MATRIX_MULTIPLY || phase.opcode > AGS_MATRIX_COMBINE)
+    {
+        add_phase(job, &state->sequence, phase);
+        return;
+    }
+    if (!state->matrices)
+        state->matrices = ags_begin_matrices(job);
+    for (uint32_t i = 0; i < ARRAY_SIZE(phase.arguments); ++i)
+        phase.arguments[i] = vendor_source(job->program, phase.arguments[i]);
+    vsir_replace(job->program, phase.id, ags_add_matrix_phase(state->matrices, &phase));
+}
+
 static void visit(void *data, vsir_id id)
 {
     struct vsir_job *job = data;
-    struct sequence *sequence = job->state;
+    struct sequence *sequence = &((struct ags_state *)job->state)->sequence;
     const struct vsir_instruction *access = vsir_get(job->program, id);
     const bool is_of_ags = is_magic(vsir_resource_of(job->program, access->operands[0]));
 
     if (access->op == VSIR_OP_BUFFER_ATOMIC)
     {
         if (is_of_ags)
-            add_phase(job, sequence, id);
+            add_any_phase(job, decode(job->program, id));
     }
     else if (sequence->count == 2 && !sequence->target && !is_of_ags)
     {
@@ -338,18 +335,18 @@ static void translate_ags(struct vsir_job *job)
     static const uint8_t wanted[VSIR_OP_COUNT] = {
             [VSIR_OP_BUFFER_ATOMIC] = 1, [VSIR_OP_BUFFER_STORE] = 1, [VSIR_OP_IMAGE_STORE] = 1};
     struct vsir_program *program = job->program;
-    struct sequence *sequence;
+    struct ags_state *state;
 
     if (!vendor_is_declared(program, is_magic))
         return;
-    job->state = sequence = ARENA_NEW(program->arena, struct sequence, 1);
+    job->state = state = ARENA_NEW(program->arena, struct ags_state, 1);
     for (uint32_t i = 0; i < program->function_count; ++i)
     {
         vsir_walk(&job->cursor, program, &program->functions[i], wanted, visit, job);
-        if (sequence->count)
-            vendor_fail_malformed(program, VENDOR);
+        if (state->sequence.count)
+            vendor_fail_malformed(program, AGS_VENDOR);
     }
-    vendor_check_unused(program, is_magic, VENDOR);
+    vendor_check_unused(program, is_magic, AGS_VENDOR);
 }
 
 const struct vsir_pass lower_ags = {.name = "ags", .run = translate_ags};

@@ -63,6 +63,10 @@ extern const struct vsir_pass lower_ags;
 extern const struct vsir_pass lower_nvapi;
 void lower_name_nvapi_uav(struct vsir_program *program, uint32_t space, uint32_t number);
 
+/* What games count on Windows' drivers to do. */
+extern const struct vsir_pass lower_hoist_shuffles;
+extern const struct vsir_pass lower_sink_constants;
+
 /* Quirks. */
 extern const struct vsir_pass lower_all_precise;
 extern const struct vsir_pass lower_fuse_mad;

@@ -18,6 +18,18 @@ void vendor_fail_malformed(const struct vsir_program *program, const char *vendo
             "The shader uses the UAV of %s in a way that spells no known intrinsic.", vendor);
 }
 
+uint32_t vendor_constant(const struct vsir_program *program, vsir_id value, const char *vendor)
+{
+    if (!vsir_is_constant(program, value))
+        vendor_fail_malformed(program, vendor);
+    return (uint32_t)vsir_get(program, value)->bits;
+}
+
+vsir_id vendor_source(const struct vsir_program *program, vsir_id value)
+{
+    return vsir_get(program, value)->op == VSIR_OP_COPY ? vsir_get(program, value)->operands[0] : value;
+}
+
 void vendor_check_unused(
         const struct vsir_program *program, bool (*is_magic)(const struct vsir_resource *), const char *vendor)
 {

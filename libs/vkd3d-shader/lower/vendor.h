@@ -10,6 +10,10 @@ bool vendor_is_declared(const struct vsir_program *program, bool (*is_magic)(con
 void vendor_check_unused(
         const struct vsir_program *program, bool (*is_magic)(const struct vsir_resource *), const char *vendor);
 _Noreturn void vendor_fail_malformed(const struct vsir_program *program, const char *vendor);
+/* Of an argument that must be a constant. */
+uint32_t vendor_constant(const struct vsir_program *program, vsir_id value, const char *vendor);
+/* What an earlier intrinsic's result has been replaced with, or else the value itself. */
+vsir_id vendor_source(const struct vsir_program *program, vsir_id value);
 
 /* A wave operation, which leaves a pixel shader's helper lanes out as Direct3D's do. */
 vsir_id vendor_wave_op(struct vsir_job *job, enum vsir_opcode op, vsir_type type, uint32_t literal, vsir_id value);

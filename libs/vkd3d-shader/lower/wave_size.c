@@ -6,6 +6,7 @@
  * - It reads lanes by an index that has no fixed relation to the reader's own.
  *
  * A narrower wave would break one that reduces over a row of 32 threads, and takes that for the whole group's result.
+ * One that states its size needs no guess.
  */
 #include "lower/wave_size.h"
 
@@ -111,7 +112,7 @@ struct wave_size_guess guess_wave_size(const struct vsir_program *program)
     struct wave_size_guess guess = {0};
     struct signs signs = {0};
 
-    if (program->stage != VSIR_STAGE_COMPUTE)
+    if (program->stage != VSIR_STAGE_COMPUTE || program->properties.wave_size[0])
         return guess;
     for (vsir_id id = 1; id < program->instructions.count; ++id)
         note_signs(program, vsir_get(program, id), &signs);

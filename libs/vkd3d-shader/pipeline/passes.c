@@ -10,6 +10,7 @@ const struct pipeline_row pipeline_rows[] = {
         {&lower_ags, PIPELINE_PREPARE, false},
         {&lower_nvapi, PIPELINE_PREPARE, false},
         {&vsir_dead_code_pass, PIPELINE_PREPARE, false},
+        {&lower_hoist_shuffles, PIPELINE_PREPARE, false},
 
         /* Quirks come first, since they change what the shader means. */
         {&lower_all_precise, PIPELINE_LOWER, false},
@@ -26,6 +27,7 @@ const struct pipeline_row pipeline_rows[] = {
         {&lower_guard_mesh_counts, PIPELINE_LOWER, false},
         {&lower_force_hints, PIPELINE_LOWER, false},
 
+        {&lower_sink_constants, PIPELINE_LOWER, false},
         {&lower_check_signatures, PIPELINE_LOWER, false},
         {&lower_pack_tables, PIPELINE_LOWER, false},
         {&lower_hull_variables, PIPELINE_LOWER, false},

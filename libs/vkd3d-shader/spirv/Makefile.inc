@@ -6,10 +6,12 @@ library_sources += \
 	%D%/descriptors.h \
 	%D%/float_modes.c \
 	%D%/flow.c \
+	%D%/hit_objects.c \
 	%D%/images.c \
 	%D%/instructions.c \
 	%D%/io.c \
 	%D%/io.h \
+	%D%/matrices.c \
 	%D%/memory.c \
 	%D%/module.c \
 	%D%/module.h \

@@ -170,6 +170,7 @@ uint32_t spirv_load_sysval(struct spirv_writer *w, enum vsir_sysval sysval, vsir
             [VSIR_SYSVAL_HIT_INSTANCE_INDEX] = {SpvBuiltInInstanceId, HIT_STAGES},
             [VSIR_SYSVAL_HIT_GEOMETRY_INDEX] = {SpvBuiltInRayGeometryIndexKHR, HIT_STAGES},
             [VSIR_SYSVAL_HIT_KIND] = {SpvBuiltInHitKindKHR, STAGE_BIT(ANY_HIT) | STAGE_BIT(CLOSEST_HIT)},
+            [VSIR_SYSVAL_CLUSTER_ID] = {SPIRV_BUILT_IN_CLUSTER_ID, STAGE_BIT(ANY_HIT) | STAGE_BIT(CLOSEST_HIT)},
             [VSIR_SYSVAL_RAY_FLAGS] = {SpvBuiltInIncomingRayFlagsKHR, TRAVERSAL_STAGES},
             [VSIR_SYSVAL_RAY_T_MIN] = {SpvBuiltInRayTminKHR, TRAVERSAL_STAGES},
             [VSIR_SYSVAL_RAY_T_CURRENT] = {SpvBuiltInRayTmaxKHR, TRAVERSAL_STAGES},
@@ -188,6 +189,9 @@ uint32_t spirv_load_sysval(struct spirv_writer *w, enum vsir_sysval sysval, vsir
     spirv_need_stage(w, sources[sysval].stages, vsir_sysval_name(sysval));
     switch (sysval)
     {
+        case VSIR_SYSVAL_CLUSTER_ID:
+            spirv_need_clusters(m);
+            return spirv_load_builtin(w, builtin, type);
         case VSIR_SYSVAL_COVERAGE:
             whole = spirv_array_type(m, spirv_type(m, type), 1);
             return load_part(w, builtin, whole, type, spirv_u32(m, 0));

@@ -91,6 +91,13 @@ static uint32_t spirv_emit_packed_dot(struct spirv_writer *w, const struct vsir_
             WORDS(x, y, SpvPackedVectorFormatPackedVectorFormat4x8Bit));
 }
 
+static uint32_t spirv_emit_read_clock(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    spirv_need_extension(&w->m, TARGET_CLOCK, "NVAPI's timer");
+    spirv_need_capability(&w->m, SpvCapabilityShaderClockKHR);
+    return spirv_op(&w->m, SpvOpReadClockKHR, instruction->type, WORDS(spirv_u32(&w->m, SpvScopeDevice)));
+}
+
 static uint32_t spirv_emit_load_temp(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
     return spirv_op(&w->m, SpvOpLoad, instruction->type, WORDS(w->temp_ids[instruction->literal]));

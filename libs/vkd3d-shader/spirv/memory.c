@@ -21,6 +21,8 @@ static const struct
                 "CallShader"},
         [VSIR_STORAGE_INCOMING_CALLABLE_DATA] = {SpvStorageClassIncomingCallableDataKHR, STAGE_BIT(CALLABLE),
                 "callable data"},
+        [VSIR_STORAGE_OBJECT_ATTRIBUTES] = {SpvStorageClassHitObjectAttributeNV,
+                STAGE_BIT(RAY_GENERATION) | STAGE_BIT(CLOSEST_HIT) | STAGE_BIT(MISS), "NVAPI's hit objects"},
 };
 
 static uint32_t initial_element(struct spirv_writer *w, const struct vsir_variable *variable, uint32_t index)
@@ -88,17 +90,27 @@ static uint32_t element_pointer(struct spirv_writer *w, uint32_t index, vsir_id 
     return spirv_access(&w->m, storages[variable->storage].storage, type, WORDS(id, spirv_value(w, element)));
 }
 
+/* In Vulkan's memory model, a barrier orders only the accesses that ask for it. */
+static bool needs_ordering(const struct spirv_writer *w, uint32_t index)
+{
+    return spirv_has_vulkan_model(&w->m) && w->program->variables.items[index].storage == VSIR_STORAGE_GROUP_SHARED;
+}
+
 uint32_t spirv_emit_load(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
-    return spirv_op(&w->m, SpvOpLoad, instruction->type,
-            WORDS(element_pointer(w, instruction->literal, vsir_operand(instruction, 0))));
+    const uint32_t pointer = element_pointer(w, instruction->literal, vsir_operand(instruction, 0));
+    const uint32_t operands[] = {pointer, SpvMemoryAccessNonPrivatePointerMask};
+
+    return spirv_op(&w->m, SpvOpLoad, instruction->type, operands, needs_ordering(w, instruction->literal) ? 2 : 1);
 }
 
 uint32_t spirv_emit_store(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
     const uint32_t pointer = element_pointer(w, instruction->literal, instruction->operands[0]);
+    const uint32_t operands[] = {
+            pointer, spirv_value(w, instruction->operands[1]), SpvMemoryAccessNonPrivatePointerMask};
 
-    spirv_statement(&w->m, SpvOpStore, WORDS(pointer, spirv_value(w, instruction->operands[1])));
+    spirv_statement(&w->m, SpvOpStore, operands, needs_ordering(w, instruction->literal) ? 3 : 2);
     return 0;
 }
 
@@ -108,7 +120,9 @@ uint32_t spirv_atomic(struct spirv_writer *w, enum vsir_atomic_op op, uint32_t t
 {
     static const uint16_t ops[] = {SpvOpAtomicIAdd, SpvOpAtomicAnd, SpvOpAtomicOr, SpvOpAtomicXor, SpvOpAtomicSMin,
             SpvOpAtomicSMax, SpvOpAtomicUMin, SpvOpAtomicUMax, SpvOpAtomicExchange};
-    const uint32_t scope_id = spirv_u32(&w->m, scope), relaxed = spirv_u32(&w->m, SpvMemorySemanticsMaskNone);
+    const bool is_of_queue = scope == SpvScopeDevice && spirv_has_vulkan_model(&w->m);
+    const uint32_t scope_id = spirv_u32(&w->m, is_of_queue ? SpvScopeQueueFamily : scope);
+    const uint32_t relaxed = spirv_u32(&w->m, SpvMemorySemanticsMaskNone);
 
     if (op == VSIR_ATOMIC_COMPARE_EXCHANGE)
         return spirv_typed_op(&w->m, SpvOpAtomicCompareExchange, type_id,

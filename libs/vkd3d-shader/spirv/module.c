@@ -33,6 +33,12 @@ static const struct
         [TARGET_16_BIT_STORAGE] = {"SPV_KHR_16bit_storage", 0},
         [TARGET_INTEGER_DOT] = {"SPV_KHR_integer_dot_product", 0},
         [TARGET_OPACITY_MICROMAP] = {"SPV_KHR_opacity_micromap", 4},
+        [TARGET_HIT_OBJECTS] = {"SPV_NV_shader_invocation_reorder", 4},
+        [TARGET_CLUSTERS] = {"SPV_NV_cluster_acceleration_structure", 4},
+        [TARGET_CLOCK] = {"SPV_KHR_shader_clock", 0},
+        [TARGET_COOPERATIVE_MATRIX] = {"SPV_KHR_cooperative_matrix", 3},
+        [TARGET_FLOAT8] = {"SPV_EXT_float8", 0},
+        [TARGET_MEMORY_MODEL] = {"SPV_KHR_vulkan_memory_model", 3},
 };
 
 /* From here on, the array of code becomes the result, so that it is not in memory twice. */
@@ -110,6 +116,12 @@ void spirv_need_int64_atomics(struct spirv_module *m, const char *feature)
 {
     spirv_need_later_feature(m, "64-bit atomics", feature);
     spirv_need_capability(m, SpvCapabilityInt64Atomics);
+}
+
+void spirv_need_clusters(struct spirv_module *m)
+{
+    spirv_need_extension(m, TARGET_CLUSTERS, "NVAPI's cluster ids");
+    spirv_need_capability(m, SPIRV_CAPABILITY_CLUSTERS);
 }
 
 static void check_length(struct spirv_module *m, uint32_t count)
@@ -416,7 +428,8 @@ static void write_preamble(struct spirv_module *m, SpvExecutionModel model, spir
     }
     if (m->glsl)
         append_with_string(m, preamble, SpvOpExtInstImport, WORDS(m->glsl), "GLSL.std.450", 0);
-    spirv_append(m, preamble, SpvOpMemoryModel, WORDS(addressing, SpvMemoryModelGLSL450));
+    spirv_append(m, preamble, SpvOpMemoryModel,
+            WORDS(addressing, spirv_has_vulkan_model(m) ? SpvMemoryModelVulkan : SpvMemoryModelGLSL450));
     copy_operands(append_with_string(
                           m, preamble, SpvOpEntryPoint, WORDS(model, m->entry_point), m->target->entry_point, listed),
             m->interface.items, listed);

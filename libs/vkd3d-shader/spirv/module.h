@@ -14,6 +14,10 @@
 #define SPIRV_MODE_MAXIMALLY_RECONVERGES 6023u
 #define SPIRV_MODE_OPACITY_MICROMAP 6031u
 #define SPIRV_CAPABILITY_OPACITY_MICROMAP_MODE ((SpvCapability)6032)
+#define SPIRV_CAPABILITY_CLUSTERS ((SpvCapability)5437)
+#define SPIRV_BUILT_IN_CLUSTER_ID 5436
+#define SPIRV_OP_RAY_QUERY_GET_CLUSTER_ID 5345
+#define SPIRV_OP_HIT_OBJECT_GET_CLUSTER_ID 5346
 
 #define SPIRV_MAX_WORD_COUNT 0xffffu
 
@@ -64,6 +68,13 @@ void spirv_need_later_feature(struct spirv_module *m, const char *purpose, const
 void spirv_need_int64_atomics(struct spirv_module *m, const char *feature);
 void spirv_need_capability(struct spirv_module *m, SpvCapability capability);
 void spirv_need_wave_capability(struct spirv_module *m, SpvCapability capability);
+void spirv_need_clusters(struct spirv_module *m);
+
+/* Only cooperative matrices ask for it, and never in a shader that orders its accesses to UAVs. */
+static inline bool spirv_has_vulkan_model(const struct spirv_module *m)
+{
+    return m->extensions & TARGET_BIT(TARGET_MEMORY_MODEL);
+}
 
 static inline uint32_t spirv_new_id(struct spirv_module *m)
 {

@@ -7,7 +7,7 @@ static bool may_have_flags(const struct spirv_writer *w, vsir_id flags, uint32_t
 }
 
 /* Some flags need a capability, and flags are often not constant. */
-static void allow_ray_flags(struct spirv_writer *w, vsir_id flags, bool meets_micromaps)
+void spirv_allow_ray_flags(struct spirv_writer *w, vsir_id flags, bool meets_micromaps)
 {
     const uint32_t skips = SpvRayFlagsSkipTrianglesKHRMask | SpvRayFlagsSkipAABBsKHRMask;
 
@@ -38,7 +38,7 @@ uint32_t spirv_emit_trace_ray(struct spirv_writer *w, const struct vsir_instruct
     operands[0] = spirv_load_descriptor(w, instruction->operands[0]);
     for (uint32_t i = 1; i < 10; ++i)
         operands[i] = spirv_value(w, instruction->operands[i]);
-    allow_ray_flags(w, instruction->operands[1], w->m.target->rays_meet_micromaps);
+    spirv_allow_ray_flags(w, instruction->operands[1], w->m.target->rays_meet_micromaps);
     spirv_statement(&w->m, SpvOpTraceRayKHR, operands, 11);
     return 0;
 }
@@ -129,7 +129,7 @@ uint32_t spirv_emit_ray_query(struct spirv_writer *w, const struct vsir_instruct
     if (instruction->op == VSIR_OP_QUERY_START)
     {
         op = SpvOpRayQueryInitializeKHR;
-        allow_ray_flags(w, instruction->operands[2], w->m.target->queries_meet_micromaps);
+        spirv_allow_ray_flags(w, instruction->operands[2], w->m.target->queries_meet_micromaps);
     }
     spirv_statement(&w->m, op, operands, instruction->operand_count);
     return 0;
@@ -154,6 +154,7 @@ uint32_t spirv_emit_ray_query_get(struct spirv_writer *w, const struct vsir_inst
             [VSIR_QUERY_FRONT_FACE] = SpvOpRayQueryGetIntersectionFrontFaceKHR,
             [VSIR_QUERY_OBJECT_ORIGIN] = SpvOpRayQueryGetIntersectionObjectRayOriginKHR,
             [VSIR_QUERY_OBJECT_DIRECTION] = SpvOpRayQueryGetIntersectionObjectRayDirectionKHR,
+            [VSIR_QUERY_CLUSTER_ID] = SPIRV_OP_RAY_QUERY_GET_CLUSTER_ID,
             [VSIR_QUERY_OBJECT_TO_WORLD] = SpvOpRayQueryGetIntersectionObjectToWorldKHR,
             [VSIR_QUERY_WORLD_TO_OBJECT] = SpvOpRayQueryGetIntersectionWorldToObjectKHR,
     };
@@ -162,6 +163,8 @@ uint32_t spirv_emit_ray_query_get(struct spirv_writer *w, const struct vsir_inst
     struct spirv_module *m = &w->m;
     uint32_t which, matrix;
 
+    if (property == VSIR_QUERY_CLUSTER_ID)
+        spirv_need_clusters(m);
     if (property < VSIR_QUERY_TYPE)
         return spirv_op(m, ops[property], instruction->type, WORDS(query));
     which = spirv_u32(m, property != instruction->literal);

@@ -105,6 +105,7 @@ struct spirv_binary spirv_write(const struct vsir_program *program, const struct
     w->descriptors = ARENA_NEW(program->arena, struct spirv_descriptor, program->resources.count);
 
     model = spirv_declare_stage(w);
+    spirv_declare_matrices(w);
     spirv_declare_io(w);
     spirv_declare_incoming_data(w);
     write_entry_point(w);

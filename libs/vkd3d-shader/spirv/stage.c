@@ -231,6 +231,8 @@ uint32_t spirv_emit_barrier(struct spirv_writer *w, const struct vsir_instructio
         semantics |= SpvMemorySemanticsWorkgroupMemoryMask;
     if (semantics)
         semantics |= SpvMemorySemanticsAcquireReleaseMask;
+    if (semantics && spirv_has_vulkan_model(m))
+        semantics |= SpvMemorySemanticsMakeAvailableMask | SpvMemorySemanticsMakeVisibleMask;
 
     if (flags & VSIR_BARRIER_WAVE_ONLY)
     {

@@ -29,6 +29,13 @@ struct spirv_lines
     struct hash_table files;
 };
 
+/* Empty until one is used. Then it has the array or the variables, which are made as they are needed. */
+struct spirv_hit_objects
+{
+    uint32_t count, array;
+    uint32_t *variables;
+};
+
 struct spirv_writer
 {
     struct spirv_module m;
@@ -42,6 +49,7 @@ struct spirv_writer
     /* By number, if each query is a variable; NULL until one is used. "query_array" serves otherwise. */
     uint32_t *queries;
     uint32_t query_array, mesh_indices;
+    struct spirv_hit_objects hit_objects;
     /* A bit for each scalar type that a precise instruction has had. */
     uint32_t precise_types;
 
@@ -125,8 +133,16 @@ spirv_emitter spirv_emit_image_load, spirv_emit_image_store, spirv_emit_image_at
         spirv_emit_gather, spirv_emit_query_lod, spirv_emit_image_query, spirv_emit_residency, spirv_emit_is_resident;
 
 /* rays.c */
+void spirv_allow_ray_flags(struct spirv_writer *w, vsir_id flags, bool meets_micromaps);
 spirv_emitter spirv_emit_trace_ray, spirv_emit_call_shader, spirv_emit_report_hit, spirv_emit_end_any_hit,
         spirv_emit_ray_query, spirv_emit_ray_query_get;
+
+/* hit_objects.c */
+spirv_emitter spirv_emit_hit_object, spirv_emit_hit_object_get;
+
+/* matrices.c; the first is for before any code. */
+void spirv_declare_matrices(struct spirv_writer *w);
+spirv_emitter spirv_emit_matrix_product, spirv_emit_matrix_rest;
 
 /* io.c and builtins.c */
 spirv_emitter spirv_emit_load_io, spirv_emit_store_io, spirv_emit_evaluate, spirv_emit_load_sysval;

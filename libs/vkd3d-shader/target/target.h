@@ -48,10 +48,19 @@ enum target_extension
     TARGET_FLOAT_IMAGE_ATOMICS,
     TARGET_INTEGER_DOT,
     TARGET_OPACITY_MICROMAP,
+    /* Vendors' intrinsics need these. */
+    TARGET_HIT_OBJECTS,
+    TARGET_CLUSTERS,
+    TARGET_CLOCK,
+    TARGET_COOPERATIVE_MATRIX,
+    TARGET_FLOAT8,
+    TARGET_MEMORY_MODEL,
     TARGET_EXTENSION_COUNT,
 };
 
 #define TARGET_BIT(extension) (1ull << (extension))
+#define TARGET_NVAPI_EXTENSIONS \
+    (TARGET_BIT(TARGET_HIT_OBJECTS) | TARGET_BIT(TARGET_CLUSTERS) | TARGET_BIT(TARGET_CLOCK))
 
 /* What the device has, beside extensions. */
 enum target_feature
@@ -214,6 +223,9 @@ struct target
     bool lacks_primitive_culling;
     /* The scenes of TraceRay(), and those of ray queries, may have opacity micromaps. */
     bool rays_meet_micromaps, queries_meet_micromaps;
+
+    /* Cooperative matrices of halves and of 8-bit floats are laid out as lower/wave_matrix.h has them. */
+    bool has_rdna4_matrices;
 
     /* enum target_quirk */
     uint32_t quirks;

@@ -90,7 +90,8 @@ enum vsir_stage
     SYSVAL(INSTANCE_INDEX, "instance_index", VSIR_U32) \
     SYSVAL(POINT_COORDINATE, "point_coordinate", VSIR_VECTOR(VSIR_F32, 2)) \
     SYSVAL(POINT_SIZE, "point_size", VSIR_VOID) \
-    SYSVAL(DRAW_INDEX, "draw_index", VSIR_U32)
+    SYSVAL(DRAW_INDEX, "draw_index", VSIR_U32) \
+    SYSVAL(CLUSTER_ID, "cluster_id", VSIR_U32)
 
 enum vsir_sysval
 {
@@ -373,6 +374,8 @@ enum vsir_storage
     VSIR_STORAGE_HIT_ATTRIBUTES,
     VSIR_STORAGE_CALLABLE_DATA,
     VSIR_STORAGE_INCOMING_CALLABLE_DATA,
+    /* Those of a hit object. */
+    VSIR_STORAGE_OBJECT_ATTRIBUTES,
     VSIR_STORAGE_COUNT,
 };
 

@@ -152,9 +152,37 @@ enum vsir_query_property
     VSIR_QUERY_FRONT_FACE,
     VSIR_QUERY_OBJECT_ORIGIN,
     VSIR_QUERY_OBJECT_DIRECTION,
+    VSIR_QUERY_CLUSTER_ID,
     VSIR_QUERY_OBJECT_TO_WORLD,
     VSIR_QUERY_WORLD_TO_OBJECT,
     VSIR_QUERY_COMMITTED = 0x80,
+};
+
+enum vsir_hit_property
+{
+    VSIR_HIT_IS_MISS,
+    VSIR_HIT_IS_HIT,
+    VSIR_HIT_IS_EMPTY,
+    VSIR_HIT_INSTANCE_ID,
+    VSIR_HIT_INSTANCE_INDEX,
+    VSIR_HIT_PRIMITIVE_INDEX,
+    VSIR_HIT_GEOMETRY_INDEX,
+    VSIR_HIT_KIND,
+    VSIR_HIT_T_MIN,
+    VSIR_HIT_T_MAX,
+    VSIR_HIT_ORIGIN,
+    VSIR_HIT_DIRECTION,
+    VSIR_HIT_RECORD_INDEX,
+    VSIR_HIT_RECORD_ADDRESS,
+    VSIR_HIT_CLUSTER_ID,
+};
+
+enum vsir_matrix_format
+{
+    VSIR_MATRIX_F32,
+    VSIR_MATRIX_F16,
+    VSIR_MATRIX_E4M3,
+    VSIR_MATRIX_E5M2,
 };
 
 static inline uint32_t vsir_atomic_literal(uint32_t variable, enum vsir_atomic_op op)

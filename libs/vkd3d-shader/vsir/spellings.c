@@ -163,6 +163,7 @@ const struct vsir_word vsir_storage_words[] = {
         CHOICE(VSIR_STORAGE_HIT_ATTRIBUTES, "hit_attributes"),
         CHOICE(VSIR_STORAGE_CALLABLE_DATA, "callable_data"),
         CHOICE(VSIR_STORAGE_INCOMING_CALLABLE_DATA, "incoming_callable_data"),
+        CHOICE(VSIR_STORAGE_OBJECT_ATTRIBUTES, "object_attributes"),
         {0},
 };
 
@@ -302,9 +303,37 @@ static const struct vsir_word query_words[] = {
         PROPERTY(VSIR_QUERY_FRONT_FACE, "front_face"),
         PROPERTY(VSIR_QUERY_OBJECT_ORIGIN, "object_origin"),
         PROPERTY(VSIR_QUERY_OBJECT_DIRECTION, "object_direction"),
+        PROPERTY(VSIR_QUERY_CLUSTER_ID, "cluster_id"),
         PROPERTY(VSIR_QUERY_OBJECT_TO_WORLD, "object_to_world"),
         PROPERTY(VSIR_QUERY_WORLD_TO_OBJECT, "world_to_object"),
         FLAG(VSIR_QUERY_COMMITTED, "committed"),
+        {0},
+};
+
+static const struct vsir_word hit_words[] = {
+        CHOICE(VSIR_HIT_IS_MISS, "is_miss"),
+        CHOICE(VSIR_HIT_IS_HIT, "is_hit"),
+        CHOICE(VSIR_HIT_IS_EMPTY, "is_empty"),
+        CHOICE(VSIR_HIT_INSTANCE_ID, "instance_id"),
+        CHOICE(VSIR_HIT_INSTANCE_INDEX, "instance_index"),
+        CHOICE(VSIR_HIT_PRIMITIVE_INDEX, "primitive_index"),
+        CHOICE(VSIR_HIT_GEOMETRY_INDEX, "geometry_index"),
+        CHOICE(VSIR_HIT_KIND, "kind"),
+        CHOICE(VSIR_HIT_T_MIN, "t_min"),
+        CHOICE(VSIR_HIT_T_MAX, "t_max"),
+        CHOICE(VSIR_HIT_ORIGIN, "origin"),
+        CHOICE(VSIR_HIT_DIRECTION, "direction"),
+        CHOICE(VSIR_HIT_RECORD_INDEX, "record_index"),
+        CHOICE(VSIR_HIT_RECORD_ADDRESS, "record_address"),
+        CHOICE(VSIR_HIT_CLUSTER_ID, "cluster_id"),
+        {0},
+};
+
+static const struct vsir_word matrix_words[] = {
+        CHOICE(VSIR_MATRIX_F32, "f32"),
+        CHOICE(VSIR_MATRIX_F16, "f16"),
+        CHOICE(VSIR_MATRIX_E4M3, "e4m3"),
+        CHOICE(VSIR_MATRIX_E5M2, "e5m2"),
         {0},
 };
 
@@ -378,6 +407,10 @@ const struct vsir_word *vsir_literal_words(enum vsir_opcode op)
             return wave_words;
         case VSIR_OP_QUERY_GET:
             return query_words;
+        case VSIR_OP_HIT_GET:
+            return hit_words;
+        case VSIR_OP_MATRIX_PRODUCT:
+            return matrix_words;
         default:
             return NULL;
     }

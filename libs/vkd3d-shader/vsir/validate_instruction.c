@@ -153,6 +153,10 @@ static void validate_meaning(const struct vsir_validator *v, const struct vsir_i
         case VSIR_OP_DISPATCH_MESH:
         case VSIR_OP_TRACE_RAY:
         case VSIR_OP_CALL_SHADER:
+        case VSIR_OP_HIT_TRACE:
+        case VSIR_OP_HIT_MAKE:
+        case VSIR_OP_HIT_INVOKE:
+        case VSIR_OP_HIT_ATTRIBUTES:
             validate_index(v, "variable", literal, program->variables.count);
             break;
         case VSIR_OP_LOAD_IO:

@@ -95,7 +95,7 @@ struct dxil_spv_converter_s
     dxil_spv_result failure;
 
     struct target target;
-    bool feeds_rasteriser;
+    bool feeds_rasteriser, is_for_amd;
     dxil_spv_option_nvapi nvapi;
     /* For a compute shader that states none, or 0. */
     uint32_t required_wave_size;

@@ -1,4 +1,4 @@
-/* What each option does to the target and to the binding model. docs/proton.md has the same list. */
+/* What each option does to the target and to the binding model. docs/quirks.md has the same list. */
 #include "api/dxil-spirv/converter.h"
 
 #define IDENTITY_SWIZZLE 0xe4
@@ -9,7 +9,10 @@
             | TARGET_BIT(TARGET_IMAGE_INT64) | TARGET_BIT(TARGET_FULLY_COVERED) \
             | TARGET_BIT(TARGET_DESCRIPTOR_INDEXING) | TARGET_BIT(TARGET_STENCIL_EXPORT) \
             | TARGET_BIT(TARGET_VIEWPORT_INDEX_LAYER) | TARGET_BIT(TARGET_INTERLOCK) \
-            | TARGET_BIT(TARGET_DRAW_PARAMETERS) | TARGET_BIT(TARGET_16_BIT_STORAGE))
+            | TARGET_BIT(TARGET_DRAW_PARAMETERS) | TARGET_BIT(TARGET_16_BIT_STORAGE) | TARGET_NVAPI_EXTENSIONS \
+            | TARGET_BIT(TARGET_COOPERATIVE_MATRIX) | TARGET_BIT(TARGET_MEMORY_MODEL))
+/* VkDriverId: the first three are for AMD's devices. */
+#define LAST_AMD_DRIVER 3
 
 typedef void option_reader(dxil_spv_converter c, const void *option);
 
@@ -240,6 +243,24 @@ READER(denorm_preserve_support)
     c->target.preserves_64_bit_denormals = o->supports_float64_denorm_preserve;
 }
 
+/* Vulkan leaves the layout of a matrix open, but AMD's devices that have 8-bit floats have only the one. */
+static void choose_matrices(dxil_spv_converter c)
+{
+    c->target.has_rdna4_matrices = c->is_for_amd && target_allows(&c->target, TARGET_FLOAT8);
+}
+
+READER(float8_support)
+{
+    allow(c, TARGET_FLOAT8, o->wmma_fp8);
+    choose_matrices(c);
+}
+
+READER(driver_version)
+{
+    c->is_for_amd = o->driver_id && o->driver_id <= LAST_AMD_DRIVER;
+    choose_matrices(c);
+}
+
 READER(invariant_position)
 {
     c->target.position_may_vary = !o->enabled;
@@ -247,7 +268,7 @@ READER(invariant_position)
 
 READER(precise_control)
 {
-    set_quirk(c, QUIRK_ALL_PRECISE, o->force_precise);
+    set_quirk(c, QUIRK_ALL_PRECISE, o->force_precise || o->propagate_precise);
 }
 
 READER(descriptor_heap_robustness)
@@ -353,7 +374,7 @@ static option_reader *const readers[] = {
         [DXIL_SPV_OPTION_ARITHMETIC_RELAXED_PRECISION] = needs_nothing,
         [DXIL_SPV_OPTION_DENORM_PRESERVE_SUPPORT] = read_denorm_preserve_support,
         [DXIL_SPV_OPTION_FLOAT_CONTROLS_2] = needs_nothing,
-        [DXIL_SPV_OPTION_FLOAT8_SUPPORT] = needs_nothing,
+        [DXIL_SPV_OPTION_FLOAT8_SUPPORT] = read_float8_support,
         [DXIL_SPV_OPTION_SHADER_I8_DOT] = read_shader_i8_dot,
         [DXIL_SPV_OPTION_MIXED_FLOAT_DOT_PRODUCT] = needs_nothing,
         [DXIL_SPV_OPTION_SCALAR_BLOCK_LAYOUT] = read_scalar_block_layout,
@@ -369,7 +390,7 @@ static option_reader *const readers[] = {
         [DXIL_SPV_OPTION_COMPUTE_SHADER_DERIVATIVES_QUAD] = read_compute_shader_derivatives_quad,
         [DXIL_SPV_OPTION_SHADER_RAY_TRACING_PRIMITIVE_CULLING] = read_shader_ray_tracing_primitive_culling,
         [DXIL_SPV_OPTION_OPACITY_MICROMAP] = read_opacity_micromap,
-        [DXIL_SPV_OPTION_DRIVER_VERSION] = needs_nothing,
+        [DXIL_SPV_OPTION_DRIVER_VERSION] = read_driver_version,
 
         [DXIL_SPV_OPTION_INVARIANT_POSITION] = read_invariant_position,
         [DXIL_SPV_OPTION_PRECISE_CONTROL] = read_precise_control,

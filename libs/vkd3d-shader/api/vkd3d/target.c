@@ -154,8 +154,8 @@ static void read_device(struct description *d, const struct vkd3d_shader_spirv_t
     target->preserves_16_bit_denormals = target_allows(target, TARGET_FLOAT_CONTROLS);
     target->preserves_64_bit_denormals = target_allows(target, TARGET_FLOAT_CONTROLS);
     if (!spirv && !device)
-        target->extensions |=
-                (EXT_EXTENSIONS & ~TARGET_BIT(TARGET_MAXIMAL_RECONVERGENCE)) | TARGET_BIT(TARGET_FLOAT_IMAGE_ATOMICS);
+        target->extensions |= (EXT_EXTENSIONS & ~TARGET_BIT(TARGET_MAXIMAL_RECONVERGENCE))
+                | TARGET_BIT(TARGET_FLOAT_IMAGE_ATOMICS) | TARGET_NVAPI_EXTENSIONS;
 }
 
 static vsir_type parameter_type(enum vkd3d_shader_parameter_data_type type)
@@ -223,7 +223,7 @@ static void read_quirks(struct description *d)
 
     if (!given)
         return;
-    if (given->quirks >= 2u * VKD3D_SHADER_EXT_QUIRK_KEEP_LOOPS)
+    if (given->quirks >= 2u * VKD3D_SHADER_EXT_QUIRK_GUARD_ROOT_CBVS)
         fail_argument(d->program->context, TARGET_ERROR_BAD_PARAMETER, "The quirks %#" PRIx32 " have an unknown bit.",
                 given->quirks);
     d->target.quirks = given->quirks;
