@@ -258,7 +258,7 @@ AM_SHADER_TEST_LOG_FLAGS = --interface both --no-dxc --strict-todo --translate-a
 # Compiles what has no stored DXIL yet, and drops what no test uses.
 update-dxil: $(shader_runner)
 	rm -rf new-dxil
-	$(shader_runner) --compile-only --sm-min 6.0 --save-dxil new-dxil $(srcdir)/%D%/*.shader_test
+	$(shader_runner) --interface both --compile-only --sm-min 6.0 --save-dxil new-dxil $(srcdir)/%D%/*.shader_test
 	rm -rf $(srcdir)/%D%/dxil
 	mv new-dxil $(srcdir)/%D%/dxil
 
