@@ -95,7 +95,7 @@ static const char *inspect_and_judge(struct vkd3d_shader_compile_info info)
     bool has_escape = false;
     const struct vkd3d_shader_ext_inspect_info inspect = {.type = VKD3D_SHADER_STRUCTURE_TYPE_EXT_INSPECT_INFO,
             .next = info.next,
-            .views = "input,cfg,post-dominator-tree,structure,stats",
+            .views = "input,cfg,post-dominator-tree,selectors,structure,stats,bindings,bindings-json",
             .report = judge_view,
             .context = &has_escape};
     const char *problem;

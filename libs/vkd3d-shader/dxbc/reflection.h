@@ -52,7 +52,7 @@ const struct reflected_binding *reflection_find_binding(
 struct reflected_variables reflection_read_buffer(
         struct arena *arena, const struct dxbc_container *container, const struct reflected_binding *buffer);
 
-struct reflected_variables reflection_read_constant_table(struct arena *arena, struct vkd3d_shader_code table);
+struct reflected_variables reflection_read_constant_table(struct arena *arena, struct vkd3d_shader_code data);
 /* The variable that holds the place, or NULL. */
 const struct reflected_variable *reflection_find_variable(
         struct reflected_variables variables, uint32_t set, uint32_t place);
