@@ -4,8 +4,8 @@
 struct vsir_explanation
 {
     struct string_buffer text;
-    /* Both from a function and a block. */
-    struct hash_table obstacles, culprits;
+    /* All from a function and a block. The last gives the header of the loop whose selector the block tests. */
+    struct hash_table obstacles, culprits, dispatches;
 };
 
 void vsir_start_explaining(struct vsir_program *program)
@@ -37,8 +37,34 @@ static void put_block_start(struct string_buffer *buffer, const struct vsir_prog
     put_line_in_brackets(buffer, vsir_first_line(program, &function->blocks.items[block]));
 }
 
+static uint32_t function_index(const struct vsir_regions *regions)
+{
+    return (uint32_t)(regions->function - regions->program->functions);
+}
+
+void vsir_note_dispatch(const struct vsir_regions *regions, uint32_t loop)
+{
+    const struct vsir_program *program = regions->program;
+
+    for (uint32_t block = regions->items[loop].exit; block < regions->function->blocks.count; ++block)
+        *hash_table_slot(program->arena, &program->explanation->dispatches, function_index(regions), block) =
+                regions->items[loop].header;
+}
+
+/* Such a block is in no picture, so its number would say nothing. Returns false for any other. */
+static bool put_dispatch(struct string_buffer *buffer, const struct vsir_regions *regions, uint32_t block)
+{
+    const uint32_t header = hash_table_get(&regions->program->explanation->dispatches, function_index(regions), block);
+
+    if (header)
+        string_buffer_printf(buffer, "the test after loop b%" PRIu32, header);
+    return header;
+}
+
 static void put_block_end(struct string_buffer *buffer, const struct vsir_regions *regions, uint32_t block)
 {
+    if (put_dispatch(buffer, regions, block))
+        return;
     string_buffer_printf(buffer, "b%" PRIu32, block);
     put_line_in_brackets(buffer, vsir_terminator_line(regions->program, &regions->function->blocks.items[block]));
 }
@@ -56,11 +82,6 @@ void vsir_explain_entries(const struct vsir_program *program, const struct vsir_
         put_block_start(text, program, function, entries[i]);
         string_buffer_puts(text, ".\n");
     }
-}
-
-static uint32_t function_index(const struct vsir_regions *regions)
-{
-    return (uint32_t)(regions->function - regions->program->functions);
 }
 
 void vsir_note_obstacle(
@@ -136,10 +157,10 @@ void vsir_explain_flattening(const struct vsir_program *program)
 
 static void put_site(struct string_buffer *buffer, const struct vsir_regions *regions, const struct vsir_site *site)
 {
-    if (site->kind == VSIR_SITE_BLOCK || site->kind == VSIR_SITE_LOOP)
-        put_block_start(buffer, regions->program, regions->function, site->block);
-    else
+    if (site->kind == VSIR_SITE_BREAK || site->kind == VSIR_SITE_END)
         string_buffer_puts(buffer, site->kind == VSIR_SITE_BREAK ? "the row's break" : "the row's end");
+    else if (!put_dispatch(buffer, regions, site->block))
+        put_block_start(buffer, regions->program, regions->function, site->block);
 }
 
 void vsir_explain_jump(const struct vsir_layout *layout, const struct vsir_site *from, const struct vsir_site *passed,

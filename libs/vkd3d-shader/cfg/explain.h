@@ -30,6 +30,8 @@ void vsir_explain_entries(const struct vsir_program *program, const struct vsir_
 /* "culprit" is the convergent instruction, or 0. */
 void vsir_note_obstacle(
         const struct vsir_regions *regions, uint32_t block, enum vsir_exit_obstacle obstacle, vsir_id culprit);
+/* For just after the blocks that test a loop's selector are added. */
+void vsir_note_dispatch(const struct vsir_regions *regions, uint32_t loop);
 /* Writes a line about one edge that leaves "loop" and the loops round it up to "outermost". */
 void vsir_describe_exit(struct string_buffer *buffer, const struct vsir_regions *regions, uint32_t from, uint32_t to,
         uint32_t loop, uint32_t outermost);

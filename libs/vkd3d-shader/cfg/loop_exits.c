@@ -103,6 +103,8 @@ static void set_exits(struct unifier *u)
         region->exit = b.block;
         vsir_end_with_dispatch(&b, u->selector, exits->first_value, exits->targets.items, exits->targets.count);
         vsir_adopt_new_blocks(regions, region->parent);
+        if (b.program->explanation)
+            vsir_note_dispatch(regions, loop);
     }
 }
 

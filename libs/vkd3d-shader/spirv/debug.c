@@ -1,10 +1,11 @@
-/* OpName and OpLine. They change nothing else in the module but the numbers of ids. */
+/* OpName and OpLine. They change nothing else in the module, not even an id. */
 #include "spirv/descriptors.h"
 #include "spirv/io.h"
 #include "vsir/lines.h"
 #include "vsir/names.h"
 
 #define NAME_WORDS (VSIR_NAME_SIZE / 4 + 1)
+#define LINE_FILE_WORD 1
 
 /* Gives the room for the text of an instruction that has one id before it. */
 static char *begin_text(struct spirv_module *m, spirv_words *section)
@@ -77,10 +78,9 @@ void spirv_name_variables(struct spirv_writer *w)
         name_elements(w, signature);
 }
 
-static uint32_t file_id(struct spirv_writer *w, const char *name)
+static uint32_t file_id(struct spirv_module *m, struct hash_table *files, const char *name)
 {
-    struct spirv_module *m = &w->m;
-    uint32_t *id = hash_table_slot(m->arena, &w->lines.files, 0, (uintptr_t)name);
+    uint32_t *id = hash_table_slot(m->arena, files, 0, (uintptr_t)name);
 
     if (!*id)
     {
@@ -90,25 +90,40 @@ static uint32_t file_id(struct spirv_writer *w, const char *name)
     return *id;
 }
 
+void spirv_name_files(struct spirv_writer *w)
+{
+    struct hash_table files = {0};
+
+    for (uint32_t i = 0; i < w->lines.written.count; ++i)
+    {
+        const struct spirv_line *line = &w->lines.written.items[i];
+
+        if (line->location.line)
+            w->m.code.items[line->start + LINE_FILE_WORD] = file_id(&w->m, &files, line->location.name);
+    }
+}
+
 /* A line holds until the end of its block. */
 static void move_to_line(struct spirv_writer *w, struct source_location location)
 {
     struct spirv_module *m = &w->m;
-    const struct source_location current = w->lines.label == m->label ? w->lines.current : (struct source_location){0};
+    struct spirv_lines *lines = &w->lines;
+    const struct source_location current = lines->written.count && lines->label == m->label
+            ? lines->written.items[lines->written.count - 1].location
+            : (struct source_location){0};
 
     if (vsir_is_same_line(current, location) && current.column == location.column)
         return;
     /* Some instructions have no words, and then the last line was not needed. */
-    if (w->lines.end == m->code.count)
-        m->code.count = w->lines.start;
-    w->lines.start = m->code.count;
+    if (lines->end == m->code.count)
+        m->code.count = lines->written.items[--lines->written.count].start;
+    *VECTOR_PUSH(m->arena, &lines->written) = (struct spirv_line){location, m->code.count};
     if (location.line)
-        spirv_statement(m, SpvOpLine, WORDS(file_id(w, location.name), location.line, location.column));
+        spirv_statement(m, SpvOpLine, WORDS(0, location.line, location.column));
     else
         spirv_statement(m, SpvOpNoLine, NULL, 0);
-    w->lines.end = m->code.count;
-    w->lines.label = m->label;
-    w->lines.current = location;
+    lines->end = m->code.count;
+    lines->label = m->label;
 }
 
 void spirv_write_block_with_lines(struct spirv_writer *w, const struct vsir_block *block)

@@ -112,5 +112,7 @@ struct spirv_binary spirv_write(const struct vsir_program *program, const struct
     spirv_declare_float_modes(w);
     if (!target->strips_debug)
         spirv_name_variables(w);
+    if (w->writes_lines)
+        spirv_name_files(w);
     return spirv_module_finish(&w->m, model);
 }

@@ -19,14 +19,18 @@ struct spirv_flow
     uint32_t depth;
 };
 
-/* The latest OpLine or OpNoLine. */
+/* An OpLine or OpNoLine, and its place in the code. */
+struct spirv_line
+{
+    struct source_location location;
+    uint32_t start;
+};
+
 struct spirv_lines
 {
-    struct source_location current;
-    /* Its block, and its place in the code. */
-    uint32_t label, start, end;
-    /* From a file's name to its OpString. */
-    struct hash_table files;
+    VECTOR(struct spirv_line) written;
+    /* The block of the last, and where that ends in the code. */
+    uint32_t label, end;
 };
 
 /* Empty until one is used. Then it has the array or the variables, which are made as they are needed. */
@@ -114,8 +118,9 @@ void spirv_write_instructions(struct spirv_writer *w, vsir_id first, vsir_id end
 
 /* debug.c */
 void spirv_write_block_with_lines(struct spirv_writer *w, const struct vsir_block *block);
-/* For after the code is written. */
+/* For after the code is written, so that files take the last ids. */
 void spirv_name_variables(struct spirv_writer *w);
+void spirv_name_files(struct spirv_writer *w);
 
 /* memory.c */
 uint32_t spirv_variable_id(struct spirv_writer *w, uint32_t index);

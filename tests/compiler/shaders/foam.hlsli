@@ -1,0 +1,4 @@
+float foam(float height)
+{
+    return sqrt(height);
+}
