@@ -93,12 +93,14 @@ static vsir_id as_f32(const struct dxil_call *c, uint32_t index)
     return dxil_resize(c->r, dxil_argument(c, index, float_type(c, index)), VSIR_F32, false);
 }
 
+/* The two products are summed first, so the last addition is kept from being regrouped. */
 struct dxil_value dxil_op_dot2_add(const struct dxil_call *c)
 {
-    vsir_id sum = dxil_argument(c, 0, VSIR_F32);
+    const vsir_id first = vsir_build(c->b, VSIR_OP_FMUL, VSIR_F32, 0, WORDS(as_f32(c, 1), as_f32(c, 3)));
+    const vsir_id dot = vsir_build(c->b, VSIR_OP_FMA, VSIR_F32, 0, WORDS(as_f32(c, 2), as_f32(c, 4), first));
+    const vsir_id sum = vsir_build2(c->b, VSIR_OP_FADD, VSIR_F32, dot, dxil_argument(c, 0, VSIR_F32));
 
-    for (uint32_t i = 1; i <= 2; ++i)
-        sum = vsir_build(c->b, VSIR_OP_FMA, VSIR_F32, 0, WORDS(as_f32(c, i), as_f32(c, i + 2), sum));
+    vsir_get(c->program, sum)->flags |= VSIR_FLAG_PRECISE;
     return dxil_result(c, sum);
 }
 
