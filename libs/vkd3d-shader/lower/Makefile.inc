@@ -54,6 +54,7 @@ library_sources += \
 	%D%/intervals.c \
 	%D%/intervals.h \
 	%D%/invariant_position.c \
+	%D%/keep_squares.c \
 	%D%/lane_count.c \
 	%D%/lane_values.c \
 	%D%/lane_values.h \

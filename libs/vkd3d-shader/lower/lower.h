@@ -65,6 +65,7 @@ void lower_name_nvapi_uav(struct vsir_program *program, uint32_t space, uint32_t
 
 /* What games count on Windows' drivers to do. */
 extern const struct vsir_pass lower_hoist_shuffles;
+extern const struct vsir_pass lower_keep_squares;
 extern const struct vsir_pass lower_sink_constants;
 
 /* Quirks. */

@@ -37,6 +37,7 @@ const struct pipeline_row pipeline_rows[] = {
         {&lower_guard_indices, PIPELINE_LOWER, false},
         {&lower_group_derivatives, PIPELINE_LOWER, false},
         {&lower_cancel_division, PIPELINE_LOWER, false},
+        {&lower_keep_squares, PIPELINE_LOWER, false},
         {&lower_precise, PIPELINE_LOWER, false},
         {&lower_packed_dots, PIPELINE_LOWER, false},
         {&lower_helper_lanes, PIPELINE_LOWER, false},
