@@ -59,6 +59,10 @@ enum vkd3d_shader_ext_extension
     VKD3D_SHADER_EXT_EXT_FRAGMENT_FULLY_COVERED = 0x0400,
     /** Its feature shaderImageFloat32Atomics. */
     VKD3D_SHADER_EXT_EXT_SHADER_ATOMIC_FLOAT = 0x0800,
+    /** These three are for NVAPI's hit objects, cluster ids and timer. The last needs shaderDeviceClock. */
+    VKD3D_SHADER_EXT_NV_SHADER_INVOCATION_REORDER = 0x1000,
+    VKD3D_SHADER_EXT_NV_CLUSTER_ACCELERATION_STRUCTURE = 0x2000,
+    VKD3D_SHADER_EXT_KHR_SHADER_CLOCK = 0x4000,
 
     VKD3D_FORCE_32_BIT_ENUM(VKD3D_SHADER_EXT_EXTENSION),
 };

@@ -75,7 +75,8 @@ def spirv_tool(name):
 
 # A module is held to the rules of the earliest Vulkan that takes its version.
 _ENVIRONMENTS = ["vulkan1.0", "vulkan1.1", "vulkan1.1", "vulkan1.1", "vulkan1.1spv1.4", "vulkan1.2", "vulkan1.3"]
-_RECENT_EXTENSIONS = [b"SPV_KHR_maximal_reconvergence", b"SPV_KHR_compute_shader_derivatives"]
+_RECENT_EXTENSIONS = [b"SPV_KHR_maximal_reconvergence", b"SPV_KHR_compute_shader_derivatives",
+                      b"SPV_NV_shader_invocation_reorder", b"SPV_NV_cluster_acceleration_structure"]
 
 
 @functools.cache

@@ -11,6 +11,9 @@
 #define CAPABILITY_MICROMAP_MODE 6032
 #define MODE_MICROMAP 6031
 #define GLSL_UMIN 38
+#define OP_MATRIX_PRODUCT ((SpvOp)4459)
+#define DRIVER_RADV 3
+#define DRIVER_NVIDIA 4
 
 /* The last translation. */
 static dxil_spv_parsed_blob blob;
@@ -199,6 +202,24 @@ static void test_heap_clamp(void)
     free_copy(code);
 }
 
+/* Only a driver whose layout is known gets them, and they need Vulkan's memory model. */
+static void test_cooperative_matrices(void)
+{
+    const struct vkd3d_shader_code code = read_fixture("matrices-cs", "dxil");
+
+    CHECK(!find(translate(code, OPTION(driver_version, DRIVER_VERSION, DRIVER_RADV, 1)), OP_MATRIX_PRODUCT, 0, 0));
+    REQUIRE(!dxil_spv_converter_add_option(converter, OPTION(float8_support, FLOAT8_SUPPORT, 1, 0)));
+    CHECK(find(run(), OP_MATRIX_PRODUCT, 0, 0) && !find(&module, SpvOpLoopMerge, 0, 0));
+    CHECK(find(&module, SpvOpTypeFloat, 2, 8) && find(&module, SpvOpTypeFloat, 2, 16));
+    CHECK(find(&module, SpvOpMemoryModel, 2, SpvMemoryModelVulkan));
+    CHECK(find(&module, SpvOpLoad, 4, SpvMemoryAccessNonPrivatePointerMask));
+    CHECK(find(&module, SpvOpStore, 3, SpvMemoryAccessNonPrivatePointerMask));
+
+    REQUIRE(!dxil_spv_converter_add_option(converter, OPTION(driver_version, DRIVER_VERSION, DRIVER_NVIDIA, 1)));
+    CHECK(!find(run(), OP_MATRIX_PRODUCT, 0, 0) && find(&module, SpvOpMemoryModel, 2, SpvMemoryModelGLSL450));
+    free_copy(code);
+}
+
 int main(void)
 {
     test_quirks();
@@ -206,6 +227,7 @@ int main(void)
     test_wave_sizes();
     test_devices();
     test_heap_clamp();
+    test_cooperative_matrices();
     release();
     return check_finish();
 }

@@ -1,5 +1,6 @@
 shader_tests = \
 	%D%/add-with-carry.shader_test \
+	%D%/ags-matrices.shader_test \
 	%D%/ags.shader_test \
 	%D%/aliased-uavs.shader_test \
 	%D%/arrays-out-of-range.shader_test \

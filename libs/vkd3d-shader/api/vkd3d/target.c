@@ -132,6 +132,12 @@ static void read_device_limits(const struct vkd3d_shader_ext_target_info *device
     target->extensions |= device->extensions & EXT_EXTENSIONS;
     if (device->extensions & VKD3D_SHADER_EXT_EXT_SHADER_ATOMIC_FLOAT)
         target->extensions |= TARGET_BIT(TARGET_FLOAT_IMAGE_ATOMICS);
+    if (device->extensions & VKD3D_SHADER_EXT_NV_SHADER_INVOCATION_REORDER)
+        target->extensions |= TARGET_BIT(TARGET_HIT_OBJECTS);
+    if (device->extensions & VKD3D_SHADER_EXT_NV_CLUSTER_ACCELERATION_STRUCTURE)
+        target->extensions |= TARGET_BIT(TARGET_CLUSTERS);
+    if (device->extensions & VKD3D_SHADER_EXT_KHR_SHADER_CLOCK)
+        target->extensions |= TARGET_BIT(TARGET_CLOCK);
     if (device->vulkan_minor_version == VKD3D_SHADER_EXT_VULKAN_AS_NEEDED)
         return;
     target->lowest_version = SPIRV_VERSION(spirv_minor_versions[min_u32(device->vulkan_minor_version, 3)]);
@@ -156,6 +162,9 @@ static void read_device(struct description *d, const struct vkd3d_shader_spirv_t
     if (!spirv && !device)
         target->extensions |= (EXT_EXTENSIONS & ~TARGET_BIT(TARGET_MAXIMAL_RECONVERGENCE))
                 | TARGET_BIT(TARGET_FLOAT_IMAGE_ATOMICS) | TARGET_NVAPI_EXTENSIONS;
+    /* A hit object's record is read by its address, which Vulkan's ray tracing requires. */
+    if (target_allows(target, TARGET_HIT_OBJECTS))
+        target->extensions |= TARGET_BIT(TARGET_BUFFER_ADDRESS);
 }
 
 static vsir_type parameter_type(enum vkd3d_shader_parameter_data_type type)
