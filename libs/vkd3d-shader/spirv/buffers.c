@@ -62,7 +62,11 @@ static uint32_t address_pointer(
             | (literal & VSIR_ADDRESS_COHERENT ? SPIRV_BLOCK_COHERENT : 0);
     struct spirv_module *m = &w->m;
 
-    spirv_need_extension(m, TARGET_BUFFER_ADDRESS, "a buffer by its address");
+    /* Vulkan's ray tracing requires addresses, so its stages need no leave. */
+    if (spirv_stage_is(w, RAY_STAGES))
+        m->extensions |= TARGET_BIT(TARGET_BUFFER_ADDRESS);
+    else
+        spirv_need_extension(m, TARGET_BUFFER_ADDRESS, "a buffer by its address");
     spirv_need_capability(m, SpvCapabilityPhysicalStorageBufferAddresses);
     if ((literal & VSIR_ADDRESS_STRIDE) == vsir_type_bytes(type))
         return enter_block(m, address, type, flags, index);

@@ -162,9 +162,6 @@ static void read_device(struct description *d, const struct vkd3d_shader_spirv_t
     if (!spirv && !device)
         target->extensions |= (EXT_EXTENSIONS & ~TARGET_BIT(TARGET_MAXIMAL_RECONVERGENCE))
                 | TARGET_BIT(TARGET_FLOAT_IMAGE_ATOMICS) | TARGET_NVAPI_EXTENSIONS;
-    /* A hit object's record is read by its address, which Vulkan's ray tracing requires. */
-    if (target_allows(target, TARGET_HIT_OBJECTS))
-        target->extensions |= TARGET_BIT(TARGET_BUFFER_ADDRESS);
 }
 
 static vsir_type parameter_type(enum vkd3d_shader_parameter_data_type type)
