@@ -16,7 +16,7 @@
 #else
 #define FRAMES_ARE_LARGE 1
 #endif
-#define STACK_SIZE ((size_t)(FRAMES_ARE_LARGE ? 4096 : 256) << 10)
+#define STACK_SIZE ((size_t)(FRAMES_ARE_LARGE ? 4096 : 64) << 10)
 
 /* Gives the successors of block i of n, other than the first and last. Equal successors make a jump. */
 typedef void (*family)(uint32_t i, uint32_t n, uint32_t successors[2]);

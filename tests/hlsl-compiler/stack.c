@@ -5,11 +5,6 @@
 
 #include <pthread.h>
 
-/* The passes on the way to SPIR-V take more for each level of control flow, so they get only this many. */
-#ifndef MAX_SPIRV_NESTING
-#define MAX_SPIRV_NESTING 64
-#endif
-
 #define MAIN "float4 main(float4 c : C) : SV_Target {"
 
 struct family
@@ -51,18 +46,20 @@ static size_t add(size_t length, const char *text, unsigned int number)
     return length;
 }
 
-static void compile(const struct family *family, enum vkd3d_shader_target_type target, unsigned int count)
+static void compile(const struct family *family, const char *profile)
 {
+    const unsigned int count = family->count;
     const struct vkd3d_shader_hlsl_source_info hlsl = {
-            .type = VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO, .profile = "ps_5_0"};
+            .type = VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO, .profile = profile};
     struct vkd3d_shader_compile_info info = {.type = VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO,
             .next = &hlsl,
             .source_type = VKD3D_SHADER_SOURCE_HLSL,
-            .target_type = target,
+            .target_type = VKD3D_SHADER_TARGET_SPIRV_BINARY,
             .log_level = VKD3D_SHADER_LOG_ERROR};
     size_t length = add(0, family->start, 0);
     struct vkd3d_shader_code code = {0};
     char *messages;
+    int result;
 
     for (unsigned int i = 0; i < count; ++i)
         length = add(length, family->opening, i);
@@ -71,21 +68,19 @@ static void compile(const struct family *family, enum vkd3d_shader_target_type t
         length = add(length, family->closing, i);
     info.source = (struct vkd3d_shader_code){source, add(length, family->end, 0)};
 
-    CHECK_EQ(vkd3d_shader_compile(&info, &code, &messages), VKD3D_OK);
-    if (messages)
-        fprintf(stderr, "%s: %s", family->opening, messages);
+    result = vkd3d_shader_compile(&info, &code, &messages);
+    /* The old models have lower limits, which they must come to report. */
+    CHECK_MSG(result == VKD3D_OK || (strcmp(profile, "ps_5_0") && messages), "%s, %s: %s", profile, family->opening,
+            messages ? messages : "");
     vkd3d_shader_free_messages(messages);
     vkd3d_shader_free_shader_code(&code);
 }
 
 static void *compile_family(void *data)
 {
-    const struct family *family = data;
-    const bool nests_flow = !strcmp(family->start, MAIN) && *family->closing;
-
-    compile(family, VKD3D_SHADER_TARGET_DXBC_TPF, family->count);
-    compile(family, VKD3D_SHADER_TARGET_SPIRV_BINARY,
-            nests_flow && family->count > MAX_SPIRV_NESTING ? MAX_SPIRV_NESTING : family->count);
+    compile(data, "ps_5_0");
+    compile(data, "ps_3_0");
+    compile(data, "ps_2_0");
     return NULL;
 }
 

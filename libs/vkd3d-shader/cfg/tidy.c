@@ -6,10 +6,10 @@
  * - A selection with empty arms, and a scope that nothing breaks, are removed.
  * - A long row of early exits keeps its jumps, and if need be gets a scope for them, so that it is flat.
  *
- * Inner lists are tidied first, so each step sees what the others have left. VSIR_MAX_TREE_DEPTH bounds the recursion.
- */
+ * Inner lists are tidied first, so each step sees what the others have left. */
 #include "cfg/structurizer.h"
 #include "cfg/thresholds.h"
+#include "vsir/levels.h"
 
 /* A list whose closing jump, if any, is not linked in yet. */
 struct tidy_list
@@ -29,11 +29,17 @@ struct position
 
 struct tidier
 {
-    struct arena *arena;
+    struct arena *arena, *scratch;
     struct vsir_structure *structure;
 };
 
-static struct tidy_list tidy_list(struct tidier *t, uint32_t first, struct position position);
+struct level
+{
+    struct vsir_level walk;
+    struct position position;
+    /* What is tidy so far: of the body, and of a selection's second arm. */
+    struct tidy_list lists[2];
+};
 
 static struct vsir_node *node_at(const struct tidier *t, uint32_t index)
 {
@@ -119,13 +125,18 @@ static void restore_jump(struct tidier *t, struct tidy_list *list, uint32_t impl
     count_break(t, list->jump);
 }
 
-static void tidy_selection(struct tidier *t, struct tidy_list *list, uint32_t index, struct position position)
+static struct tidy_list *current_list(struct level *level)
 {
-    struct tidy_list arms[2], rest = {0}, *smaller, *larger;
+    return &level->lists[level->walk.is_in_otherwise];
+}
+
+static void finish_selection(struct tidier *t, struct tidy_list *list, struct level *level)
+{
+    struct tidy_list *arms = level->lists, rest = {0}, *smaller, *larger;
+    const struct position position = level->position;
+    const uint32_t index = level->walk.construct;
     bool row_goes_on;
 
-    arms[0] = tidy_list(t, node_at(t, index)->body, position);
-    arms[1] = tidy_list(t, node_at(t, index)->otherwise, position);
     smaller = arms[1].node_count < arms[0].node_count ? &arms[1] : &arms[0];
     larger = smaller == &arms[0] ? &arms[1] : &arms[0];
     row_goes_on = position.in_row && larger->first;
@@ -155,86 +166,103 @@ static void tidy_selection(struct tidier *t, struct tidy_list *list, uint32_t in
     splice(t, list, &rest);
 }
 
-static void tidy_construct(struct tidier *t, struct tidy_list *list, uint32_t index, bool is_row)
+static void finish_loop_or_scope(const struct tidier *t, struct tidy_list *list, const struct level *level)
+{
+    const struct tidy_list *body = &level->lists[0];
+    struct vsir_node *node = node_at(t, level->walk.construct);
+
+    if (node->kind == VSIR_NODE_SCOPE && !node->value)
+    {
+        splice(t, list, body);
+        return;
+    }
+    node->body = close_list(t, body);
+    add(t, list, level->walk.construct, body->node_count + 1, !node->value);
+    node->value = 0;
+}
+
+/* From here on, a function returns the level that the walk goes on in. */
+static struct level *enter(struct tidier *t, struct level *outer, uint32_t index, struct position position)
+{
+    struct level *level = vsir_enter_level(t->scratch, &outer->walk, sizeof(*level), t->structure->nodes.items, index);
+
+    level->position = position;
+    memset(level->lists, 0, sizeof(level->lists));
+    return level;
+}
+
+static struct level *enter_loop_or_scope(struct tidier *t, struct level *outer, uint32_t index, bool is_row)
 {
     const bool is_scope = node_at(t, index)->kind == VSIR_NODE_SCOPE;
     const uint32_t implied =
             vsir_add_node(t->arena, t->structure, is_scope ? VSIR_NODE_BREAK : VSIR_NODE_CONTINUE, index);
-    const struct tidy_list body = tidy_list(t, node_at(t, index)->body, (struct position){implied, is_scope, is_row});
-    struct vsir_node *node = node_at(t, index);
 
-    if (is_scope && !node->value)
-    {
-        splice(t, list, &body);
-        return;
-    }
-    node->body = close_list(t, &body);
-    add(t, list, index, body.node_count + 1, !node->value);
-    node->value = 0;
+    return enter(t, outer, index, (struct position){implied, is_scope, is_row});
 }
 
-static void tidy_row_or_selection(struct tidier *t, struct tidy_list *list, uint32_t index, struct position position)
+static struct level *enter_row_or_selection(struct tidier *t, struct level *outer, uint32_t index)
 {
+    const uint32_t next = outer->walk.next;
+    struct position position = outer->position;
     uint32_t scope;
 
+    if (next)
+        position = (struct position){vsir_node_is_jump(node_at(t, next)) ? next : 0, position.in_scope, false};
     if (position.in_row || !starts_long_row(t, index))
-    {
-        tidy_selection(t, list, index, position);
-    }
+        return enter(t, outer, index, position);
     /* A new scope would capture the breaks of one round it. */
-    else if (position.implied || position.in_scope)
+    if (position.implied || position.in_scope)
     {
         position.in_row = position.implied;
-        tidy_selection(t, list, index, position);
+        return enter(t, outer, index, position);
     }
-    else
-    {
-        scope = vsir_add_node(t->arena, t->structure, VSIR_NODE_SCOPE, 0);
-        node_at(t, scope)->body = index;
-        node_at(t, index)->next = 0;
-        tidy_construct(t, list, scope, true);
-    }
+    scope = vsir_add_node(t->arena, t->structure, VSIR_NODE_SCOPE, 0);
+    node_at(t, scope)->body = index;
+    node_at(t, index)->next = 0;
+    return enter_loop_or_scope(t, outer, scope, true);
 }
 
-static struct tidy_list tidy_list(struct tidier *t, uint32_t first, struct position position)
+static struct level *visit_node(struct tidier *t, struct level *level)
 {
-    struct tidy_list list = {0};
+    const uint32_t index = vsir_take_node(&level->walk, t->structure->nodes.items);
+    const enum vsir_node_kind kind = node_at(t, index)->kind;
 
-    for (uint32_t index = first, next; index; index = next)
+    if (kind == VSIR_NODE_IF)
+        return enter_row_or_selection(t, level, index);
+    if (kind == VSIR_NODE_LOOP || kind == VSIR_NODE_SCOPE)
+        return enter_loop_or_scope(t, level, index, false);
+    if (kind == VSIR_NODE_BLOCK)
     {
-        const enum vsir_node_kind kind = node_at(t, index)->kind;
-
-        next = node_at(t, index)->next;
-        if (kind == VSIR_NODE_BLOCK)
-        {
-            add(t, &list, index, 1, false);
-        }
-        else if (kind == VSIR_NODE_IF)
-        {
-            const uint32_t next_jump = next && vsir_node_is_jump(node_at(t, next)) ? next : 0;
-
-            tidy_row_or_selection(
-                    t, &list, index, next ? (struct position){next_jump, position.in_scope, false} : position);
-        }
-        else if (kind == VSIR_NODE_LOOP || kind == VSIR_NODE_SCOPE)
-        {
-            tidy_construct(t, &list, index, false);
-        }
-        else if (!same_jump(t, index, position.implied))
-        {
-            list.jump = index;
-            count_break(t, index);
-        }
+        add(t, current_list(level), index, 1, false);
     }
-    return list;
+    else if (!same_jump(t, index, level->position.implied))
+    {
+        current_list(level)->jump = index;
+        count_break(t, index);
+    }
+    return level;
+}
+
+static struct level *end_list(struct tidier *t, struct level *level)
+{
+    struct level *outer = level->walk.outer;
+
+    if (vsir_enter_otherwise(&level->walk, t->structure->nodes.items))
+        return level;
+    if (level->walk.is_in_otherwise)
+        finish_selection(t, current_list(outer), level);
+    else if (outer)
+        finish_loop_or_scope(t, current_list(outer), level);
+    return outer;
 }
 
 void vsir_tidy_structure(struct vsir_program *program, struct vsir_function *function)
 {
-    struct tidier t = {program->arena, function->structure};
-    struct tidy_list root;
+    struct tidier t = {program->arena, program->scratch, function->structure};
+    struct level root = {.walk.next = t.structure->root};
 
-    root = tidy_list(&t, t.structure->root,
-            (struct position){.implied = vsir_add_node(t.arena, t.structure, VSIR_NODE_RETURN, 0)});
-    t.structure->root = close_list(&t, &root);
+    root.position.implied = vsir_add_node(t.arena, t.structure, VSIR_NODE_RETURN, 0);
+    for (struct level *level = &root; level;)
+        level = level->walk.next ? visit_node(&t, level) : end_list(&t, level);
+    t.structure->root = close_list(&t, &root.lists[0]);
 }

@@ -8,7 +8,7 @@
  * One walk in program order keeps the stack of blocks that dominate the current one. */
 #include "passes/passes.h"
 #include "vsir/builder.h"
-#include "vsir/structure.h"
+#include "vsir/levels.h"
 
 #define NO_BREAK UINT32_MAX
 
@@ -146,51 +146,68 @@ struct floors
     uint32_t loop, scope;
 };
 
-/* VSIR_MAX_TREE_DEPTH bounds the recursion. */
-static void visit_list(struct repairer *r, uint32_t index, struct floors floors)
+struct level
 {
-    const struct vsir_structure *structure = r->function->structure;
+    struct vsir_level walk;
+    struct floors floors;
+    /* That of the stack before the construct. */
+    uint32_t height;
+};
 
-    for (; index; index = structure->nodes.items[index].next)
+static struct floors floors_here(const struct repairer *r, const struct level *level)
+{
+    return (struct floors){min_u32(level->floors.loop, r->height), min_u32(level->floors.scope, r->height)};
+}
+
+static struct level *enter_construct(struct repairer *r, struct level *outer, uint32_t index)
+{
+    const struct vsir_node *nodes = r->function->structure->nodes.items;
+    struct level *level = vsir_enter_level(r->program->scratch, &outer->walk, sizeof(*level), nodes, index);
+
+    level->floors = floors_here(r, outer);
+    level->height = r->height;
+    if (nodes[index].kind == VSIR_NODE_IF)
+        return level;
+    r->kept_by_breaks[index] = NO_BREAK;
+    level->floors.scope = NO_BREAK;
+    if (nodes[index].kind == VSIR_NODE_LOOP)
+        level->floors.loop = NO_BREAK;
+    return level;
+}
+
+/* Like end_list(), this returns the level that the walk goes on in. */
+static struct level *visit_node(struct repairer *r, struct level *level)
+{
+    const struct vsir_node *nodes = r->function->structure->nodes.items;
+    uint32_t index = vsir_take_node(&level->walk, nodes);
+    const struct vsir_node node = nodes[index];
+
+    if (node.kind == VSIR_NODE_IF && !is_at_hand(r, node.value))
+        index = reload_condition(r, index);
+    if (vsir_node_is_construct(&node))
+        return enter_construct(r, level, index);
+    if (node.kind == VSIR_NODE_BLOCK)
     {
-        struct vsir_node node = structure->nodes.items[index];
-        struct floors inner;
-        uint32_t height;
-
-        if (node.kind == VSIR_NODE_BLOCK)
-        {
-            visit_block(r, node.value);
-            continue;
-        }
-        if (node.kind == VSIR_NODE_IF && !is_at_hand(r, node.value))
-            index = reload_condition(r, index);
-
-        height = r->height;
-        inner = (struct floors){min_u32(floors.loop, height), min_u32(floors.scope, height)};
-        if (node.kind == VSIR_NODE_IF)
-        {
-            visit_list(r, node.body, inner);
-            pop_to(r, height);
-            visit_list(r, node.otherwise, inner);
-            pop_to(r, height);
-        }
-        else if (node.kind == VSIR_NODE_BREAK)
-        {
-            const bool leaves_loop = structure->nodes.items[node.value].kind == VSIR_NODE_LOOP;
-
-            r->kept_by_breaks[node.value] =
-                    min_u32(r->kept_by_breaks[node.value], leaves_loop ? inner.loop : inner.scope);
-        }
-        else if (node.kind == VSIR_NODE_LOOP || node.kind == VSIR_NODE_SCOPE)
-        {
-            r->kept_by_breaks[index] = NO_BREAK;
-            inner.scope = NO_BREAK;
-            if (node.kind == VSIR_NODE_LOOP)
-                inner.loop = NO_BREAK;
-            visit_list(r, node.body, inner);
-            pop_to(r, r->kept_by_breaks[index]);
-        }
+        visit_block(r, node.value);
     }
+    else if (node.kind == VSIR_NODE_BREAK)
+    {
+        const struct floors floors = floors_here(r, level);
+        const uint32_t kept = nodes[node.value].kind == VSIR_NODE_LOOP ? floors.loop : floors.scope;
+
+        r->kept_by_breaks[node.value] = min_u32(r->kept_by_breaks[node.value], kept);
+    }
+    return level;
+}
+
+static struct level *end_list(struct repairer *r, struct level *level)
+{
+    const struct vsir_node *nodes = r->function->structure->nodes.items;
+    const uint32_t index = level->walk.construct;
+
+    if (index)
+        pop_to(r, nodes[index].kind == VSIR_NODE_IF ? level->height : r->kept_by_breaks[index]);
+    return vsir_enter_otherwise(&level->walk, nodes) ? level : level->walk.outer;
 }
 
 static void store_spilt_values(const struct repairer *r)
@@ -214,6 +231,7 @@ static void store_spilt_values(const struct repairer *r)
 void vsir_repair_values(struct vsir_program *program, struct vsir_function *function)
 {
     const size_t node_count = function->structure->nodes.count, most_visits = node_count + VISIT_FIRST;
+    struct level root = {.walk.next = function->structure->root, .floors = {NO_BREAK, NO_BREAK}};
     struct arena *arena = program->scratch;
     struct repairer r = {.program = program,
             .function = function,
@@ -226,6 +244,7 @@ void vsir_repair_values(struct vsir_program *program, struct vsir_function *func
 
     r.defined_in[0] = VISIT_GLOBAL;
     r.dominates[VISIT_GLOBAL] = true;
-    visit_list(&r, function->structure->root, (struct floors){NO_BREAK, NO_BREAK});
+    for (struct level *level = &root; level;)
+        level = level->walk.next ? visit_node(&r, level) : end_list(&r, level);
     store_spilt_values(&r);
 }

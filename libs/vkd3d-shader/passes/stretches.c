@@ -1,5 +1,6 @@
-/* One walk of the tree, whose recursion VSIR_MAX_TREE_DEPTH bounds. */
+/* One walk of the tree. */
 #include "passes/stretches.h"
+#include "vsir/levels.h"
 
 /* A guess that is seldom too low. */
 #define INSTRUCTIONS_PER_ACCESS 2u
@@ -14,6 +15,18 @@ struct ways
 struct surroundings
 {
     struct ways *continues, *loop_breaks, *scope_breaks;
+};
+
+struct level
+{
+    struct vsir_level walk;
+    struct surroundings around;
+    /* The ways to the construct's end, and to a loop's head. */
+    struct ways ways, continues;
+    /* If control comes to the list's end, that is one more of these. */
+    struct ways *onwards;
+    /* The stretch before the construct, and a loop's first. */
+    uint32_t before, head;
 };
 
 struct finder
@@ -79,51 +92,67 @@ static void visit_block(struct finder *f, uint32_t block)
     }
 }
 
-/* If control comes to the list's end, that is one more of the ways "onwards". */
-static void visit_list(struct finder *f, uint32_t list, struct surroundings around, struct ways *onwards);
-
-static void visit_loop(struct finder *f, uint32_t index, struct ways *breaks)
+static struct level *enter_construct(struct finder *f, struct level *outer, uint32_t index)
 {
-    const uint32_t before = f->current, head = f->stretches->items.count;
-    struct ways ways = {0};
+    struct level *level = vsir_enter_level(f->program->scratch, &outer->walk, sizeof(*level), f->nodes, index);
 
-    add_way(f, &ways);
-    start_stretch(f, (struct vsir_stretch){.before = before});
-    visit_list(f, f->nodes[index].body, (struct surroundings){&ways, breaks, NULL}, &ways);
-    if (ways.count > 1)
-        f->stretches->items.items[head] =
-                (struct vsir_stretch){before, index, ways.last_edge, ways.count, f->stretches->items.count - 1};
+    level->around = outer->around;
+    level->ways = (struct ways){0};
+    level->continues = (struct ways){0};
+    level->onwards = &level->ways;
+    level->before = f->current;
+    resume_after(f, level->before);
+    if (f->nodes[index].kind == VSIR_NODE_SCOPE)
+        level->around.scope_breaks = &level->ways;
+    if (f->nodes[index].kind != VSIR_NODE_LOOP)
+        return level;
+    level->around = (struct surroundings){&level->continues, &level->ways, NULL};
+    level->onwards = &level->continues;
+    level->head = f->stretches->items.count;
+    add_way(f, &level->continues);
+    start_stretch(f, (struct vsir_stretch){.before = level->before});
+    return level;
 }
 
-/* Returns whether control comes to its end. */
-static bool visit_construct(struct finder *f, uint32_t index, struct surroundings around)
+static void leave_construct(struct finder *f, const struct level *level)
 {
-    const struct vsir_node *node = &f->nodes[index];
-    const uint32_t before = f->current;
-    struct ways ways = {0};
+    const struct ways *ways = &level->ways, *continues = &level->continues;
+    const uint32_t index = level->walk.construct;
+    struct level *outer = level->walk.outer;
+    struct vsir_stretches *s = f->stretches;
 
-    resume_after(f, before);
-    if (node->kind == VSIR_NODE_LOOP)
+    if (continues->count > 1)
+        s->items.items[level->head] =
+                (struct vsir_stretch){level->before, index, continues->last_edge, continues->count, s->items.count - 1};
+    if (ways->are_from_one_stretch)
     {
-        visit_loop(f, index, &ways);
+        resume_after(f, s->edges.items[ways->last_edge].from);
     }
-    else if (node->kind == VSIR_NODE_SCOPE)
+    else if (ways->count)
     {
-        around.scope_breaks = &ways;
-        visit_list(f, node->body, around, &ways);
+        start_stretch(f, (struct vsir_stretch){level->before, index, ways->last_edge, ways->count, 0});
     }
     else
     {
-        visit_list(f, node->body, around, &ways);
-        resume_after(f, before);
-        visit_list(f, node->otherwise, around, &ways);
+        outer->onwards = NULL;
+        outer->walk.next = 0;
     }
+}
 
-    if (ways.are_from_one_stretch)
-        resume_after(f, f->stretches->edges.items[ways.last_edge].from);
-    else if (ways.count)
-        start_stretch(f, (struct vsir_stretch){before, index, ways.last_edge, ways.count, 0});
-    return ways.count;
+/* Like visit_node(), this returns the level that the walk goes on in. */
+static struct level *end_list(struct finder *f, struct level *level)
+{
+    if (level->onwards)
+        add_way(f, level->onwards);
+    if (vsir_enter_otherwise(&level->walk, f->nodes))
+    {
+        level->onwards = &level->ways;
+        resume_after(f, level->before);
+        return level;
+    }
+    if (level->walk.construct)
+        leave_construct(f, level);
+    return level->walk.outer;
 }
 
 /* NULL for the end of the function. */
@@ -134,27 +163,25 @@ static struct ways *target_of(const struct finder *f, const struct vsir_node *ju
     return jump->kind == VSIR_NODE_CONTINUE ? around.continues : NULL;
 }
 
-static void visit_list(struct finder *f, uint32_t list, struct surroundings around, struct ways *onwards)
+static struct level *visit_node(struct finder *f, struct level *level)
 {
-    for (uint32_t index = list; index; index = f->nodes[index].next)
-    {
-        const struct vsir_node *node = &f->nodes[index];
+    const uint32_t index = vsir_take_node(&level->walk, f->nodes);
+    const struct vsir_node *node = &f->nodes[index];
 
-        if (node->kind == VSIR_NODE_BLOCK)
-            visit_block(f, node->value);
-        else if (vsir_node_is_jump(node))
-            onwards = target_of(f, node, around);
-        else if (!visit_construct(f, index, around))
-            return;
-    }
-    if (onwards)
-        add_way(f, onwards);
+    if (vsir_node_is_construct(node))
+        return enter_construct(f, level, index);
+    if (node->kind == VSIR_NODE_BLOCK)
+        visit_block(f, node->value);
+    else
+        level->onwards = target_of(f, node, level->around);
+    return level;
 }
 
 void vsir_find_stretches(
         struct vsir_stretches *stretches, const struct vsir_program *program, const struct vsir_function *function)
 {
     struct finder f = {stretches, program, function->blocks.items, function->structure->nodes.items, 0, false};
+    struct level root = {.walk.next = function->structure->root};
     struct arena *arena = program->scratch;
 
     *stretches = (struct vsir_stretches){.temps = ARENA_NEW(arena, struct vsir_temp_accesses, function->temps.count)};
@@ -165,5 +192,6 @@ void vsir_find_stretches(
     stretches->edges.count = 1;
     stretches->accesses.count = 1;
     start_stretch(&f, (struct vsir_stretch){0});
-    visit_list(&f, function->structure->root, (struct surroundings){0}, NULL);
+    for (struct level *level = &root; level;)
+        level = level->walk.next ? visit_node(&f, level) : end_list(&f, level);
 }

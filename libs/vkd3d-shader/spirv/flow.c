@@ -1,8 +1,7 @@
-/* Functions and their control flow. The tree already obeys SPIR-V's rules, so this only chooses labels.
- * VSIR_MAX_TREE_DEPTH bounds the recursion. */
+/* Functions and their control flow. The tree already obeys SPIR-V's rules, so this only chooses labels. */
 #include "cfg/structurizer.h"
 #include "spirv/io.h"
-#include "vsir/structure.h"
+#include "vsir/levels.h"
 
 /* The header's phi has the entry's value and label, and then the continue target's. */
 #define HEADER_PHI_WORDS 7u
@@ -22,6 +21,19 @@ struct surroundings
     /* The innermost loop, and the last node of the root list. */
     uint32_t loop, last;
     struct exit *loop_merge, *loop_continue, *scope_merge;
+};
+
+struct level
+{
+    struct vsir_level walk;
+    struct surroundings around;
+    struct exit merge, next_iteration;
+    /* Where the list's end leads, or NULL at the root. */
+    struct exit *follow;
+    /* Labels. */
+    uint32_t header, if_false;
+    /* Where the phis of a loop's header are. */
+    uint32_t phi_offset;
 };
 
 static void close_block(struct spirv_writer *w, SpvOp op, const uint32_t *operands, uint32_t count)
@@ -165,17 +177,6 @@ static struct exit *jump_target(const struct surroundings *around, uint32_t list
     return NULL;
 }
 
-static void write_list(struct spirv_writer *w, const struct surroundings *around, uint32_t list, struct exit *follow);
-
-static void write_arm(
-        struct spirv_writer *w, const struct surroundings *around, uint32_t label, uint32_t list, struct exit *follow)
-{
-    spirv_label(&w->m, label);
-    write_list(w, around, list, follow);
-    if (w->m.label)
-        branch_to(w, follow);
-}
-
 /* One arm is a break or continue, and the other is empty or leads elsewhere. That needs no merge block. */
 static bool is_conditional_jump(const struct surroundings *around, const struct vsir_node *node)
 {
@@ -207,13 +208,20 @@ static void write_conditional_jump(
         spirv_label(&w->m, rest);
 }
 
-static void write_selection(struct spirv_writer *w, const struct surroundings *around, const struct vsir_node *node)
+/* An empty arm has no block. */
+static void begin_arm(struct spirv_writer *w, struct level *level, uint32_t label)
+{
+    if (level->walk.next)
+        spirv_label(&w->m, label);
+    else
+        take(w, &level->merge, level->header);
+}
+
+static void begin_selection(struct spirv_writer *w, struct level *level, const struct vsir_node *node)
 {
     const uint32_t condition = spirv_value(w, node->value);
-    const uint32_t header = w->m.label;
-    struct exit merge = {.label = spirv_new_id(&w->m)};
-    const uint32_t if_true = node->body ? spirv_new_id(&w->m) : merge.label;
-    const uint32_t if_false = node->otherwise ? spirv_new_id(&w->m) : merge.label;
+    const uint32_t merge = spirv_new_id(&w->m);
+    const uint32_t if_true = node->body ? spirv_new_id(&w->m) : merge;
     uint32_t control = SpvSelectionControlMaskNone;
 
     if (node->hints & VSIR_HINT_BRANCH)
@@ -221,17 +229,12 @@ static void write_selection(struct spirv_writer *w, const struct surroundings *a
     else if (node->hints & VSIR_HINT_FLATTEN)
         control = SpvSelectionControlFlattenMask;
 
-    begin_construct(w, SpvOpSelectionMerge, WORDS(merge.label, control));
-    close_block(w, SpvOpBranchConditional, WORDS(condition, if_true, if_false));
-    if (node->body)
-        write_arm(w, around, if_true, node->body, &merge);
-    else
-        take(w, &merge, header);
-    if (node->otherwise)
-        write_arm(w, around, if_false, node->otherwise, &merge);
-    else
-        take(w, &merge, header);
-    open_merge(w, node, &merge);
+    level->merge.label = merge;
+    level->header = w->m.label;
+    level->if_false = node->otherwise ? spirv_new_id(&w->m) : merge;
+    begin_construct(w, SpvOpSelectionMerge, WORDS(merge, control));
+    close_block(w, SpvOpBranchConditional, WORDS(condition, if_true, level->if_false));
+    begin_arm(w, level, if_true);
 }
 
 /* Leaves each one's value from the back edge for write_continue_target(). */
@@ -262,44 +265,46 @@ static void write_continue_target(
     }
 }
 
-static void write_loop(struct spirv_writer *w, const struct surroundings *around, uint32_t index)
+static void begin_loop(struct spirv_writer *w, struct level *level, const struct vsir_node *node)
 {
-    const struct vsir_node *node = &around->nodes[index];
     const uint32_t entry = w->m.label, header = spirv_new_id(&w->m), body = spirv_new_id(&w->m);
-    struct exit next = {.label = spirv_new_id(&w->m)}, merge = {.label = spirv_new_id(&w->m)};
-    const struct surroundings inside = {around->nodes, index, around->last, &merge, &next, NULL};
-    uint32_t control = SpvLoopControlMaskNone, phi_offset;
+    const uint32_t next = spirv_new_id(&w->m), merge = spirv_new_id(&w->m);
+    uint32_t control = SpvLoopControlMaskNone;
 
     if (node->hints & VSIR_HINT_LOOP)
         control = SpvLoopControlDontUnrollMask;
     else if (node->hints & VSIR_HINT_UNROLL)
         control = SpvLoopControlUnrollMask;
 
+    level->header = header;
+    level->merge.label = merge;
+    level->next_iteration = (struct exit){.label = next};
+    level->follow = &level->next_iteration;
+    level->around.loop = level->walk.construct;
+    level->around.loop_merge = &level->merge;
+    level->around.loop_continue = &level->next_iteration;
+    level->around.scope_merge = NULL;
+
     close_block(w, SpvOpBranch, WORDS(header));
     spirv_label(&w->m, header);
-    phi_offset = w->m.code.count;
-    write_header_phis(w, node, entry, next.label);
-    begin_construct(w, SpvOpLoopMerge, WORDS(merge.label, next.label, control));
+    level->phi_offset = w->m.code.count;
+    write_header_phis(w, node, entry, next);
+    begin_construct(w, SpvOpLoopMerge, WORDS(merge, next, control));
     close_block(w, SpvOpBranch, WORDS(body));
-    write_arm(w, &inside, body, node->body, &next);
-    write_continue_target(w, node, &next, phi_offset);
-    close_block(w, SpvOpBranch, WORDS(header));
-    open_merge(w, node, &merge);
+    spirv_label(&w->m, body);
 }
 
 /* A switch with one target, because a loop's break and continue may pass through it. It has a case beside the
  * default: otherwise SPIRV-Cross writes "do { } while (false)", which captures a continue. */
-static void write_scope(struct spirv_writer *w, const struct surroundings *around, uint32_t index)
+static void begin_scope(struct spirv_writer *w, struct level *level)
 {
     const uint32_t body = spirv_new_id(&w->m);
-    struct exit merge = {.label = spirv_new_id(&w->m)};
-    struct surroundings inside = *around;
 
-    inside.scope_merge = &merge;
-    begin_construct(w, SpvOpSelectionMerge, WORDS(merge.label, SpvSelectionControlMaskNone));
+    level->merge.label = spirv_new_id(&w->m);
+    level->around.scope_merge = &level->merge;
+    begin_construct(w, SpvOpSelectionMerge, WORDS(level->merge.label, SpvSelectionControlMaskNone));
     close_block(w, SpvOpSwitch, WORDS(spirv_u32(&w->m, 0), body, 0, body));
-    write_arm(w, &inside, body, around->nodes[index].body, &merge);
-    open_merge(w, &around->nodes[index], &merge);
+    spirv_label(&w->m, body);
 }
 
 static void write_block(struct spirv_writer *w, const struct vsir_block *block)
@@ -310,51 +315,86 @@ static void write_block(struct spirv_writer *w, const struct vsir_block *block)
         spirv_write_instructions(w, block->first, 0);
 }
 
-/* "follow" is where the list's end leads, or NULL if that has no label yet. */
-static void write_list(struct spirv_writer *w, const struct surroundings *around, uint32_t list, struct exit *follow)
+/* From here on, a function returns the level that the walk goes on in. */
+static struct level *enter_construct(struct spirv_writer *w, struct level *outer, uint32_t index)
 {
-    for (uint32_t index = list; index && w->m.label; index = around->nodes[index].next)
-    {
-        const struct vsir_node *node = &around->nodes[index];
-        const bool follow_is_jump = follow && (follow == around->loop_continue || follow == around->scope_merge);
+    const struct vsir_node *nodes = outer->around.nodes;
+    struct level *level = vsir_enter_level(w->m.arena, &outer->walk, sizeof(*level), nodes, index);
 
-        switch (node->kind)
-        {
-            case VSIR_NODE_BLOCK:
-                w->block_exits =
-                        node->next ? vsir_node_ends_function(&around->nodes[node->next]) : index == around->last;
-                write_block(w, &w->function->blocks.items[node->value]);
-                break;
-            case VSIR_NODE_IF:
-                if (is_conditional_jump(around, node))
-                    write_conditional_jump(w, around, node, !node->next && follow_is_jump ? follow : NULL);
-                else if (node->body || node->otherwise)
-                    write_selection(w, around, node);
-                break;
-            case VSIR_NODE_LOOP:
-                write_loop(w, around, index);
-                break;
-            case VSIR_NODE_SCOPE:
-                write_scope(w, around, index);
-                break;
-            case VSIR_NODE_BREAK:
-            case VSIR_NODE_CONTINUE:
-                branch_to(w, jump_target(around, index));
-                break;
-            default:
-                close_block(w, node->kind == VSIR_NODE_RETURN ? SpvOpReturn : SpvOpUnreachable, NULL, 0);
-                break;
-        }
+    level->around = outer->around;
+    level->merge = (struct exit){0};
+    level->follow = &level->merge;
+    if (nodes[index].kind == VSIR_NODE_IF)
+        begin_selection(w, level, &nodes[index]);
+    else if (nodes[index].kind == VSIR_NODE_LOOP)
+        begin_loop(w, level, &nodes[index]);
+    else
+        begin_scope(w, level);
+    return level;
+}
+
+static struct level *write_node(struct spirv_writer *w, struct level *level)
+{
+    const struct surroundings *around = &level->around;
+    const uint32_t index = vsir_take_node(&level->walk, around->nodes);
+    const struct vsir_node *node = &around->nodes[index];
+    struct exit *follow = level->follow;
+    const bool follow_is_jump = follow && (follow == around->loop_continue || follow == around->scope_merge);
+
+    switch (node->kind)
+    {
+        case VSIR_NODE_BLOCK:
+            w->block_exits = node->next ? vsir_node_ends_function(&around->nodes[node->next]) : index == around->last;
+            write_block(w, &w->function->blocks.items[node->value]);
+            return level;
+        case VSIR_NODE_IF:
+            if (!is_conditional_jump(around, node))
+                return node->body || node->otherwise ? enter_construct(w, level, index) : level;
+            write_conditional_jump(w, around, node, !node->next && follow_is_jump ? follow : NULL);
+            return level;
+        case VSIR_NODE_LOOP:
+        case VSIR_NODE_SCOPE:
+            return enter_construct(w, level, index);
+        case VSIR_NODE_BREAK:
+        case VSIR_NODE_CONTINUE:
+            branch_to(w, jump_target(around, index));
+            return level;
+        default:
+            close_block(w, node->kind == VSIR_NODE_RETURN ? SpvOpReturn : SpvOpUnreachable, NULL, 0);
+            return level;
     }
+}
+
+static struct level *end_list(struct spirv_writer *w, struct level *level)
+{
+    const struct vsir_node *construct = &level->around.nodes[level->walk.construct];
+
+    if (!level->walk.outer)
+        return NULL;
+    if (w->m.label)
+        branch_to(w, level->follow);
+    if (vsir_enter_otherwise(&level->walk, level->around.nodes))
+    {
+        begin_arm(w, level, level->if_false);
+        return level;
+    }
+    if (construct->kind == VSIR_NODE_LOOP)
+    {
+        write_continue_target(w, construct, &level->next_iteration, level->phi_offset);
+        close_block(w, SpvOpBranch, WORDS(level->header));
+    }
+    open_merge(w, construct, &level->merge);
+    return level->walk.outer;
 }
 
 void spirv_write_body(struct spirv_writer *w, const struct vsir_function *function)
 {
-    struct surroundings around = {.nodes = function->structure->nodes.items, .last = function->structure->root};
+    const struct vsir_node *nodes = function->structure->nodes.items;
+    struct level root = {.walk.next = function->structure->root, .around.nodes = nodes};
     struct spirv_module *m = &w->m;
 
-    while (around.last && around.nodes[around.last].next)
-        around.last = around.nodes[around.last].next;
+    for (uint32_t index = root.walk.next; index; index = nodes[index].next)
+        root.around.last = index;
     VECTOR_RESERVE(m->arena, &w->flow.edges, (size_t)function->blocks.count * 2);
     w->flow.edges.count = 1;
     w->function = function;
@@ -365,7 +405,8 @@ void spirv_write_body(struct spirv_writer *w, const struct vsir_function *functi
 
         w->temp_ids[i] = spirv_typed_op(m, SpvOpVariable, type, WORDS(SpvStorageClassFunction));
     }
-    write_list(w, &around, function->structure->root, NULL);
+    for (struct level *level = &root; level;)
+        level = level->walk.next && m->label ? write_node(w, level) : end_list(w, level);
     if (w->m.label)
         close_block(w, SpvOpReturn, NULL, 0);
 }

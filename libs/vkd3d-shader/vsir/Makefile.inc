@@ -6,6 +6,7 @@ library_sources += \
 	%D%/d3d.c \
 	%D%/d3d.h \
 	%D%/declarations.h \
+	%D%/levels.h \
 	%D%/lines.c \
 	%D%/lines.h \
 	%D%/names.c \

@@ -15,8 +15,7 @@
 
 /* SPIR-V's limit on nested constructs. The back end checks it, on the constructs that it writes. */
 #define VSIR_MAX_NESTING 1023u
-/* This bounds every recursion over a structure. It is higher, since tidying removes levels, and since a conditional
- * jump is no construct in SPIR-V. */
+/* The tree's limit is higher, since tidying removes levels, and since a conditional jump is no construct in SPIR-V. */
 #define VSIR_MAX_TREE_DEPTH (VSIR_MAX_NESTING + 64u)
 /* As many as fit in an OpPhi. */
 #define VSIR_MAX_JOIN_VALUES 32766u

@@ -1,5 +1,6 @@
 /* Checks a structure's shape, and that definitions dominate uses. The second check builds the tree's true dominator
- * tree, and shares nothing with the pass that it checks. The depth is checked before it is recursed into. */
+ * tree, and shares nothing with the pass that it checks. */
+#include "vsir/levels.h"
 #include "vsir/validator.h"
 
 struct shape_checker
@@ -15,6 +16,16 @@ struct shape_checker
 struct surroundings
 {
     uint32_t loop, scope, depth;
+};
+
+struct shape_level
+{
+    struct vsir_level walk;
+    struct surroundings around;
+    /* The list's first node. */
+    uint32_t first;
+    /* How many ways lead to the next node, and how many arms have fallen off their end. */
+    uint32_t ways, falls;
 };
 
 /* "ways" lead to the node from the construct before it, or round the loop that it starts. */
@@ -40,45 +51,28 @@ static void check_joins(const struct shape_checker *c, uint32_t index, uint32_t 
     c->v->id = 0;
 }
 
-/* Returns whether control can come to the list's end. The joins of its first node are left to the caller. */
-static bool check_list(const struct shape_checker *c, uint32_t list, struct surroundings around);
-
-static bool check_arm(const struct shape_checker *c, uint32_t list, struct surroundings around)
+static struct shape_level *enter_construct(const struct shape_checker *c, struct shape_level *outer, uint32_t index)
 {
-    const bool falls = check_list(c, list, around);
+    const struct vsir_node *nodes = c->structure->nodes.items, *node = &nodes[index];
+    struct shape_level *level = vsir_enter_level(c->v->program->arena, &outer->walk, sizeof(*level), nodes, index);
 
-    check_joins(c, list, 0);
-    return falls;
-}
-
-static uint32_t check_construct(const struct shape_checker *c, uint32_t index, struct surroundings around)
-{
-    const struct vsir_node *node = &c->structure->nodes.items[index];
-    uint32_t falls;
-
-    if (++around.depth > VSIR_MAX_TREE_DEPTH)
+    level->around = outer->around;
+    level->first = node->body;
+    level->ways = 1;
+    level->falls = 0;
+    if (++level->around.depth > VSIR_MAX_TREE_DEPTH)
         vsir_invalid(c->v, "Constructs nest more than %u deep.", VSIR_MAX_TREE_DEPTH);
     if (node->kind == VSIR_NODE_LOOP)
-    {
-        falls = check_list(c, node->body, (struct surroundings){index, 0, around.depth});
-        check_joins(c, node->body, 1 + c->continues[index] + falls);
-        return c->breaks[index];
-    }
-    if (node->kind == VSIR_NODE_SCOPE)
-    {
-        falls = check_arm(c, node->body, (struct surroundings){around.loop, index, around.depth});
-        return c->breaks[index] + falls;
-    }
-    if (vsir_validate_use(c->v, node->value) != VSIR_BOOL)
+        level->around = (struct surroundings){index, 0, level->around.depth};
+    else if (node->kind == VSIR_NODE_SCOPE)
+        level->around.scope = index;
+    else if (vsir_validate_use(c->v, node->value) != VSIR_BOOL)
         vsir_invalid(c->v, "The condition is no bool.");
-    if (!node->body && !node->otherwise)
-        return 1;
-    falls = check_arm(c, node->body, around);
-    return falls + check_arm(c, node->otherwise, around);
+    return level;
 }
 
 /* Returns the count of ways to the node's end. */
-static uint32_t check_node(const struct shape_checker *c, uint32_t index, struct surroundings around)
+static uint32_t check_leaf(const struct shape_checker *c, uint32_t index, struct surroundings around)
 {
     const struct vsir_node *node = &c->structure->nodes.items[index];
 
@@ -90,10 +84,6 @@ static uint32_t check_node(const struct shape_checker *c, uint32_t index, struct
             c->v->block = node->value;
             c->block_in_tree[node->value] = true;
             return 1;
-        case VSIR_NODE_IF:
-        case VSIR_NODE_LOOP:
-        case VSIR_NODE_SCOPE:
-            return check_construct(c, index, around);
         case VSIR_NODE_BREAK:
             if (!node->value || (node->value != around.loop && node->value != around.scope))
                 vsir_invalid(c->v, "A break leaves neither the innermost loop nor the innermost scope within it.");
@@ -112,24 +102,48 @@ static uint32_t check_node(const struct shape_checker *c, uint32_t index, struct
     }
 }
 
-static bool check_list(const struct shape_checker *c, uint32_t list, struct surroundings around)
+/* Like check_end(), this returns the level that the walk goes on in. The joins of a first node are left to that. */
+static struct shape_level *check_node(const struct shape_checker *c, struct shape_level *level)
 {
-    uint32_t ways = 1;
+    const uint32_t index = level->walk.next, ways_in = level->ways;
+    const struct vsir_node *nodes = c->structure->nodes.items;
 
-    for (uint32_t index = list; index; index = c->structure->nodes.items[index].next)
+    if (index >= c->structure->nodes.count || c->seen[index])
+        vsir_invalid(c->v, "Node %" PRIu32 " is in the tree twice, or does not exist.", index);
+    if (!ways_in)
+        vsir_invalid(c->v, "Control cannot reach the node after this block.");
+    c->seen[index] = true;
+    vsir_take_node(&level->walk, nodes);
+    if (vsir_node_is_construct(&nodes[index]))
+        return enter_construct(c, level, index);
+    level->ways = check_leaf(c, index, level->around);
+    if (index != level->first)
+        check_joins(c, index, ways_in);
+    return level;
+}
+
+static struct shape_level *check_end(const struct shape_checker *c, struct shape_level *level)
+{
+    const uint32_t index = level->walk.construct;
+    const struct vsir_node *nodes = c->structure->nodes.items, *node = &nodes[index];
+    const bool is_loop = node->kind == VSIR_NODE_LOOP;
+    struct shape_level *outer = level->walk.outer;
+
+    level->falls += level->ways > 0;
+    check_joins(c, level->first, is_loop ? 1 + c->continues[index] + level->falls : 0);
+    if (!outer)
+        return NULL;
+    if (vsir_enter_otherwise(&level->walk, nodes))
     {
-        const uint32_t ways_in = ways;
-
-        if (index >= c->structure->nodes.count || c->seen[index])
-            vsir_invalid(c->v, "Node %" PRIu32 " is in the tree twice, or does not exist.", index);
-        if (!ways_in)
-            vsir_invalid(c->v, "Control cannot reach the node after this block.");
-        c->seen[index] = true;
-        ways = check_node(c, index, around);
-        if (index != list)
-            check_joins(c, index, ways_in);
+        level->first = node->otherwise;
+        level->ways = 1;
+        return level;
     }
-    return ways;
+    if (node->kind == VSIR_NODE_IF && !node->body && !node->otherwise)
+        outer->ways = 1;
+    else
+        outer->ways = c->breaks[index] + (is_loop ? 0 : level->falls);
+    return outer;
 }
 
 const bool *vsir_validate_structure(struct vsir_validator *v)
@@ -142,9 +156,11 @@ const bool *vsir_validate_structure(struct vsir_validator *v)
             .breaks = ARENA_NEW(arena, uint32_t, structure->nodes.count),
             .continues = ARENA_NEW(arena, uint32_t, structure->nodes.count),
             .block_in_tree = ARENA_NEW(arena, bool, v->function->blocks.count)};
+    struct shape_level root = {.walk.next = structure->root, .first = structure->root, .ways = 1};
 
     v->block = 0;
-    check_arm(&c, structure->root, (struct surroundings){0});
+    for (struct shape_level *level = &root; level;)
+        level = level->walk.next ? check_node(&c, level) : check_end(&c, level);
     return c.block_in_tree;
 }
 
@@ -201,43 +217,61 @@ static uint32_t common_dominator(const struct dominance_checker *c, uint32_t way
     return common;
 }
 
-static uint32_t find_points(struct dominance_checker *c, uint32_t index, uint32_t point);
-
-/* Back edges change no dominator in a reducible graph. */
-static uint32_t find_points_in_construct(struct dominance_checker *c, uint32_t index, uint32_t point)
+struct point_level
 {
-    const struct vsir_node *node = &c->nodes[index];
-    const bool is_loop = node->kind == VSIR_NODE_LOOP;
-    uint32_t *onwards = is_loop ? &c->ways_in[node->body] : &c->ways_out[index];
+    struct vsir_level walk;
+    /* The construct's own point, and the nearest that dominates where the walk is, or 0 after a jump. */
+    uint32_t entry, point;
+};
 
-    if (is_loop)
-        add_way(c, onwards, point);
-    add_way(c, onwards, find_points(c, node->body, point));
-    if (node->kind == VSIR_NODE_IF)
-        add_way(c, onwards, find_points(c, node->otherwise, point));
-    c->ways_in[node->next] = c->ways_out[index];
-    return common_dominator(c, c->ways_out[index]);
+/* Like end_points(), this returns the level that the walk goes on in. */
+static struct point_level *add_point(struct dominance_checker *c, struct point_level *level)
+{
+    const uint32_t index = vsir_take_node(&level->walk, c->nodes), point = c->point_count++;
+    const struct vsir_node *node = &c->nodes[index];
+
+    c->points[point] = (struct point){.node = index, .dominator = level->point};
+    if (vsir_node_is_construct(node))
+    {
+        level = vsir_enter_level(c->v.program->arena, &level->walk, sizeof(*level), c->nodes, index);
+        level->entry = point;
+    }
+    if (node->kind == VSIR_NODE_LOOP)
+        add_way(c, &c->ways_in[node->body], point);
+    else if (node->kind == VSIR_NODE_BREAK)
+        add_way(c, &c->ways_out[node->value], point);
+    else if (node->kind == VSIR_NODE_CONTINUE)
+        add_way(c, &c->ways_in[c->nodes[node->value].body], point);
+    level->point = vsir_node_is_jump(node) ? 0 : point;
+    return level;
 }
 
-/* Returns the nearest point that dominates the list's end. */
-static uint32_t find_points(struct dominance_checker *c, uint32_t index, uint32_t point)
+/* Back edges change no dominator in a reducible graph. */
+static struct point_level *end_points(struct dominance_checker *c, struct point_level *level)
 {
-    for (; index; index = c->nodes[index].next)
-    {
-        const struct vsir_node *node = &c->nodes[index];
+    const uint32_t index = level->walk.construct;
+    const struct vsir_node *node = &c->nodes[index];
+    struct point_level *outer = level->walk.outer;
 
-        c->points[c->point_count] = (struct point){.node = index, .dominator = point};
-        point = c->point_count++;
-        if (vsir_node_is_construct(node))
-            point = find_points_in_construct(c, index, point);
-        else if (node->kind == VSIR_NODE_BREAK)
-            add_way(c, &c->ways_out[node->value], point);
-        else if (node->kind == VSIR_NODE_CONTINUE)
-            add_way(c, &c->ways_in[c->nodes[node->value].body], point);
-        if (vsir_node_is_jump(node))
-            return 0;
+    if (!outer)
+        return NULL;
+    add_way(c, node->kind == VSIR_NODE_LOOP ? &c->ways_in[node->body] : &c->ways_out[index], level->point);
+    if (vsir_enter_otherwise(&level->walk, c->nodes))
+    {
+        level->point = level->entry;
+        return level;
     }
-    return point;
+    c->ways_in[node->next] = c->ways_out[index];
+    outer->point = common_dominator(c, c->ways_out[index]);
+    return outer;
+}
+
+static void find_points(struct dominance_checker *c, uint32_t list)
+{
+    struct point_level root = {.walk.next = list, .point = 1};
+
+    for (struct point_level *level = &root; level;)
+        level = level->walk.next ? add_point(c, level) : end_points(c, level);
 }
 
 static void number_points(const struct dominance_checker *c)
@@ -324,7 +358,7 @@ void vsir_validate_dominance(const struct vsir_program *program, const char *ste
         c.ways_out = ARENA_NEW(program->arena, uint32_t, structure->nodes.count);
         *VECTOR_PUSH(program->arena, &c.ways) = (struct way){0};
         c.defined_at = ARENA_NEW(program->arena, uint32_t, program->instructions.count);
-        find_points(&c, structure->root, 1);
+        find_points(&c, structure->root);
         number_points(&c);
         for (uint32_t point = 2; point < c.point_count; ++point)
             check_uses(&c, point);
