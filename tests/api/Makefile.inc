@@ -8,6 +8,7 @@ api_tests = \
 	%D%/device \
 	%D%/environment \
 	%D%/game_options \
+	%D%/hlsl_options \
 	%D%/host_state \
 	%D%/newer_caller \
 	%D%/root_signature \
@@ -31,6 +32,7 @@ EXTRA_DIST += tests/d3d12/pipelines.c tests/d3d12/shaders
 %C%_device_LDADD = libvkd3d-shader.la
 %C%_environment_LDADD = libvkd3d-shader.la
 %C%_game_options_LDADD = libvkd3d-shader.la libdxil-spirv-c-shared.la
+%C%_hlsl_options_LDADD = libvkd3d-shader.la
 %C%_host_state_LDADD = libvkd3d-shader.la -lm
 %C%_newer_caller_LDADD = libvkd3d-shader.la
 %C%_root_signature_LDADD = libvkd3d-shader.la

@@ -1,5 +1,6 @@
-TESTS += %D%/listing.py
+TESTS += %D%/compile.py %D%/listing.py
 EXTRA_DIST += \
+	%D%/compile.py \
 	%D%/examples.py \
 	%D%/fx_2_0.fxo \
 	%D%/fx_4_0.fxo \

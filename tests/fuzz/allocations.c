@@ -83,6 +83,9 @@ static int compile(const struct call *call)
     int result;
 
     info.target_type = call->target_type;
+    /* An effect cannot be scanned. */
+    if (call->target_type == VKD3D_SHADER_TARGET_FX)
+        info.next = &hlsl;
     if (call->target_type)
         result = vkd3d_shader_compile(&info, &out, &messages);
     else if (call->source_type == VKD3D_SHADER_SOURCE_HLSL)
@@ -225,6 +228,10 @@ static void check_hlsl(void)
                                "    for (uint i = 0; i < n; ++i) { if (p.x > 1) break; p += t.Sample(s, truncated); }\n"
                                "    return SCALE(f(p));\n"
                                "}\n";
+    static const char effect[] =
+            "float4 tint < string label = \"Tint\"; >; float4 main() : SV_Target { return tint; }\n"
+            "technique old { pass { PointSize = (tint.x * 2); PixelShader = compile ps_2_0 main(); } }\n"
+            "technique10 modern { pass { SetPixelShader(CompileShader(ps_4_0, main())); } }\n";
     static const char bad[] = "#include \"scale.h\"\nfloat4 main() : SV_Target { one(); return two; }";
     struct call call = {{good, sizeof(good) - 1}, VKD3D_SHADER_SOURCE_HLSL, VKD3D_SHADER_TARGET_NONE, "ps_5_0"};
 
@@ -236,6 +243,16 @@ static void check_hlsl(void)
     call.profile = "ps_3_0";
     call.target_type = VKD3D_SHADER_TARGET_D3D_BYTECODE;
     fail_each_allocation("HLSL to d3dbc", compile, &call, VKD3D_OK);
+    call.profile = "ps_4_0_level_9_3";
+    call.target_type = VKD3D_SHADER_TARGET_DXBC_TPF;
+    fail_each_allocation("HLSL beyond feature level 9", compile, &call, VKD3D_OK);
+    call.source = (struct vkd3d_shader_code){effect, sizeof(effect) - 1};
+    fail_each_allocation("HLSL for feature level 9", compile, &call, VKD3D_OK);
+    call.target_type = VKD3D_SHADER_TARGET_FX;
+    call.profile = "fx_2_0";
+    fail_each_allocation("HLSL to fx_2_0", compile, &call, VKD3D_OK);
+    call.profile = "fx_5_0";
+    fail_each_allocation("HLSL to fx_5_0", compile, &call, VKD3D_OK);
     call.source = (struct vkd3d_shader_code){bad, sizeof(bad) - 1};
     fail_each_allocation("wrong HLSL", compile, &call, VKD3D_ERROR_INVALID_SHADER);
 }

@@ -40,7 +40,7 @@ def tpf():
     from tpf.assembler import assemble
     from tpf.execution import SHADERS
 
-    sources = hlsl()[::2] + files("fuzz/seeds/hlsl/*")
+    sources = hlsl()[::2] + [source for source in files("fuzz/seeds/hlsl/*") if re.match(rb"//.s_[45]", source)]
     return [compiled(source, "-p", source[2:8].decode()) for source in sources] + [assemble(text) for _, text in SHADERS]
 
 

@@ -184,6 +184,13 @@ static struct vkd3d_shader_preprocess_info preprocess_info(struct includes *incl
     };
 }
 
+static enum vkd3d_shader_target_type target_of(const char *profile)
+{
+    if (!strncmp(profile, "fx", 2))
+        return VKD3D_SHADER_TARGET_FX;
+    return strlen(profile) > 3 && profile[3] < '4' ? VKD3D_SHADER_TARGET_D3D_BYTECODE : VKD3D_SHADER_TARGET_DXBC_TPF;
+}
+
 static int compile_hlsl(struct vkd3d_shader_code source, const char *profile, uint32_t compatibility,
         struct vkd3d_shader_code *out, char **messages)
 {
@@ -197,7 +204,7 @@ static int compile_hlsl(struct vkd3d_shader_code source, const char *profile, ui
             .next = &hlsl,
             .source = source,
             .source_type = VKD3D_SHADER_SOURCE_HLSL,
-            .target_type = VKD3D_SHADER_TARGET_DXBC_TPF,
+            .target_type = target_of(profile),
             .options = &(struct vkd3d_shader_compile_option){VKD3D_SHADER_COMPILE_OPTION_BACKWARD_COMPATIBILITY,
                     compatibility},
             .option_count = 1,
@@ -263,24 +270,35 @@ static const char *run_preprocessor(struct vkd3d_shader_code input)
     return judge_result(result, messages);
 }
 
-/* The input may start with "//", a profile, and a digit for the compatibility option. */
+static const char *judge_compiled(struct vkd3d_shader_code code, enum vkd3d_shader_target_type type)
+{
+    if (type == VKD3D_SHADER_TARGET_FX)
+        return list_and_judge(code, VKD3D_SHADER_SOURCE_FX);
+    return type == VKD3D_SHADER_TARGET_D3D_BYTECODE ? run_d3dbc(code) : translate_and_judge(code, read_choices(code));
+}
+
+/* The input may start with "//" and a profile. A digit for the compatibility option may follow a short profile. */
 static const char *run_hlsl(struct vkd3d_shader_code input)
 {
-    char header[] = "//ps_5_00", *messages;
+    const size_t short_length = strlen("//ps_5_0");
+    char header[sizeof("//ps_4_0_level_9_1")] = "//ps_5_0", *messages;
     struct vkd3d_shader_code bytecode;
-    uint32_t compatibility;
+    uint32_t compatibility = 0;
     const char *problem;
     int result;
 
-    if (input.size >= strlen(header) && !memcmp(input.code, header, 2))
+    if (input.size >= sizeof(header) && !memcmp(input.code, header, 2))
         memcpy(header, input.code, sizeof(header) - 1);
-    compatibility = header[8] >= '0' ? header[8] & 3 : 0;
-    header[8] = 0;
+    if (header[short_length] != '_')
+    {
+        compatibility = header[short_length] >= '0' ? (uint32_t)(header[short_length] - '0') : 0;
+        header[short_length] = 0;
+    }
     result = compile_hlsl(input, header + 2, compatibility, &bytecode, &messages);
     problem = judge_result(result, messages);
     if (result < 0)
         return problem;
-    problem = problem ? problem : translate_and_judge(bytecode, read_choices(bytecode));
+    problem = problem ? problem : judge_compiled(bytecode, target_of(header + 2));
     vkd3d_shader_free_shader_code(&bytecode);
     return problem;
 }

@@ -1,5 +1,6 @@
 hlsl_compiler_tests = \
 	%D%/code_size.py \
+	%D%/d3dbc_layout.py \
 	%D%/d3dbc_programs.py \
 	%D%/diagnostics.py \
 	%D%/files.py \

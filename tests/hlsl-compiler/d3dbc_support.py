@@ -72,3 +72,19 @@ def constant_entries(tokens):
 def constant_table(tokens):
     table, entries = constant_entries(tokens)
     return {string_at(table, name): Constant("bics"[kind], index, count) for name, kind, index, count, *_ in entries}
+
+
+def level_9_parts(section):
+    """Gives the tokens, what the runtime fills each constant register with, and each sampler's two registers."""
+    size, start, *tables = struct.unpack_from("<2I10H", section, 8)
+    rows, samplers = {}, {}
+    for i in range(tables[0]):
+        buffer, first, count, target, *conversions = struct.unpack_from("<4H4B", section, tables[1] + 12 * i)
+        rows.update({f"c{target + row}": (buffer, first + row, conversions) for row in range(count)})
+    for i in range(tables[8]):
+        kind, target = struct.unpack_from("<2H", section, tables[9] + 4 * i)
+        rows[f"c{target}"] = ("runtime", kind, None)
+    for i in range(tables[6]):
+        texture, sampler, target = struct.unpack_from("<3B", section, tables[7] + 4 * i)
+        samplers[f"s{target}"] = texture, sampler
+    return section[start:start + size], rows, samplers
