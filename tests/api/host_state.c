@@ -59,7 +59,9 @@ static void check_cases(void)
 
 int main(void)
 {
+    REQUIRE(!feclearexcept(FE_ALL_EXCEPT));
     check_cases();
+    CHECK_EQ(fetestexcept(FE_ALL_EXCEPT), 0);
 
     REQUIRE(!fesetround(FE_DOWNWARD) && !feclearexcept(FE_ALL_EXCEPT));
     check_cases();
