@@ -245,11 +245,15 @@ static void test_stream_output(void)
     D3D12_GRAPHICS_PIPELINE_STATE_DESC desc = graphics_desc("varyings-ps", FLOAT4);
     ID3D12Resource *buffer = create_filled(0, 0, D3D12_RESOURCE_STATE_STREAM_OUT, "", 0);
     const D3D12_GPU_VIRTUAL_ADDRESS address = ID3D12Resource_GetGPUVirtualAddress(buffer);
-    const D3D12_STREAM_OUTPUT_BUFFER_VIEW view = {address, BUFFER_SIZE / 2, address + BUFFER_SIZE / 2};
+    const UINT part = BUFFER_SIZE / D3D12_SO_BUFFER_SLOT_COUNT, size = part / 2;
+    D3D12_STREAM_OUTPUT_BUFFER_VIEW views[D3D12_SO_BUFFER_SLOT_COUNT];
     const char *captured;
 
+    /* libvkd3d begins with the counters of all the slots, which Vulkan allows only if all are bound. */
+    for (UINT64 i = 0; i < COUNT(views); ++i)
+        views[i] = (D3D12_STREAM_OUTPUT_BUFFER_VIEW){address + i * part, size, address + i * part + size};
     desc.StreamOutput = (D3D12_STREAM_OUTPUT_DESC){entries, COUNT(entries), &stride, 1, 0};
-    ID3D12GraphicsCommandList_SOSetTargets(list, 0, 1, &view);
+    ID3D12GraphicsCommandList_SOSetTargets(list, 0, COUNT(views), views);
     draw(&desc);
     captured = read_back(buffer, 0, D3D12_RESOURCE_STATE_STREAM_OUT);
     for (unsigned int i = 0; i < COUNT(expected); ++i)
