@@ -4,6 +4,7 @@
 #include "lower/wave_matrix.h"
 
 #define SATURATES 1u
+#define GROUP_MEMORY_GRAIN 128u
 
 enum role
 {
@@ -122,6 +123,12 @@ static struct wave_matrix combine(struct ags_matrices *state, enum vsir_matrix_f
             &job->cursor.b, format, ops[kind - 1], state->operands[OPERAND_LEFT], state->operands[OPERAND_RIGHT]);
 }
 
+/* Shaders declare less than their matrices take, and get away with it where group memory comes in whole grains. */
+static void round_up_array(struct vsir_variable *array)
+{
+    array->length = (array->length + GROUP_MEMORY_GRAIN - 1) / GROUP_MEMORY_GRAIN * GROUP_MEMORY_GRAIN;
+}
+
 /* The shader names the memory by what it read there: with a load from a buffer, or an atomic on groupshared words.
  * In the latter, the offset and the stride count words. */
 static struct matrix_place find_place(const struct ags_matrices *state, vsir_id read)
@@ -149,6 +156,7 @@ static struct matrix_place find_place(const struct ags_matrices *state, vsir_id 
     if (!place.offset || access.op != VSIR_OP_ATOMIC || access.type != VSIR_U32 || !vsir_operand(&access, 0))
         vendor_fail_malformed(program, AGS_VENDOR);
     place.variable = vsir_atomic_variable(access.literal);
+    round_up_array(&program->variables.items[place.variable]);
     place.offset = vsir_build_u32_op(b, VSIR_OP_IADD, place.offset, access.operands[0]);
     place.offset = vsir_build_u32_op_constant(b, VSIR_OP_SHL, place.offset, 2);
     place.stride = vsir_build_u32_op_constant(b, VSIR_OP_SHL, place.stride, 2);
