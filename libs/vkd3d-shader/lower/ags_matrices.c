@@ -4,6 +4,8 @@
 #include "lower/wave_matrix.h"
 
 #define SATURATES 1u
+/* One phase may become hundreds. */
+#define MAX_INSTRUCTIONS (1u << 21)
 #define GROUP_MEMORY_GRAIN 128u
 
 enum role
@@ -297,6 +299,9 @@ vsir_id ags_add_matrix_phase(struct ags_matrices *state, const struct ags_phase 
     const enum role role = roles[phase->opcode][phase->number];
     vsir_id result = 0;
 
+    if (job->program->instructions.count > MAX_INSTRUCTIONS)
+        fail_unsupported(job->program->context, TARGET_ERROR_LIMIT,
+                "With its wave matrices, the shader has more than %u instructions.", MAX_INSTRUCTIONS);
     if (role == ROLE_NONE)
         refuse(job->program, "intrinsic", phase->opcode);
     if (phase->opcode != state->opcode || job->cursor.first_piece != state->block

@@ -58,6 +58,13 @@ void nvapi_give(struct vsir_job *job, vsir_id output)
     state->outputs[state->output_count++] = output;
 }
 
+vsir_id nvapi_number_if(struct vsir_job *job, vsir_id condition, uint32_t number)
+{
+    const vsir_id zero = vsir_u32(job->program, 0);
+
+    return vsir_build_select(&job->cursor.b, condition, vsir_u32(job->program, number), zero);
+}
+
 /* The control word has a mask of the bits that choose a segment of the wave, above the bound within a segment. A lane
  * whose source is beyond that bound keeps its own value. */
 static void shuffle(struct vsir_job *job, enum nvapi_opcode opcode)
@@ -89,7 +96,7 @@ static void shuffle(struct vsir_job *job, enum nvapi_opcode opcode)
 
     source = vsir_build_select(b, is_valid, source, own);
     if (opcode == NVAPI_SHUFFLE_GENERIC)
-        nvapi_give(job, vsir_build_select(b, is_valid, vsir_u32(job->program, 1), vsir_u32(job->program, 0)));
+        nvapi_give(job, nvapi_number_if(job, is_valid, 1));
     nvapi_give(job, vendor_shuffle(job, nvapi_argument(job, WORD_SOURCE_0), source));
 }
 
@@ -99,7 +106,7 @@ static vsir_id vote(struct vsir_job *job, enum vsir_opcode op)
     const vsir_id zero = vsir_u32(job->program, 0);
     const vsir_id holds = vsir_build2(b, VSIR_OP_INE, VSIR_BOOL, nvapi_argument(job, WORD_SOURCE_0), zero);
 
-    return vsir_build_select(b, vendor_wave_op(job, op, VSIR_BOOL, 0, holds), vsir_u32(job->program, UINT32_MAX), zero);
+    return nvapi_number_if(job, vendor_wave_op(job, op, VSIR_BOOL, 0, holds), UINT32_MAX);
 }
 
 static vsir_id target_of_atomic(const struct vsir_job *job)
@@ -222,8 +229,11 @@ static vsir_id float_atomic(struct vsir_job *job, enum nvapi_opcode opcode)
     again = vsir_build2(b, VSIR_OP_INE, VSIR_BOOL, old, guess.value);
     /* A helper lane's atomics do nothing, and give any result. */
     if (program->stage == VSIR_STAGE_PIXEL)
-        again = vsir_build_select(b, vsir_build(b, VSIR_OP_IS_HELPER, VSIR_BOOL, 0, NULL, 0),
-                vsir_constant(program, VSIR_BOOL, false), again);
+    {
+        const vsir_id is_helper = vsir_build(b, VSIR_OP_IS_HELPER, VSIR_BOOL, 0, NULL, 0);
+
+        again = vsir_build_select(b, is_helper, vsir_constant(program, VSIR_BOOL, false), again);
+    }
     vsir_end_repeat(&job->cursor, guess, again, old);
     return old;
 }

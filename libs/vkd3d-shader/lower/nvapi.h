@@ -90,6 +90,8 @@ struct nvapi_state
 
 /* As a u32. */
 vsir_id nvapi_argument(struct vsir_job *job, uint32_t word);
+/* Otherwise 0. */
+vsir_id nvapi_number_if(struct vsir_job *job, vsir_id condition, uint32_t number);
 void nvapi_give(struct vsir_job *job, vsir_id output);
 _Noreturn void nvapi_refuse(const struct vsir_program *program, uint32_t opcode, const char *name);
 

@@ -72,9 +72,7 @@ static vsir_id get(struct vsir_job *job, enum vsir_hit_property property, vsir_t
 
 static void give_truth(struct vsir_job *job, enum vsir_hit_property property)
 {
-    const vsir_id yes = vsir_u32(job->program, 1), no = vsir_u32(job->program, 0);
-
-    nvapi_give(job, vsir_build_select(&job->cursor.b, get(job, property, VSIR_BOOL), yes, no));
+    nvapi_give(job, nvapi_number_if(job, get(job, property, VSIR_BOOL), 1));
 }
 
 static void give_floats(struct vsir_job *job, enum vsir_hit_property property, vsir_type type)
