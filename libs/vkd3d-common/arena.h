@@ -44,18 +44,30 @@ static inline struct arena_mark arena_mark(const struct arena *arena)
     return (struct arena_mark){arena->next, arena->end, arena->chunks};
 }
 
+static inline bool arena_has_room(const struct arena *arena, size_t size)
+{
+    return size < (uintptr_t)arena->end - (uintptr_t)arena->next;
+}
+
+/* For when arena_has_room() holds. */
+static inline void *arena_alloc_in_room(struct arena *arena, size_t size)
+{
+    char *memory = arena->next;
+
+    arena->next += (size + ARENA_ALIGNMENT - 1) & ~(ARENA_ALIGNMENT - 1);
+    return memory;
+}
+
 /* The memory is not cleared. */
 static inline void *arena_alloc(struct arena *arena, size_t count, size_t element_size)
 {
-    char *memory = arena->next;
     size_t size;
 
     if (UNLIKELY(__builtin_mul_overflow(count, element_size, &size)))
         size = SIZE_MAX;
-    if (UNLIKELY(size >= (uintptr_t)arena->end - (uintptr_t)memory))
+    if (UNLIKELY(!arena_has_room(arena, size)))
         return arena_alloc_from_new_chunk(arena, size);
-    arena->next += (size + ARENA_ALIGNMENT - 1) & ~(ARENA_ALIGNMENT - 1);
-    return memory;
+    return arena_alloc_in_room(arena, size);
 }
 
 static inline void *arena_calloc(struct arena *arena, size_t count, size_t element_size)

@@ -1,7 +1,8 @@
 /* Instructions that take structures and vectors apart, put them together, or choose between values. */
 #include "dxil/reader.h"
 
-struct dxil_value dxil_translate_extract_value(struct dxil_reader *r, const struct dxil_instruction *instruction)
+static NEVER_INLINE struct dxil_value extract_any_value(
+        struct dxil_reader *r, const struct dxil_instruction *instruction)
 {
     struct dxil_operands operands = dxil_operands_of(instruction);
     struct dxil_value value = *dxil_take_typed_value(r, &operands);
@@ -9,6 +10,18 @@ struct dxil_value dxil_translate_extract_value(struct dxil_reader *r, const stru
     while (operands.next < operands.end)
         value = dxil_part(r, value, *operands.next++);
     return value;
+}
+
+struct dxil_value dxil_translate_extract_value(struct dxil_reader *r, const struct dxil_instruction *instruction)
+{
+    if (UNLIKELY(instruction->count != 2 || !dxil_refers_back(r, instruction->operands[0])))
+        return extract_any_value(r, instruction);
+
+    const struct dxil_value *whole = &r->values[r->next_value - instruction->operands[0]];
+
+    if (UNLIKELY(whole->kind != DXIL_VALUE_RESULT && whole->kind != DXIL_VALUE_AGGREGATE))
+        return extract_any_value(r, instruction);
+    return dxil_part(r, *whole, instruction->operands[1]);
 }
 
 /* Part "changed" must exist. */

@@ -104,48 +104,60 @@ static vsir_id divide_or_shift(struct dxil_reader *r, struct dxil_value *a, stru
     return vsir_d3d_divide(&r->b, ops[code], x, dxil_extended_id(r, b, is_signed));
 }
 
-static ALWAYS_INLINE struct dxil_value binary_inline(
-        struct dxil_reader *r, struct dxil_value *a, struct dxil_value *b, uint32_t code, uint32_t flags)
+#define INTEGER_OPS \
+    { \
+        [BINARY_ADD] = VSIR_OP_IADD, [BINARY_SUB] = VSIR_OP_ISUB, [BINARY_MUL] = VSIR_OP_IMUL, \
+        [BINARY_AND] = VSIR_OP_AND, [BINARY_OR] = VSIR_OP_OR, [BINARY_XOR] = VSIR_OP_XOR \
+    }
+#define FLOAT_OPS \
+    { \
+        [BINARY_ADD] = VSIR_OP_FADD, [BINARY_SUB] = VSIR_OP_FSUB, [BINARY_MUL] = VSIR_OP_FMUL, \
+        [BINARY_SDIV] = VSIR_OP_FDIV, [BINARY_SREM] = VSIR_OP_FREM \
+    }
+
+/* By type: the operators that are one vsir operation. */
+static const uint8_t plain_ops[VSIR_HANDLE][BINARY_COUNT] = {[VSIR_U16] = INTEGER_OPS,
+        [VSIR_U32] = INTEGER_OPS,
+        [VSIR_U64] = INTEGER_OPS,
+        [VSIR_F16] = FLOAT_OPS,
+        [VSIR_F32] = FLOAT_OPS,
+        [VSIR_F64] = FLOAT_OPS};
+
+/* LLVM writes negation as a subtraction from minus zero. */
+static ALWAYS_INLINE bool is_negation(enum vsir_opcode op, const struct dxil_value *a)
 {
-    /* For integers, and for floats. */
-    static const uint16_t ops[BINARY_COUNT][2] = {
-            [BINARY_ADD] = {VSIR_OP_IADD, VSIR_OP_FADD},
-            [BINARY_SUB] = {VSIR_OP_ISUB, VSIR_OP_FSUB},
-            [BINARY_MUL] = {VSIR_OP_IMUL, VSIR_OP_FMUL},
-            [BINARY_SDIV] = {0, VSIR_OP_FDIV},
-            [BINARY_SREM] = {0, VSIR_OP_FREM},
-            [BINARY_AND] = {VSIR_OP_AND, 0},
-            [BINARY_OR] = {VSIR_OP_OR, 0},
-            [BINARY_XOR] = {VSIR_OP_XOR, 0},
-    };
-    const vsir_id x = dxil_scalar_id(r, a), y = dxil_typed_id(r, b, a->scalar.type);
-    const vsir_type type = a->scalar.type;
-    const bool is_float = vsir_type_is_float(type);
-    vsir_id id;
+    return op == VSIR_OP_FSUB && (a->flags & DXIL_CONSTANT) && a->bits == 1ull << (vsir_type_bits(a->scalar.type) - 1);
+}
 
-    if (UNLIKELY(code >= BINARY_COUNT || (is_float && !ops[code][1])))
-        fail_operator(r, "operator", code);
-    if (UNLIKELY(type == VSIR_BOOL))
-        return dxil_scalar_value(a->scalar, logical_binary(r, x, y, code));
-    if (!ops[code][is_float])
-        return dxil_scalar_value(a->scalar, divide_or_shift(r, a, b, code));
-    /* LLVM writes negation as a subtraction from minus zero. */
-    if (UNLIKELY(a->flags & DXIL_CONSTANT) && is_float && code == BINARY_SUB
-            && a->bits == 1ull << (vsir_type_bits(type) - 1))
-        return dxil_scalar_value(a->scalar, vsir_build1(&r->b, VSIR_OP_FNEG, type, y));
-
-    id = vsir_build_inline(&r->b, ops[code][is_float], type, 0, WORDS(x, y));
-    vsir_get(r->program, id)->flags = (is_float & !(flags & UNSAFE_ALGEBRA)) ? VSIR_FLAG_PRECISE : 0;
-    return dxil_scalar_value(a->scalar, id);
+static ALWAYS_INLINE uint8_t binary_flags(vsir_type type, uint32_t flags)
+{
+    return (vsir_type_is_float(type) & !(flags & UNSAFE_ALGEBRA)) ? VSIR_FLAG_PRECISE : 0;
 }
 
 static struct dxil_value binary(
         struct dxil_reader *r, struct dxil_value *a, struct dxil_value *b, uint32_t code, uint32_t flags)
 {
-    return binary_inline(r, a, b, code, flags);
+    const vsir_id x = dxil_scalar_id(r, a), y = dxil_typed_id(r, b, a->scalar.type);
+    const vsir_type type = a->scalar.type;
+    const enum vsir_opcode op = code < BINARY_COUNT ? plain_ops[type][code] : VSIR_OP_NOP;
+    vsir_id id;
+
+    if (UNLIKELY(code >= BINARY_COUNT || (vsir_type_is_float(type) && !op)))
+        fail_operator(r, "operator", code);
+    if (UNLIKELY(type == VSIR_BOOL))
+        return dxil_scalar_value(a->scalar, logical_binary(r, x, y, code));
+    if (!op)
+        return dxil_scalar_value(a->scalar, divide_or_shift(r, a, b, code));
+    if (is_negation(op, a))
+        return dxil_scalar_value(a->scalar, vsir_build1(&r->b, VSIR_OP_FNEG, type, y));
+
+    id = vsir_build2(&r->b, op, type, x, y);
+    vsir_get(r->program, id)->flags = binary_flags(type, flags);
+    return dxil_scalar_value(a->scalar, id);
 }
 
-struct dxil_value dxil_translate_binary(struct dxil_reader *r, const struct dxil_instruction *instruction)
+static NEVER_INLINE struct dxil_value translate_any_binary(
+        struct dxil_reader *r, const struct dxil_instruction *instruction)
 {
     struct dxil_operands operands = dxil_operands_of(instruction);
     struct dxil_value *a = dxil_take_typed_value(r, &operands), *b = dxil_take_value(r, &operands);
@@ -153,7 +165,31 @@ struct dxil_value dxil_translate_binary(struct dxil_reader *r, const struct dxil
 
     if (UNLIKELY(a->kind == DXIL_VALUE_AGGREGATE))
         return for_each_element(r, binary, *a, *b, code, flags);
-    return binary_inline(r, a, b, code, flags);
+    return binary(r, a, b, code, flags);
+}
+
+/* A third of a shader's instructions are one plain operation on two scalars that are in vsir already. */
+struct dxil_value dxil_translate_binary(struct dxil_reader *r, const struct dxil_instruction *instruction)
+{
+    const uint32_t *words = instruction->operands;
+
+    if (UNLIKELY(!dxil_refers_back(r, words[0]) || !dxil_refers_back(r, words[1]) || words[2] >= BINARY_COUNT))
+        return translate_any_binary(r, instruction);
+
+    const struct dxil_value *a = &r->values[r->next_value - words[0]], *b = &r->values[r->next_value - words[1]];
+
+    if (UNLIKELY(!dxil_is_made_scalar(a) || !dxil_is_made_scalar(b) || a->scalar.type != b->scalar.type))
+        return translate_any_binary(r, instruction);
+
+    const struct dxil_scalar scalar = a->scalar;
+    const enum vsir_opcode op = plain_ops[scalar.type][words[2]];
+
+    if (UNLIKELY(!op || is_negation(op, a) || !vsir_has_room(r->b.program, 2)))
+        return translate_any_binary(r, instruction);
+
+    const uint8_t flags = binary_flags(scalar.type, instruction->count > 3 ? words[3] : 0);
+
+    return dxil_scalar_value(scalar, vsir_build_in_room(&r->b, op, scalar.type, flags, 0, WORDS(a->id, b->id)));
 }
 
 static vsir_id compare_order(struct dxil_reader *r, vsir_id x, vsir_id y, uint32_t predicate)

@@ -4,15 +4,16 @@
 
 #include "vkd3d-common/common.h"
 
-/* The bytes of zeros that must follow the input. */
-#define BITS_PADDING 8
+/* The bytes of zeros that must follow the input. Reading a few dozen short numbers past its end stays within them. */
+#define BITS_PADDING 64
 /* What one load gives at least. */
 #define BITS_WINDOW 57
 
 /* The lowest bit of each of the nine 6-bit chunks in a window. */
 #define BITS_CHUNK_STARTS 0x1041041041041ull
 
-/* Kept in registers while a record is read. Past the end it reads zeros, and the record's end is checked once. */
+/* Kept in registers while a record is read. Past the end it reads zeros, and the record's end is checked once.
+ * A reader that cannot get beyond the padding gives SIZE_MAX as the size, which takes the clamp out of each load. */
 struct bit_cursor
 {
     const uint8_t *bytes;
@@ -103,6 +104,34 @@ static ALWAYS_INLINE uint64_t bits_join_chunks(uint64_t window)
     return joined;
 }
 
+/* The bit after each number of a window. */
+static ALWAYS_INLINE uint64_t bits_number_ends(uint64_t window)
+{
+    return ~window << 1 & BITS_CHUNK_STARTS << 6;
+}
+
+static ALWAYS_INLINE uint64_t bits_below_lowest(uint64_t bits)
+{
+    return (bits - 1) & ~bits;
+}
+
+/* Reads one number or two, and stores two. Returns false, and reads nothing, if one window does not hold two. */
+static ALWAYS_INLINE bool bits_read_vbr6_pair(struct bit_cursor *c, struct bit_sink sink, bool has_second)
+{
+    const uint64_t window = bits_peek(c);
+    const uint64_t ends = bits_number_ends(window), later_ends = ends & (ends - 1);
+
+    if (UNLIKELY(!later_ends))
+        return false;
+
+    const uint64_t joined = bits_join_chunks(window);
+
+    bits_store(sink, 0, joined & bits_below_lowest(ends));
+    bits_store(sink, 1, (joined & bits_below_lowest(later_ends)) >> __builtin_ctzll(ends));
+    c->position += (uint32_t)__builtin_ctzll(has_second ? later_ends : ends);
+    return true;
+}
+
 /* Most of a shader is calls, whose operands are all of this kind and of unpredictable length. They are therefore
  * decoded without a branch on their length. */
 static ALWAYS_INLINE void bits_read_vbr6_run(struct bit_cursor *c, struct bit_sink sink, size_t count)
@@ -111,8 +140,7 @@ static ALWAYS_INLINE void bits_read_vbr6_run(struct bit_cursor *c, struct bit_si
     {
         const uint64_t window = bits_peek(c);
         const uint64_t joined = bits_join_chunks(window);
-        /* The bit after each number. */
-        uint64_t ends = ~window << 1 & BITS_CHUNK_STARTS << 6;
+        uint64_t ends = bits_number_ends(window);
         uint32_t start = 0;
 
         if (UNLIKELY(!ends))
@@ -122,11 +150,11 @@ static ALWAYS_INLINE void bits_read_vbr6_run(struct bit_cursor *c, struct bit_si
         }
         do
         {
-            const uint64_t below_end = (ends - 1) & ~ends;
+            const uint64_t later_ends = ends & (ends - 1), lowest_end = ends ^ later_ends;
 
-            bits_store(sink, index++, (joined & below_end) >> start);
+            bits_store(sink, index++, (joined & (lowest_end - 1)) >> start);
             start = (uint32_t)__builtin_ctzll(ends);
-            ends &= ends - 1;
+            ends = later_ends;
         } while (ends && index < count);
         c->position += start;
     }

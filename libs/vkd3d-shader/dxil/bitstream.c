@@ -3,6 +3,7 @@
 
 #define MAGIC 0xdec04342u
 #define MAX_ABBREVIATION_FIELDS 64
+#define ROOM_FOR_RECORD ((size_t)BITSTREAM_HEADER_WORDS + MAX_ABBREVIATION_FIELDS)
 
 enum builtin_abbreviation
 {
@@ -26,12 +27,21 @@ enum encoding
 struct field
 {
     uint8_t encoding, width;
-    /* The flag of a VBR chunk, or 0. */
-    uint32_t more;
-    union
-    {
-        uint64_t literal, mask;
-    };
+    uint64_t literal;
+};
+
+/* What nearly every abbreviation without an array comes to: a literal code, up to two VBR numbers of 6-bit chunks, and
+ * a tail of up to two other fields. Such a record is read with no loop, unless a number of its tail has two chunks. */
+struct short_form
+{
+    bool is_valid;
+    uint8_t leading_count, count;
+    /* Of the tail's first field, and of the whole tail. */
+    uint8_t first_width, tail_width;
+    uint32_t code;
+    uint32_t masks[2];
+    /* The flags of the tail's VBR chunks. */
+    uint64_t more;
 };
 
 /* The first field is the record's code. */
@@ -41,8 +51,7 @@ struct bitstream_abbreviation
     /* The array, if there is one, is the field at "scalars_end", and its element is the next. */
     const struct field *scalars_end;
     bool has_array;
-    /* The other scalars are all fixed or VBR, and their first chunks fit one load. */
-    bool is_compact;
+    struct short_form form;
 };
 
 static _Noreturn void fail(const struct bitstream_block *block, const char *fault)
@@ -114,39 +123,52 @@ static ALWAYS_INLINE struct bit_sink reserve_operands(
 
 static ALWAYS_INLINE struct field read_field_definition(struct bitstream_block *block, struct bit_cursor *c)
 {
-    uint8_t encoding;
+    const uint64_t window = bits_peek(c);
+    const uint8_t encoding = window >> 1 & 7;
     uint64_t width;
 
-    if (bits_read_fixed(c, 1))
-        return (struct field){.encoding = ENCODING_LITERAL, .literal = bits_read_vbr(c, 8)};
-    encoding = (uint8_t)bits_read_fixed(c, 3);
+    if (window & 1)
+    {
+        c->position += 1 + 8;
+        return (struct field){.encoding = ENCODING_LITERAL, .literal = bits_finish_vbr(c, 8, window >> 1 & 0xff)};
+    }
+    c->position += 1 + 3;
     if (encoding == ENCODING_LITERAL || encoding >= ENCODING_BLOB)
         fail(block, "uses an encoding that DXIL does not have");
     if (encoding != ENCODING_FIXED && encoding != ENCODING_VBR)
         return (struct field){.encoding = encoding, .width = 6};
 
-    width = bits_read_vbr(c, 5);
+    c->position += 5;
+    width = bits_finish_vbr(c, 5, window >> 4 & 0x1f);
     if (width > 32 || (encoding == ENCODING_VBR && width == 1))
         fail(block, "defines a field of impossible width");
     if (!width)
         return (struct field){.encoding = ENCODING_LITERAL};
-    return (struct field){.encoding = encoding,
-            .width = (uint8_t)width,
-            .more = encoding == ENCODING_VBR ? 1u << (width - 1) : 0,
-            .mask = (1ull << width) - 1};
+    return (struct field){.encoding = encoding, .width = (uint8_t)width};
 }
 
-static bool are_compact(const struct field *field, const struct field *end)
+static struct short_form find_short_form(const struct field *code, const struct field *end)
 {
-    uint32_t width = 0;
+    struct short_form form = {.count = (uint8_t)(end - code - 1), .code = (uint32_t)code->literal};
+    const struct field *field = code + 1;
 
-    for (; field < end; ++field)
+    for (; field < end && form.leading_count < 2 && field->encoding == ENCODING_VBR && field->width == 6; ++field)
+        ++form.leading_count;
+    if (code->encoding != ENCODING_LITERAL || end - field > 2)
+        return form;
+    form.first_width = field < end ? field->width : 0;
+    for (uint32_t *mask = form.masks; field < end; ++field, ++mask)
     {
-        if (field->encoding != ENCODING_FIXED && field->encoding != ENCODING_VBR)
-            return false;
-        width += field->width;
+        /* A literal of 0 is as good as a field of no width. */
+        if (field->encoding >= ENCODING_ARRAY || field->literal)
+            return form;
+        *mask = (uint32_t)((1ull << field->width) - 1);
+        form.tail_width += field->width;
+        if (field->encoding == ENCODING_VBR)
+            form.more |= 1ull << (form.tail_width - 1);
     }
-    return width <= BITS_WINDOW;
+    form.is_valid = form.tail_width <= BITS_WINDOW;
+    return form;
 }
 
 static NEVER_INLINE void define_abbreviation(struct bitstream_block *block, bitstream_abbreviations *list)
@@ -172,8 +194,8 @@ static NEVER_INLINE void define_abbreviation(struct bitstream_block *block, bits
     if (has_array && fields[count - 1].encoding == ENCODING_LITERAL)
         fail(block, "defines an array whose elements take no room");
     scalars_end = fields + count - (has_array ? 2 : 0);
-    *VECTOR_PUSH(arena, list) =
-            (struct bitstream_abbreviation){fields, scalars_end, has_array, are_compact(fields + 1, scalars_end)};
+    *VECTOR_PUSH(arena, list) = (struct bitstream_abbreviation){
+            fields, scalars_end, has_array, has_array ? (struct short_form){0} : find_short_form(fields, scalars_end)};
 }
 
 static NEVER_INLINE void enter_block(struct bitstream_block *block, struct bitstream_block *inner)
@@ -191,6 +213,7 @@ static NEVER_INLINE void enter_block(struct bitstream_block *block, struct bitst
     *inner = (struct bitstream_block){.stream = block->stream,
             .id = id < BITSTREAM_BLOCK_LIMIT ? (uint32_t)id : BITSTREAM_BLOCK_LIMIT - 1,
             .width = (uint32_t)width,
+            .id_mask = (1ull << width) - 1,
             .position = c.position,
             .end = block->position};
 }
@@ -200,31 +223,14 @@ static ALWAYS_INLINE bool is_ignored(const struct bitstream_block *block, uint32
     return code < 64 && block->ignored_codes >> code & 1;
 }
 
-/* These leave the record's "operands" unset. "window" is what lies at the cursor. */
+/* These leave the record's "operands" unset. */
 static ALWAYS_INLINE struct bitstream_record read_unabbreviated(
-        struct bitstream_block *block, struct bit_cursor *c, bitstream_words *words, uint64_t window)
+        struct bitstream_block *block, struct bit_cursor *c, bitstream_words *words)
 {
-    uint64_t code = window & 0x3f, count = window >> 6 & 0x3f;
-    struct bit_sink sink;
+    const uint64_t code = bits_read_vbr(c, 6), count = bits_read_vbr(c, 6);
+    const struct bit_sink sink = reserve_operands(block, words, 0, count);
 
-    /* Nearly always the count has one chunk, and the code one or, for a call, two. */
-    if (!(window & 0x820))
-    {
-        c->position += 12;
-    }
-    else if ((window & 0x20820) == 0x20)
-    {
-        code = (code & 0x1f) | count << 5;
-        count = window >> 12 & 0x1f;
-        c->position += 18;
-    }
-    else
-    {
-        code = bits_read_vbr(c, 6);
-        count = bits_read_vbr(c, 6);
-    }
-    sink = reserve_operands(block, words, 0, count);
-    if (!words && is_ignored(block, (uint32_t)code))
+    if (is_ignored(block, (uint32_t)code))
         bits_skip_vbr6_run(c, (size_t)count);
     else
         bits_read_vbr6_run(c, sink, (size_t)count);
@@ -241,28 +247,6 @@ static ALWAYS_INLINE const struct bitstream_abbreviation *find_abbreviation(
     if (index - shared->count >= block->own.count)
         fail(block, "uses an abbreviation that is not defined");
     return &block->own.items[index - shared->count];
-}
-
-static ALWAYS_INLINE void read_compact_scalars(
-        struct bit_cursor *c, const struct bitstream_abbreviation *abbreviation, struct bit_sink sink)
-{
-    const struct field *field = abbreviation->code + 1, *const end = abbreviation->scalars_end;
-    uint64_t window = bits_peek(c);
-
-    for (size_t i = 0; field < end; ++field, ++i)
-    {
-        const uint32_t width = field->width;
-        uint64_t value = window & field->mask;
-
-        c->position += width;
-        window >>= width;
-        if (value & field->more)
-        {
-            value = bits_finish_vbr(c, width, value);
-            window = bits_peek(c);
-        }
-        bits_store(sink, i, value);
-    }
 }
 
 static ALWAYS_INLINE void read_array(struct bitstream_block *block, struct bit_cursor *c, bitstream_words *words,
@@ -299,15 +283,8 @@ static ALWAYS_INLINE struct bitstream_record read_abbreviated(
     struct bitstream_record record = {.count = (uint32_t)(abbreviation->scalars_end - code - 1)};
 
     record.code = (uint32_t)(LIKELY(code->encoding == ENCODING_LITERAL) ? code->literal : read_field(c, code));
-    if (LIKELY(abbreviation->is_compact))
-    {
-        read_compact_scalars(c, abbreviation, sink);
-    }
-    else
-    {
-        for (uint32_t i = 0; i < record.count; ++i)
-            bits_store(sink, i, read_field(c, code + 1 + i));
-    }
+    for (size_t i = 0; i < record.count; ++i)
+        bits_store(sink, i, read_field(c, code + 1 + i));
     if (abbreviation->has_array)
         read_array(block, c, words, abbreviation->scalars_end + 1, &record);
     return record;
@@ -317,19 +294,92 @@ static ALWAYS_INLINE struct bitstream_record read_abbreviated(
 static ALWAYS_INLINE uint64_t read_entry(
         struct bitstream_block *block, struct bit_cursor *c, bitstream_words *words, struct bitstream_record *record)
 {
-    const uint64_t window = bits_peek(c), id = window & ((1ull << block->width) - 1);
+    const uint64_t id = bits_read_fixed(c, block->width);
 
-    c->position += block->width;
     if (id == UNABBREVIATED)
-        *record = read_unabbreviated(block, c, words, window >> block->width);
+        *record = read_unabbreviated(block, c, words);
     else if (id >= FIRST_DEFINED)
         *record = read_abbreviated(block, c, words, id - FIRST_DEFINED);
     commit(block, c);
     return id;
 }
 
+/* Takes a count of one chunk, and a code of one or, as for a call, two. "window" is what lies at the cursor. */
+static ALWAYS_INLINE bool read_short_header(struct bit_cursor *c, uint64_t window, struct bitstream_record *record)
+{
+    if (!(window & 0x820))
+    {
+        record->code = window & 0x1f;
+        record->count = window >> 6 & 0x1f;
+        c->position += 12;
+        return true;
+    }
+    record->code = (window & 0x1f) | (window >> 1 & 0x3e0);
+    record->count = window >> 12 & 0x1f;
+    c->position += 18;
+    return (window & 0x20820) == 0x20;
+}
+
+static ALWAYS_INLINE bool read_short_form(
+        struct bit_cursor *c, const struct short_form *form, struct bit_sink sink, struct bitstream_record *record)
+{
+    const size_t leading_count = form->leading_count;
+
+    if (!form->is_valid || (leading_count && !bits_read_vbr6_pair(c, sink, leading_count == 2)))
+        return false;
+
+    const uint64_t tail = bits_peek(c);
+
+    c->position += form->tail_width;
+    record->code = form->code;
+    record->count = form->count;
+    bits_store(sink, leading_count, tail & form->masks[0]);
+    bits_store(sink, leading_count + 1, tail >> form->first_width & form->masks[1]);
+    return !(tail & form->more);
+}
+
+/* Reads most records, with no call and no clamp. If it returns false, it is for read_entry() to start again. */
+static ALWAYS_INLINE bool read_short_record(const struct bitstream_block *block, struct bit_cursor *c,
+        struct bit_sink sink, struct bitstream_record *record)
+{
+    const uint64_t window = bits_peek(c), id = window & block->id_mask;
+
+    c->position += block->width;
+    if (id == UNABBREVIATED)
+    {
+        if (UNLIKELY(!read_short_header(c, window >> block->width, record)))
+            return false;
+        if (sink.is_wide && is_ignored(block, record->code))
+            bits_skip_vbr6_run(c, record->count);
+        else
+            bits_read_vbr6_run(c, sink, record->count);
+    }
+    else if (id < FIRST_DEFINED
+            || !read_short_form(c, &find_abbreviation(block, id - FIRST_DEFINED)->form, sink, record))
+    {
+        return false;
+    }
+    return c->position <= block->end;
+}
+
+/* Returns false if the next entry that is not ignored is no short record. */
+static ALWAYS_INLINE bool next_short_record(struct bitstream_block *block, struct bitstream_record *record)
+{
+    struct bit_cursor c = {block->stream->bytes, SIZE_MAX, block->position};
+    struct bitstream_record found = {.operands = block->stream->operands.items};
+
+    do
+    {
+        if (!read_short_record(block, &c, operand_sink(block, NULL), &found))
+            return false;
+        block->position = c.position;
+    } while (is_ignored(block, found.code));
+    *record = found;
+    return true;
+}
+
 /* Abbreviations that it meets go to "defined". */
-static enum bitstream_entry next_entry(struct bitstream_block *block, struct bitstream_record *record,
+static NEVER_INLINE enum bitstream_entry next_entry(struct bitstream_block *block, struct bitstream_record *record,
         struct bitstream_block *inner, bitstream_abbreviations *defined)
 {
     for (;;)
@@ -358,28 +408,53 @@ static enum bitstream_entry next_entry(struct bitstream_block *block, struct bit
 enum bitstream_entry bitstream_next(
         struct bitstream_block *block, struct bitstream_record *record, struct bitstream_block *inner)
 {
-    return next_entry(block, record, inner, &block->own);
+    return next_short_record(block, record) ? BITSTREAM_RECORD : next_entry(block, record, inner, &block->own);
+}
+
+/* Gives the place for the next record. */
+static ALWAYS_INLINE uint32_t *add_header(
+        const struct bitstream_block *block, uint32_t *header, struct bitstream_record record)
+{
+    header[0] = record.code;
+    header[1] = record.count;
+    return UNLIKELY(is_ignored(block, record.code)) ? header : header + BITSTREAM_HEADER_WORDS + record.count;
+}
+
+/* Stops at any other entry, or when the room is used up. */
+static NEVER_INLINE void add_short_records(struct bitstream_block *block, bitstream_words *words)
+{
+    const uint32_t *const last = words->items + (words->capacity - ROOM_FOR_RECORD);
+    struct bit_cursor c = {block->stream->bytes, SIZE_MAX, block->position};
+    uint32_t *next = words->items + words->count;
+    struct bitstream_record record = {0};
+
+    while (next <= last
+            && read_short_record(block, &c, (struct bit_sink){next + BITSTREAM_HEADER_WORDS, false}, &record))
+    {
+        block->position = c.position;
+        next = add_header(block, next, record);
+    }
+    words->count = (uint32_t)(next - words->items);
 }
 
 bool bitstream_read_words(struct bitstream_block *block, bitstream_words *words, struct bitstream_block *inner)
 {
-    struct bit_cursor c = cursor_at(block);
+    struct arena *scratch = &block->stream->context->scratch;
 
+    VECTOR_RESERVE(scratch, words, ROOM_FOR_RECORD);
     for (;;)
     {
         struct bitstream_record record = {0};
-        uint64_t id;
 
-        VECTOR_RESERVE(&block->stream->context->scratch, words,
-                (size_t)words->count + BITSTREAM_HEADER_WORDS + MAX_ABBREVIATION_FIELDS);
-        id = read_entry(block, &c, words, &record);
-        if (LIKELY(id >= UNABBREVIATED))
+        add_short_records(block, words);
+        VECTOR_RESERVE(scratch, words, (size_t)words->count + ROOM_FOR_RECORD);
+
+        struct bit_cursor c = cursor_at(block);
+        const uint64_t id = read_entry(block, &c, words, &record);
+
+        if (id >= UNABBREVIATED)
         {
-            uint32_t *header = words->items + words->count;
-
-            words->count += is_ignored(block, record.code) ? 0 : BITSTREAM_HEADER_WORDS + record.count;
-            header[0] = record.code;
-            header[1] = record.count;
+            words->count = (uint32_t)(add_header(block, words->items + words->count, record) - words->items);
             continue;
         }
         if (id == END_BLOCK)
@@ -390,18 +465,22 @@ bool bitstream_read_words(struct bitstream_block *block, bitstream_words *words,
             return true;
         }
         define_abbreviation(block, &block->own);
-        c.position = block->position;
     }
 }
 
-bool bitstream_next_record(struct bitstream_block *block, struct bitstream_record *record)
+static NEVER_INLINE bool next_other_record(struct bitstream_block *block, struct bitstream_record *record)
 {
     struct bitstream_block inner;
     enum bitstream_entry entry;
 
-    while ((entry = bitstream_next(block, record, &inner)) == BITSTREAM_BLOCK)
+    while ((entry = next_entry(block, record, &inner, &block->own)) == BITSTREAM_BLOCK)
         ;
     return entry == BITSTREAM_RECORD;
+}
+
+bool bitstream_next_record(struct bitstream_block *block, struct bitstream_record *record)
+{
+    return next_short_record(block, record) || next_other_record(block, record);
 }
 
 void bitstream_read_block_info(struct bitstream_block *block)
@@ -426,7 +505,7 @@ void bitstream_read_block_info(struct bitstream_block *block)
 struct bitstream_block bitstream_open(
         struct bitstream *stream, struct shader_context *context, const void *data, size_t size, uint32_t id)
 {
-    struct bitstream_block top = {.stream = stream, .width = 2, .position = 32, .end = size * 8}, inner;
+    struct bitstream_block top = {.stream = stream, .width = 2, .id_mask = 3, .position = 32, .end = size * 8}, inner;
     struct bitstream_record record;
     uint8_t *bytes;
 

@@ -19,7 +19,7 @@ typedef VECTOR(uint32_t) bitstream_words;
 struct bitstream
 {
     struct shader_context *context;
-    /* Followed by eight zero bytes, so that any position can be read with one load. */
+    /* Followed by zeros, so that any position can be read with one load. */
     uint8_t *bytes;
     size_t size;
     bitstream_abbreviations shared[BITSTREAM_BLOCK_LIMIT];
@@ -30,7 +30,10 @@ struct bitstream
 struct bitstream_block
 {
     struct bitstream *stream;
-    uint32_t id, width;
+    uint32_t id;
+    /* Of an abbreviation's id. */
+    uint32_t width;
+    uint64_t id_mask;
     /* In bits. */
     size_t position, end;
     bitstream_abbreviations own;

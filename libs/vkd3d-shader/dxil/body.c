@@ -52,7 +52,7 @@ static bool call_has_result(const struct dxil_module *module, const uint32_t *op
 }
 
 /* Turns the records from "offset" on into instructions, where they lie. "open" is the block that has not ended yet. */
-static void add_instructions(
+static NEVER_INLINE void add_instructions(
         struct dxil_module *module, struct dxil_body *body, uint32_t offset, struct dxil_block *open)
 {
     uint32_t value_count = body->value_count, instruction_count = body->instruction_count;
@@ -65,11 +65,18 @@ static void add_instructions(
         const uint32_t shape = code < DXIL_CODE_LIMIT ? codes[code].shape : UNKNOWN;
         bool has_result;
 
+        if (LIKELY(shape == VALUE && count >= codes[code].least_operands))
+        {
+            words[offset] = code << 8 | DXIL_HAS_RESULT;
+            ++value_count;
+            offset = next;
+            continue;
+        }
         if (UNLIKELY(shape == UNKNOWN))
             dxil_fail(module, DXIL_ERROR_RECORD, "LLVM instruction code %" PRIu32 " is not part of DXIL.", code);
         if (UNLIKELY(count < codes[code].least_operands))
             dxil_fail_short_record(module, code, count);
-        has_result = shape == VALUE || shape == ATOMIC || (shape == CALL && call_has_result(module, operands));
+        has_result = shape == ATOMIC || (shape == CALL && call_has_result(module, operands));
         words[offset] = code << 8 | (has_result ? DXIL_HAS_RESULT : 0);
         value_count += has_result;
 

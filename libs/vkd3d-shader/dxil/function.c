@@ -29,7 +29,7 @@ struct frame
 };
 
 /* Recursion from here on is bounded: calls nest at most MAX_CALL_DEPTH deep. */
-static NEVER_INLINE struct dxil_value call_function(
+struct dxil_value dxil_call_function(
         struct dxil_reader *r, struct dxil_function *function, struct dxil_operands operands)
 {
     const uint32_t count = r->module.types.items[function->type].count;
@@ -44,20 +44,6 @@ static NEVER_INLINE struct dxil_value call_function(
     for (uint32_t i = 0; i < count; ++i)
         arguments[i] = *dxil_take_value(r, &operands);
     return dxil_inline(r, function, arguments);
-}
-
-static struct dxil_value translate_call(struct dxil_reader *r, const struct dxil_instruction *instruction)
-{
-    struct dxil_operands operands = {instruction->operands + 3, instruction->operands + instruction->count};
-    const struct dxil_value *callee = dxil_take_typed_value(r, &operands);
-    struct dxil_function *function;
-
-    if (callee->kind != DXIL_VALUE_FUNCTION)
-        reader_fail(r, DXIL_ERROR_VALUE, "The call at value %" PRIu32 " is not to a function.", r->next_value);
-    function = &r->module.functions.items[callee->index];
-    if (LIKELY(function->kind == DXIL_FUNCTION_OPERATION))
-        return dxil_translate_operation(r, instruction, &r->module.types.items[function->type], operands);
-    return call_function(r, function, operands);
 }
 
 static struct dxil_value misplaced_phi(struct dxil_reader *r, const struct dxil_instruction *instruction)
@@ -81,7 +67,7 @@ static dxil_translator *const translators[DXIL_CODE_LIMIT] = {
         [DXIL_INSERT_VALUE] = dxil_translate_insert_value,
         [DXIL_COMPARE] = dxil_translate_compare,
         [DXIL_SELECT] = dxil_translate_select,
-        [DXIL_CALL] = translate_call,
+        [DXIL_CALL] = dxil_translate_call,
         [DXIL_ATOMIC] = dxil_translate_atomic,
         [DXIL_COMPARE_EXCHANGE] = dxil_translate_compare_exchange,
         [DXIL_GEP] = dxil_translate_gep,
@@ -110,7 +96,18 @@ static struct dxil_value start_phi(struct dxil_reader *r, const struct dxil_inst
     return dxil_new_phi(r, type, sample, count);
 }
 
-static void finish_phis(struct dxil_reader *r, struct frame *f, const struct dxil_block *block)
+static ALWAYS_INLINE void add_incoming(
+        struct dxil_reader *r, const struct dxil_value *phi, uint32_t index, struct dxil_value *value, uint32_t block)
+{
+    const vsir_id id = value->kind == DXIL_VALUE_SCALAR ? dxil_scalar_id(r, value) : 0;
+
+    if (LIKELY(id && phi->kind == DXIL_VALUE_SCALAR && phi->scalar.type == value->scalar.type))
+        vsir_set_incoming(vsir_get(r->program, phi->id), index, id, block);
+    else
+        dxil_set_incoming(r, *phi, index, *value, block);
+}
+
+static NEVER_INLINE void finish_phis(struct dxil_reader *r, struct frame *f, const struct dxil_block *block)
 {
     const uint32_t *predecessors = f->body->predecessors + block->first_predecessor;
 
@@ -135,9 +132,7 @@ static void finish_phis(struct dxil_reader *r, struct frame *f, const struct dxi
                 continue;
             f->blocks[from].mark = 0;
             value = dxil_value_at(r, incoming_number(r->next_value, phi->operands[i]));
-            if (value->kind == DXIL_VALUE_SCALAR)
-                dxil_scalar_id(r, value);
-            dxil_set_incoming(r, r->values[r->next_value], count++, *value, f->blocks[from].last);
+            add_incoming(r, &r->values[r->next_value], count++, value, f->blocks[from].last);
         }
         if (count != block->predecessor_count)
             reader_fail(r, DXIL_ERROR_FLOW, "The phi at value %" PRIu32 " lacks a predecessor.", r->next_value);
@@ -232,6 +227,14 @@ static ALWAYS_INLINE void translate_instruction(struct dxil_reader *r, const str
         r->values[r->next_value++] = result;
 }
 
+/* On its own, so that all it needs stays in registers across the calls. */
+static NEVER_INLINE void translate_instructions(
+        struct dxil_reader *r, const struct dxil_instruction *instruction, const struct dxil_instruction *end)
+{
+    for (; instruction < end; instruction = dxil_next(instruction))
+        translate_instruction(r, instruction);
+}
+
 /* The rest of a block, from "instruction" on. It stands apart so that shaders without lines pay nothing for them. */
 static NEVER_INLINE void translate_with_lines(
         struct dxil_reader *r, struct frame *f, uint32_t index, const struct dxil_instruction *instruction)
@@ -268,8 +271,7 @@ static void translate_block(struct dxil_reader *r, struct frame *f, uint32_t ind
     }
     else
     {
-        for (; instruction < terminator; instruction = dxil_next(instruction))
-            translate_instruction(r, instruction);
+        translate_instructions(r, instruction, terminator);
         translate_terminator(r, f, terminator);
     }
     f->blocks[index].last = r->b.block;

@@ -98,12 +98,6 @@ struct dxil_value dxil_new_phi(
     return phi;
 }
 
-static void set_operand(struct dxil_reader *r, vsir_id phi, uint32_t index, vsir_id value, uint32_t block)
-{
-    vsir_get(r->program, phi)->operands[index] = value;
-    vsir_phi_blocks(vsir_get(r->program, phi))[index] = block;
-}
-
 /* Whatever it takes to get at the incoming value goes at the end of the block that it comes from. */
 void dxil_set_incoming(
         struct dxil_reader *r, struct dxil_value phi, uint32_t index, struct dxil_value value, uint32_t block)
@@ -120,9 +114,13 @@ void dxil_set_incoming(
     {
         const vsir_id id = is_reference(phi) ? position_of(r, value, phi) : dxil_typed_id(r, &value, phi.scalar.type);
 
-        set_operand(r, phi.id, index, id, block);
+        vsir_set_incoming(vsir_get(r->program, phi.id), index, id, block);
         if (dxil_is_handle(&phi))
-            set_operand(r, phi.selector, index, dxil_handle_selector(r, &value), block);
+        {
+            const vsir_id selector = dxil_handle_selector(r, &value);
+
+            vsir_set_incoming(vsir_get(r->program, phi.selector), index, selector, block);
+        }
     }
     r->b.block = current;
 }

@@ -52,10 +52,13 @@ static void search_section(struct shader_context *context, void *data)
     struct search *search = data;
     struct dxil_module module = {.context = context, .arena = &context->arena};
     struct bitstream_block block = dxil_open_bitcode(&module, search->section->code, search->section->size), inner;
+    struct bitstream_record record;
 
-    while (dxil_next_inner_block(&block, &inner))
+    /* LLVM's metadata blocks define their own abbreviations, so the shared ones are passed over too. */
+    block.ignored_codes = UINT64_MAX;
+    for (enum bitstream_entry entry; (entry = bitstream_next(&block, &record, &inner)) != BITSTREAM_END;)
     {
-        if (inner.id != DXIL_BLOCK_METADATA)
+        if (entry != BITSTREAM_BLOCK || inner.id != DXIL_BLOCK_METADATA)
             continue;
         search_metadata(search, &module, &inner);
         return;

@@ -21,15 +21,6 @@ void dxil_fail_argument(const struct dxil_call *c, uint32_t index, const char *w
             index + 1, c->name, c->r->next_value, wanted);
 }
 
-uint32_t dxil_constant_argument(const struct dxil_call *c, uint32_t index, uint32_t limit)
-{
-    const struct dxil_value *value = c->arguments[index];
-
-    if (UNLIKELY(!(value->flags & DXIL_CONSTANT) || value->bits >= limit))
-        dxil_fail_argument(c, index, "a constant that is in range");
-    return (uint32_t)value->bits;
-}
-
 vsir_id dxil_index_argument(const struct dxil_call *c, uint32_t index)
 {
     if (dxil_argument_is_undef(c, index))
@@ -90,7 +81,26 @@ static _Noreturn void fail_opcode(struct dxil_reader *r, const struct dxil_value
     reader_refuse(r, "DXIL operation %" PRIu64 " is not supported.", opcode->bits);
 }
 
-struct dxil_value dxil_translate_operation(struct dxil_reader *r, const struct dxil_instruction *instruction,
+static void find_arguments(struct dxil_reader *r, const uint32_t *operands, size_t count, struct dxil_value **arguments)
+{
+    const uint32_t next_value = r->next_value, value_count = r->value_count;
+    struct dxil_value *const values = r->values;
+    size_t i = 0;
+
+    /* Up to the first that must be resolved, there is no call, and so nothing to load again. */
+    for (; i < count; ++i)
+    {
+        const uint32_t number = next_value - operands[i];
+
+        if (UNLIKELY(number >= value_count || !dxil_is_resolved(&values[number])))
+            break;
+        arguments[i] = &values[number];
+    }
+    for (; i < count; ++i)
+        arguments[i] = dxil_value_at(r, next_value - operands[i]);
+}
+
+static struct dxil_value translate_operation(struct dxil_reader *r, const struct dxil_instruction *instruction,
         const struct dxil_type *type, struct dxil_operands operands)
 {
     const struct dxil_value *opcode = dxil_take_value(r, &operands);
@@ -117,7 +127,20 @@ struct dxil_value dxil_translate_operation(struct dxil_reader *r, const struct d
     c.data = operation->data;
     c.count = operation->count;
     c.is_precise = instruction->header & DXIL_MARKED_PRECISE;
-    for (uint32_t i = 0; i < c.count; ++i)
-        c.arguments[i] = dxil_value_at(r, r->next_value - operands.next[i]);
+    find_arguments(r, operands.next, operation->count, c.arguments);
     return operation->handler(&c);
+}
+
+struct dxil_value dxil_translate_call(struct dxil_reader *r, const struct dxil_instruction *instruction)
+{
+    struct dxil_operands operands = {instruction->operands + 3, instruction->operands + instruction->count};
+    const struct dxil_value *callee = dxil_take_typed_value(r, &operands);
+    struct dxil_function *function;
+
+    if (callee->kind != DXIL_VALUE_FUNCTION)
+        reader_fail(r, DXIL_ERROR_VALUE, "The call at value %" PRIu32 " is not to a function.", r->next_value);
+    function = &r->module.functions.items[callee->index];
+    if (LIKELY(function->kind == DXIL_FUNCTION_OPERATION))
+        return translate_operation(r, instruction, &r->module.types.items[function->type], operands);
+    return dxil_call_function(r, function, operands);
 }

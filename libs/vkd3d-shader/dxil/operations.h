@@ -41,7 +41,6 @@ typedef struct dxil_value dxil_handler(const struct dxil_call *c);
 #define DXIL_NO_RESULT ((struct dxil_value){0})
 
 _Noreturn void dxil_fail_argument(const struct dxil_call *c, uint32_t index, const char *wanted);
-uint32_t dxil_constant_argument(const struct dxil_call *c, uint32_t index, uint32_t limit);
 /* Any integer, as a u32. */
 vsir_id dxil_index_argument(const struct dxil_call *c, uint32_t index);
 /* Consecutive arguments of one type, as a vector. Undefined ones count as zero. */
@@ -59,6 +58,15 @@ static inline vsir_id dxil_argument(const struct dxil_call *c, uint32_t index, v
     if (UNLIKELY(c->arguments[index]->scalar.type != type))
         dxil_fail_argument(c, index, "of the operation's type");
     return id;
+}
+
+static inline uint32_t dxil_constant_argument(const struct dxil_call *c, uint32_t index, uint32_t limit)
+{
+    const struct dxil_value *value = c->arguments[index];
+
+    if (UNLIKELY(!(value->flags & DXIL_CONSTANT) || value->bits >= limit))
+        dxil_fail_argument(c, index, "a constant that is in range");
+    return (uint32_t)value->bits;
 }
 
 static inline bool dxil_argument_is_undef(const struct dxil_call *c, uint32_t index)

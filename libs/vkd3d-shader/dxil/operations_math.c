@@ -32,7 +32,7 @@ struct dxil_value dxil_op_float_op(const struct dxil_call *c)
         dxil_fail_argument(c, 0, "of at most 32 bits");
     for (uint32_t i = 0; i < c->count; ++i)
         operands[i] = dxil_argument(c, i, type);
-    return dxil_result_like_argument(c, precise(c, vsir_build(c->b, c->data, type, 0, operands, c->count)));
+    return dxil_result_like_argument(c, precise(c, vsir_build_inline(c->b, c->data, type, 0, operands, c->count)));
 }
 
 struct dxil_value dxil_op_saturate(const struct dxil_call *c)
@@ -70,7 +70,7 @@ struct dxil_value dxil_op_float_mad(const struct dxil_call *c)
     vsir_id product, sum;
 
     if (!c->is_precise)
-        return dxil_result_like_argument(c, vsir_build(c->b, VSIR_OP_FMA, type, 0, WORDS(x, y, z)));
+        return dxil_result_like_argument(c, vsir_build_inline(c->b, VSIR_OP_FMA, type, 0, WORDS(x, y, z)));
     product = precise(c, vsir_build2(c->b, VSIR_OP_FMUL, type, x, y));
     sum = precise(c, vsir_build2(c->b, VSIR_OP_FADD, type, product, z));
     vsir_get(c->program, sum)->flags |= VSIR_FLAG_MAD;

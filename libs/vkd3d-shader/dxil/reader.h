@@ -83,10 +83,15 @@ struct dxil_value *dxil_resolve(struct dxil_reader *r, uint64_t number, uint32_t
 vsir_id dxil_make_scalar(struct dxil_reader *r, struct dxil_value *value);
 _Noreturn void dxil_fail_scalar_type(struct dxil_reader *r, vsir_type found, const char *wanted);
 
+static ALWAYS_INLINE bool dxil_is_resolved(const struct dxil_value *value)
+{
+    return value->kind != DXIL_VALUE_NONE && value->kind <= DXIL_VALUE_FUNCTION;
+}
+
 /* A value by its number; never a global or an expression, which are turned into what they stand for. */
 static ALWAYS_INLINE struct dxil_value *dxil_value_at(struct dxil_reader *r, uint32_t number)
 {
-    if (LIKELY(number < r->value_count && r->values[number].kind - 1u < DXIL_VALUE_FUNCTION))
+    if (LIKELY(number < r->value_count && dxil_is_resolved(&r->values[number])))
         return &r->values[number];
     return dxil_resolve(r, number, 0);
 }
@@ -113,9 +118,20 @@ static ALWAYS_INLINE struct dxil_value *dxil_take_typed_value(struct dxil_reader
     return dxil_value_at(r, number);
 }
 
+/* Whether an operand names an earlier value, which is then in range and has no type after it. */
+static ALWAYS_INLINE bool dxil_refers_back(const struct dxil_reader *r, uint32_t operand)
+{
+    return operand - 1 < r->next_value;
+}
+
+static ALWAYS_INLINE bool dxil_is_made_scalar(const struct dxil_value *value)
+{
+    return value->kind == DXIL_VALUE_SCALAR && value->id;
+}
+
 static ALWAYS_INLINE vsir_id dxil_scalar_id(struct dxil_reader *r, struct dxil_value *value)
 {
-    return LIKELY(value->kind == DXIL_VALUE_SCALAR && value->id) ? value->id : dxil_make_scalar(r, value);
+    return LIKELY(dxil_is_made_scalar(value)) ? value->id : dxil_make_scalar(r, value);
 }
 
 static ALWAYS_INLINE vsir_id dxil_typed_id(struct dxil_reader *r, struct dxil_value *value, vsir_type type)
@@ -138,10 +154,25 @@ static inline struct dxil_value dxil_plain_value(const struct dxil_reader *r, vs
     return dxil_scalar_value((struct dxil_scalar){vsir_type_of(r->program, id), 0}, id);
 }
 
+vsir_id dxil_extend(struct dxil_reader *r, vsir_id id, uint32_t bits, bool is_signed);
+vsir_id dxil_convert(struct dxil_reader *r, vsir_id id, vsir_type type, bool is_signed);
+
 /* A scalar with the upper bits of a narrow integer made meaningful. */
-vsir_id dxil_extended_id(struct dxil_reader *r, struct dxil_value *value, bool is_signed);
+static inline vsir_id dxil_extended_id(struct dxil_reader *r, struct dxil_value *value, bool is_signed)
+{
+    const vsir_id id = dxil_scalar_id(r, value);
+
+    if (LIKELY(!value->scalar.narrow_bits || value->scalar.type != VSIR_U32))
+        return id;
+    return dxil_extend(r, id, value->scalar.narrow_bits, is_signed);
+}
+
 /* Converts between integer types or between float types; does nothing if the type is the same. */
-vsir_id dxil_resize(struct dxil_reader *r, vsir_id id, vsir_type type, bool is_signed);
+static inline vsir_id dxil_resize(struct dxil_reader *r, vsir_id id, vsir_type type, bool is_signed)
+{
+    return vsir_type_of(r->program, id) == type ? id : dxil_convert(r, id, type, is_signed);
+}
+
 /* In memory, a minimum-precision value takes 32 bits. */
 static inline vsir_type dxil_stored_type(const struct dxil_reader *r, vsir_type type)
 {
@@ -167,6 +198,9 @@ struct dxil_value dxil_part(struct dxil_reader *r, struct dxil_value aggregate, 
 /* Translates the body at the builder's position, and leaves the builder where it returns. */
 struct dxil_value dxil_inline(
         struct dxil_reader *r, struct dxil_function *function, const struct dxil_value *arguments);
+/* Any callee but a dx.op. */
+struct dxil_value dxil_call_function(
+        struct dxil_reader *r, struct dxil_function *function, struct dxil_operands operands);
 
 /* joins.c: one value out of several, for every kind of value. */
 struct dxil_value dxil_select(struct dxil_reader *r, vsir_id condition, struct dxil_value a, struct dxil_value b);
@@ -234,8 +268,7 @@ vsir_id dxil_handle_id(struct dxil_reader *r, const struct dxil_value *handle);
 enum vsir_data_type dxil_data_type(uint32_t component_type);
 
 /* operations.c */
-struct dxil_value dxil_translate_operation(struct dxil_reader *r, const struct dxil_instruction *instruction,
-        const struct dxil_type *type, struct dxil_operands operands);
+dxil_translator dxil_translate_call;
 /* operations_stages.c */
 void dxil_finish_amplification(struct dxil_reader *r);
 

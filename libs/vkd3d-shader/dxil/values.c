@@ -33,29 +33,17 @@ vsir_id dxil_make_scalar(struct dxil_reader *r, struct dxil_value *value)
     return value->id = vsir_constant(r->program, value->scalar.type, value->flags & DXIL_UNDEF ? 0 : value->bits);
 }
 
-vsir_id dxil_extended_id(struct dxil_reader *r, struct dxil_value *value, bool is_signed)
+vsir_id dxil_extend(struct dxil_reader *r, vsir_id id, uint32_t bits, bool is_signed)
 {
-    const vsir_id id = dxil_scalar_id(r, value);
-    const uint32_t bits = value->scalar.narrow_bits;
-    uint32_t sign;
-
-    if (LIKELY(!bits || value->scalar.type != VSIR_U32))
-        return id;
     if (!is_signed)
         return vsir_build_u32_op_constant(&r->b, VSIR_OP_AND, id, (1u << bits) - 1);
-    if (!vsir_is_constant(r->program, id))
-        return vsir_build(
-                &r->b, VSIR_OP_SBFE, VSIR_U32, 0, WORDS(id, vsir_u32(r->program, 0), vsir_u32(r->program, bits)));
-    sign = 1u << (bits - 1);
-    return vsir_u32(r->program, (((uint32_t)vsir_get(r->program, id)->bits & (2 * sign - 1)) ^ sign) - sign);
+    return vsir_d3d_signed_bits(&r->b, id, bits);
 }
 
-vsir_id dxil_resize(struct dxil_reader *r, vsir_id id, vsir_type type, bool is_signed)
+vsir_id dxil_convert(struct dxil_reader *r, vsir_id id, vsir_type type, bool is_signed)
 {
     const vsir_type from = vsir_type_of(r->program, id);
 
-    if (from == type)
-        return id;
     if (from == VSIR_F16 && type == VSIR_F32 && vsir_is_constant(r->program, id))
         return vsir_constant(r->program, type, half_to_float_bits((uint16_t)vsir_get(r->program, id)->bits));
     if (from == VSIR_F32 && type == VSIR_F16)
@@ -146,7 +134,7 @@ static struct dxil_value residency_status(struct dxil_reader *r, vsir_id access,
 }
 
 /* DXC extracts a constant anew before each use. Extracting right after the load lets all uses share one. */
-static vsir_id row_member(struct dxil_reader *r, struct dxil_value row, uint32_t index)
+static ALWAYS_INLINE vsir_id row_member(struct dxil_reader *r, struct dxil_value row, uint32_t index)
 {
     struct vsir_program *program = r->program;
     vsir_id id = vsir_get(program, row.id)->next;
@@ -188,7 +176,7 @@ static vsir_id packed_member(struct dxil_reader *r, struct dxil_value result, ui
     return vsir_build_bitcast(&r->b, type, vsir_build_vector(&r->b, words, 2));
 }
 
-struct dxil_value dxil_part(struct dxil_reader *r, struct dxil_value aggregate, uint32_t index)
+static NEVER_INLINE struct dxil_value any_part(struct dxil_reader *r, struct dxil_value aggregate, uint32_t index)
 {
     if (aggregate.kind == DXIL_VALUE_RESULT && (aggregate.flags & DXIL_PACKED))
     {
@@ -219,6 +207,24 @@ struct dxil_value dxil_part(struct dxil_reader *r, struct dxil_value aggregate, 
     reader_fail(r, DXIL_ERROR_VALUE,
             "The instruction at value %" PRIu32 " takes part %" PRIu32 " of a value that has none.", r->next_value,
             index);
+}
+
+static NEVER_INLINE struct dxil_value plain_component(struct dxil_reader *r, struct dxil_value result, uint32_t index)
+{
+    if (vsir_get(r->program, result.id)->op == VSIR_OP_CBUFFER_LOAD)
+        return dxil_scalar_value(result.scalar, row_member(r, result, index));
+    return dxil_scalar_value(result.scalar, vsir_build_extract(&r->b, result.id, index));
+}
+
+struct dxil_value dxil_part(struct dxil_reader *r, struct dxil_value aggregate, uint32_t index)
+{
+    if (aggregate.kind == DXIL_VALUE_AGGREGATE && index < aggregate.count
+            && r->parts.items[aggregate.index + index].kind == DXIL_VALUE_SCALAR)
+        return r->parts.items[aggregate.index + index];
+    if (aggregate.kind == DXIL_VALUE_RESULT && index < 4
+            && vsir_type_of(r->program, aggregate.id) == VSIR_VECTOR(aggregate.scalar.type, 4))
+        return plain_component(r, aggregate, index);
+    return any_part(r, aggregate, index);
 }
 
 /* Recursion from here on is bounded: types and constants nest at most DXIL_MAX_DEPTH deep. */

@@ -88,21 +88,22 @@ static void note_signs(
             signs->reduces |= instruction->literal < VSIR_WAVE_AND;
             signs->uses_waves = true;
             break;
-        case VSIR_OP_WAVE_ELECT:
-        case VSIR_OP_WAVE_ANY:
-        case VSIR_OP_WAVE_ALL:
-        case VSIR_OP_WAVE_ALL_EQUAL:
-        case VSIR_OP_WAVE_BALLOT:
-        case VSIR_OP_WAVE_READ_FIRST:
-        case VSIR_OP_WAVE_BROADCAST:
-        case VSIR_OP_WAVE_PREFIX:
-        case VSIR_OP_QUAD_BROADCAST:
-        case VSIR_OP_QUAD_SWAP:
+        default:
             signs->uses_waves = true;
             break;
-        default:
-            break;
     }
+}
+
+static struct vsir_id_list find_telling(const struct vsir_program *program)
+{
+    static const uint8_t ops[] = {VSIR_OP_LOAD_SYSVAL, VSIR_OP_WAVE_SHUFFLE, VSIR_OP_WAVE_REDUCE, VSIR_OP_WAVE_ELECT,
+            VSIR_OP_WAVE_ANY, VSIR_OP_WAVE_ALL, VSIR_OP_WAVE_ALL_EQUAL, VSIR_OP_WAVE_BALLOT, VSIR_OP_WAVE_READ_FIRST,
+            VSIR_OP_WAVE_BROADCAST, VSIR_OP_WAVE_PREFIX, VSIR_OP_QUAD_BROADCAST, VSIR_OP_QUAD_SWAP};
+    bool wanted[VSIR_OP_COUNT] = {[VSIR_OP_EXTRACT] = program->has_op[VSIR_OP_WAVE_BALLOT]};
+
+    for (size_t i = 0; i < ARRAY_SIZE(ops); ++i)
+        wanted[ops[i]] = true;
+    return vsir_find_ops(program, wanted);
 }
 
 struct wave_size_guess guess_wave_size(const struct vsir_program *program)
@@ -114,8 +115,11 @@ struct wave_size_guess guess_wave_size(const struct vsir_program *program)
 
     if (program->stage != VSIR_STAGE_COMPUTE || program->properties.wave_size[0])
         return guess;
-    for (vsir_id id = 1; id < program->instructions.count; ++id)
-        note_signs(program, vsir_get(program, id), &signs);
+
+    const struct vsir_id_list telling = find_telling(program);
+
+    for (uint32_t i = 0; i < telling.count; ++i)
+        note_signs(program, vsir_get(program, telling.ids[i]), &signs);
 
     if ((signs.uses_waves && threads <= USUAL_SIZE) || (signs.reads_first_word && !signs.reads_later_words)
             || signs.shuffles_freely)

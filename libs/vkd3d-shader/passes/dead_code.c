@@ -32,27 +32,34 @@ static NEVER_INLINE void revive(struct marker *m, vsir_id value, vsir_id positio
 }
 
 /* Returns false if no instruction of a block is dead. */
-static bool mark(struct marker *m)
+static NEVER_INLINE bool mark(struct marker *m)
 {
     const struct vsir_instruction *instructions = m->program->instructions.items;
     bool *live = m->live, any_dead = false;
 
-    for (vsir_id id = m->program->instructions.count - 1; id; --id)
+    for (size_t id = m->program->instructions.count - 1; id; --id)
     {
-        const uint32_t traits = vsir_traits[instructions[id].op], count = instructions[id].operand_count;
-        const vsir_id *operands = instructions[id].operands;
+        const struct vsir_instruction *instruction = &instructions[id];
+        const vsir_id *operands = instruction->operands;
 
-        if (!live[id] && (traits & VSIR_TRAIT_PURE))
+        if (!live[id])
         {
-            any_dead |= !(traits & VSIR_TRAIT_GLOBAL);
-            continue;
+            const uint32_t traits = vsir_traits[instruction->op];
+
+            if (traits & VSIR_TRAIT_PURE)
+            {
+                any_dead |= !(traits & VSIR_TRAIT_GLOBAL);
+                continue;
+            }
+            live[id] = true;
         }
-        live[id] = true;
-        for (uint32_t i = 0; i < count; ++i)
+        for (size_t i = instruction->operand_count; i; --i)
         {
-            if (UNLIKELY(operands[i] > id) && !live[operands[i]])
-                revive(m, operands[i], id);
-            live[operands[i]] = true;
+            const size_t operand = operands[i - 1];
+
+            if (UNLIKELY(operand > id) && !live[operand])
+                revive(m, (vsir_id)operand, (vsir_id)id);
+            live[operand] = true;
         }
     }
     return any_dead;
@@ -60,11 +67,12 @@ static bool mark(struct marker *m)
 
 static void sweep(const struct vsir_program *program, struct vsir_block *block, const bool *live)
 {
+    struct vsir_instruction *const instructions = program->instructions.items;
     vsir_id *link = &block->first, last = 0;
 
     for (vsir_id id = block->first, next; id; id = next)
     {
-        struct vsir_instruction *instruction = vsir_get(program, id);
+        struct vsir_instruction *instruction = &instructions[id];
 
         next = instruction->next;
         if (live[id])

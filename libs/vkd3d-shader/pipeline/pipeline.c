@@ -56,12 +56,8 @@ static bool has_any(const struct vsir_program *program, const uint8_t *ops)
     return *ops;
 }
 
-static void join_walk(struct walk *walk, const struct vsir_pass *pass)
+static NEVER_INLINE void add_visitor(struct walk *walk, const struct vsir_pass *pass)
 {
-    walk->job->state = NULL;
-    if ((pass->prepare && !pass->prepare(walk->job)) || !has_any(walk->job->program, pass->ops))
-        return;
-
     void *state = walk->job->state;
 
     if (!can_join(walk, pass))
@@ -71,6 +67,13 @@ static void join_walk(struct walk *walk, const struct vsir_pass *pass)
     ++walk->count;
     for (const uint8_t *op = pass->ops; *op; ++op)
         walk->visitor_of[*op] = (uint8_t)walk->count;
+}
+
+static ALWAYS_INLINE void join_walk(struct walk *walk, const struct vsir_pass *pass)
+{
+    walk->job->state = NULL;
+    if ((!pass->prepare || pass->prepare(walk->job)) && has_any(walk->job->program, pass->ops))
+        add_visitor(walk, pass);
 }
 
 static void run_on_functions(struct pipeline *pipeline, const struct vsir_pass *pass)
@@ -120,8 +123,26 @@ static void run_inspected(struct pipeline *pipeline, enum pipeline_phase phase)
     }
 }
 
+/* Each phase has a row, and the rows are in the order of their phases. */
+static const struct pipeline_row *first_row(enum pipeline_phase phase)
+{
+    uint32_t low = 0, high = pipeline_row_count;
+
+    while (low < high)
+    {
+        const uint32_t middle = low + (high - low) / 2;
+
+        if (pipeline_rows[middle].phase < phase)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return &pipeline_rows[low];
+}
+
 void pipeline_run(struct pipeline *pipeline, enum pipeline_phase phase)
 {
+    const struct pipeline_row *const end = pipeline_rows + pipeline_row_count;
     struct walk walk = {.job = &pipeline->job};
 
     if (pipeline->inspector)
@@ -129,16 +150,16 @@ void pipeline_run(struct pipeline *pipeline, enum pipeline_phase phase)
         run_inspected(pipeline, phase);
         return;
     }
-    for (const struct pipeline_row *row = pipeline_rows; row < pipeline_rows + pipeline_row_count; ++row)
+    for (const struct pipeline_row *row = first_row(phase); row < end && row->phase == phase; ++row)
     {
-        if (row->phase != phase)
-            continue;
-        if (!row->shares_walk)
+        if (walk.count && !row->shares_walk)
             finish_walk(&walk);
         if (row->pass->visit)
             join_walk(&walk, row->pass);
+        else if (row->pass->run)
+            row->pass->run(&pipeline->job);
         else
-            pipeline_run_pass(pipeline, row->pass);
+            run_on_functions(pipeline, row->pass);
     }
     finish_walk(&walk);
 }

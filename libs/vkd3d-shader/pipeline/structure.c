@@ -79,4 +79,5 @@ const struct vsir_pass pipeline_tie_break_blocks = {
         .name = "tie-break-blocks", .run_function = tie_break_blocks, .needs_edges = true, .keeps_analyses = true};
 const struct vsir_pass pipeline_structurize = {.name = "structurize", .run_function = structurize};
 const struct vsir_pass pipeline_tidy = {.name = "tidy", .run_function = tidy, .needs_edges = true};
-const struct vsir_pass pipeline_repair_values = {.name = "repair-values", .run_function = repair_values};
+const struct vsir_pass pipeline_repair_values = {
+        .name = "repair-values", .run_function = repair_values, .needs_edges = true};

@@ -118,20 +118,25 @@ static void declare_shared_block(struct spirv_writer *w, enum vsir_descriptor ki
     }
 }
 
-static const struct spirv_descriptor *descriptor_of(struct spirv_writer *w, vsir_id handle)
+static NEVER_INLINE void declare_resource(struct spirv_writer *w, uint32_t index)
 {
-    const struct vsir_resource *resource = vsir_resource_of(w->program, handle);
-    struct spirv_descriptor *d = &w->descriptors[vsir_get(w->program, handle)->literal];
+    const struct vsir_resource *resource = &w->program->resources.items[index];
 
-    if (LIKELY(d->variable))
-        return d;
     if (resource->descriptor == VSIR_DESCRIPTOR_PUSH_CONSTANTS)
         declare_shared_block(w, resource->descriptor, SpvStorageClassPushConstant);
     else if (resource->descriptor == VSIR_DESCRIPTOR_SHADER_RECORD)
         declare_shared_block(w, resource->descriptor, SpvStorageClassShaderRecordBufferKHR);
     else
-        declare_descriptor(&w->m, resource, d);
-    return d;
+        declare_descriptor(&w->m, resource, &w->descriptors[index]);
+}
+
+static ALWAYS_INLINE const struct spirv_descriptor *descriptor_of(struct spirv_writer *w, vsir_id handle)
+{
+    const uint32_t index = vsir_get(w->program, handle)->literal;
+
+    if (UNLIKELY(!w->descriptors[index].variable))
+        declare_resource(w, index);
+    return &w->descriptors[index];
 }
 
 static bool is_non_uniform(const struct spirv_writer *w, vsir_id handle)

@@ -1,9 +1,14 @@
 /* Loads and stores of signature elements. */
 #include "spirv/io.h"
 
-static const struct spirv_port *port_of(struct spirv_writer *w, const struct vsir_instruction *instruction)
+static ALWAYS_INLINE const struct spirv_port *port_of(
+        struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
-    return spirv_port(w, vsir_io_signature(instruction->literal), vsir_io_element(instruction->literal));
+    const enum vsir_signature_kind signature = vsir_io_signature(instruction->literal);
+    const uint32_t element = vsir_io_element(instruction->literal);
+    const struct spirv_port *port = &w->io->ports[signature][element];
+
+    return LIKELY(port->variable) ? port : spirv_port(w, signature, element);
 }
 
 /* A constant index beyond an array is not valid SPIR-V. */

@@ -60,6 +60,7 @@ void spirv_module_init(struct spirv_module *m, const struct vsir_program *progra
     VECTOR_RESERVE(m->arena, &m->code, expected_code_words);
     VECTOR_RESERVE(m->arena, &m->globals, 1024);
     VECTOR_RESERVE(m->arena, &m->decorations, 256);
+    VECTOR_RESERVE(m->arena, &m->interface, 32);
     spirv_need_capability(m, SpvCapabilityShader);
 }
 
@@ -138,9 +139,24 @@ static ALWAYS_INLINE void copy_operands(volatile uint32_t *to, const uint32_t *f
         to[i] = from[i];
 }
 
-void spirv_append(struct spirv_module *m, spirv_words *section, SpvOp op, const uint32_t *operands, uint32_t count)
+static ALWAYS_INLINE bool has_room(const spirv_words *section, uint32_t count)
+{
+    return count <= section->capacity - section->count;
+}
+
+/* The growth of a section has functions of its own, so that their callers need save no registers. */
+static NEVER_INLINE void grow_and_append(
+        struct spirv_module *m, spirv_words *section, SpvOp op, const uint32_t *operands, uint32_t count)
 {
     copy_operands(spirv_reserve(m, section, op, 1 + count) + 1, operands, count);
+}
+
+void spirv_append(struct spirv_module *m, spirv_words *section, SpvOp op, const uint32_t *operands, uint32_t count)
+{
+    if (LIKELY(has_room(section, 1 + count)))
+        copy_operands(spirv_reserve_in_room(section, op, 1 + count) + 1, operands, count);
+    else
+        grow_and_append(m, section, op, operands, count);
 }
 
 void spirv_statement(struct spirv_module *m, SpvOp op, const uint32_t *operands, uint32_t count)
@@ -148,14 +164,26 @@ void spirv_statement(struct spirv_module *m, SpvOp op, const uint32_t *operands,
     spirv_append(m, &m->code, op, operands, count);
 }
 
-static ALWAYS_INLINE uint32_t append_with_result(struct spirv_module *m, spirv_words *section, SpvOp op,
-        uint32_t type_id, const uint32_t *operands, uint32_t count)
+static ALWAYS_INLINE uint32_t fill_with_result(
+        struct spirv_module *m, uint32_t *words, uint32_t type_id, const uint32_t *operands, uint32_t count)
 {
-    uint32_t *words = spirv_reserve(m, section, op, 3 + count);
-
     words[1] = type_id;
     copy_operands(words + 3, operands, count);
     return words[2] = spirv_new_id(m);
+}
+
+static NEVER_INLINE uint32_t grow_and_append_with_result(struct spirv_module *m, spirv_words *section, SpvOp op,
+        uint32_t type_id, const uint32_t *operands, uint32_t count)
+{
+    return fill_with_result(m, spirv_reserve(m, section, op, 3 + count), type_id, operands, count);
+}
+
+static ALWAYS_INLINE uint32_t append_with_result(struct spirv_module *m, spirv_words *section, SpvOp op,
+        uint32_t type_id, const uint32_t *operands, uint32_t count)
+{
+    if (UNLIKELY(!has_room(section, 3 + count)))
+        return grow_and_append_with_result(m, section, op, type_id, operands, count);
+    return fill_with_result(m, spirv_reserve_in_room(section, op, 3 + count), type_id, operands, count);
 }
 
 uint32_t spirv_typed_op(struct spirv_module *m, SpvOp op, uint32_t type_id, const uint32_t *operands, uint32_t count)
@@ -178,9 +206,17 @@ uint32_t spirv_pure_op(struct spirv_module *m, SpvOp op, uint32_t type_id, const
     return append_with_result(m, &m->code, op, type_id, operands, count);
 }
 
+static NEVER_INLINE uint32_t op_of_new_type(
+        struct spirv_module *m, SpvOp op, vsir_type type, const uint32_t *operands, uint32_t count)
+{
+    return spirv_typed_op(m, op, spirv_declare_value_type(m, type), operands, count);
+}
+
 uint32_t spirv_op(struct spirv_module *m, SpvOp op, vsir_type type, const uint32_t *operands, uint32_t count)
 {
-    return append_with_result(m, &m->code, op, spirv_type(m, type), operands, count);
+    if (UNLIKELY(!m->value_types[type]))
+        return op_of_new_type(m, op, type, operands, count);
+    return append_with_result(m, &m->code, op, m->value_types[type], operands, count);
 }
 
 uint32_t spirv_glsl_op(struct spirv_module *m, uint32_t op, vsir_type type, const uint32_t *operands, uint32_t count)
@@ -284,9 +320,26 @@ uint32_t spirv_signed_type(struct spirv_module *m, vsir_type type)
     return spirv_shared_type(m, SpvOpTypeVector, WORDS(scalar, vsir_type_components(type)));
 }
 
+static struct spirv_recent_pointer *recent_pointer(struct spirv_module *m, SpvStorageClass storage, uint32_t pointee)
+{
+    return &m->recent_pointers[(pointee + storage * 5) % SPIRV_RECENT_POINTER_COUNT];
+}
+
+static NEVER_INLINE uint32_t find_pointer_type(struct spirv_module *m, SpvStorageClass storage, uint32_t pointee)
+{
+    const uint32_t id = spirv_shared_type(m, SpvOpTypePointer, WORDS(storage, pointee));
+
+    *recent_pointer(m, storage, pointee) = (struct spirv_recent_pointer){storage, pointee, id};
+    return id;
+}
+
 uint32_t spirv_pointer_type(struct spirv_module *m, SpvStorageClass storage, uint32_t pointee)
 {
-    return spirv_shared_type(m, SpvOpTypePointer, WORDS(storage, pointee));
+    const struct spirv_recent_pointer *recent = recent_pointer(m, storage, pointee);
+
+    if (LIKELY(recent->pointee == pointee && recent->storage == storage))
+        return recent->id;
+    return find_pointer_type(m, storage, pointee);
 }
 
 uint32_t spirv_array_type(struct spirv_module *m, uint32_t element, uint32_t length)

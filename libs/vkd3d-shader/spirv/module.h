@@ -24,12 +24,19 @@
 typedef VECTOR(uint32_t) spirv_words;
 
 #define SPIRV_RECENT_COUNT 64
+#define SPIRV_RECENT_POINTER_COUNT 16
 #define SPIRV_SMALL_CONSTANT_COUNT 32
 
 /* An instruction of the current block whose result may be used again. */
 struct spirv_recent
 {
     uint32_t label, offset;
+};
+
+/* A pointer type is wanted for every access, and this is faster than the table that interns it. */
+struct spirv_recent_pointer
+{
+    uint32_t storage, pointee, id;
 };
 
 struct spirv_module
@@ -46,6 +53,7 @@ struct spirv_module
 
     uint32_t value_types[VSIR_TYPE_LIMIT];
     struct hash_table interned;
+    struct spirv_recent_pointer recent_pointers[SPIRV_RECENT_POINTER_COUNT];
     /* The program's constants are distinct already, so they are kept by vsir id rather than interned again. */
     const struct vsir_program *program;
     uint32_t *value_ids;
@@ -81,16 +89,20 @@ static inline uint32_t spirv_new_id(struct spirv_module *m)
     return m->next_id++;
 }
 
-/* Adds an instruction of "count" words in all, and returns them for the caller to fill from the second on. */
-static ALWAYS_INLINE uint32_t *spirv_reserve(struct spirv_module *m, spirv_words *section, SpvOp op, uint32_t count)
+static ALWAYS_INLINE uint32_t *spirv_reserve_in_room(spirv_words *section, SpvOp op, uint32_t count)
 {
-    uint32_t *words;
+    uint32_t *words = section->items + section->count;
 
-    VECTOR_RESERVE(m->arena, section, (size_t)section->count + count);
-    words = section->items + section->count;
     section->count += count;
     words[0] = count << 16 | op;
     return words;
+}
+
+/* Adds an instruction of "count" words in all, and returns them for the caller to fill from the second on. */
+static ALWAYS_INLINE uint32_t *spirv_reserve(struct spirv_module *m, spirv_words *section, SpvOp op, uint32_t count)
+{
+    VECTOR_RESERVE(m->arena, section, (size_t)section->count + count);
+    return spirv_reserve_in_room(section, op, count);
 }
 
 void spirv_append(struct spirv_module *m, spirv_words *section, SpvOp op, const uint32_t *operands, uint32_t count);

@@ -1,5 +1,16 @@
 #include "vsir/builder.h"
 
+NEVER_INLINE vsir_id vsir_grow_and_build(struct vsir_builder *b, enum vsir_opcode op, vsir_type type, uint32_t literal,
+        const vsir_id *operands, uint32_t operand_count)
+{
+    const vsir_id id = vsir_create(b->program, op, type, literal, operand_count);
+
+    for (uint32_t i = 0; i < operand_count; ++i)
+        vsir_get(b->program, id)->operands[i] = operands[i];
+    vsir_insert(b->program, vsir_current_block(b), vsir_current_block(b)->last, id);
+    return id;
+}
+
 vsir_id vsir_build(struct vsir_builder *b, enum vsir_opcode op, vsir_type type, uint32_t literal,
         const vsir_id *operands, uint32_t operand_count)
 {
@@ -200,7 +211,7 @@ vsir_id vsir_build_u32_op(struct vsir_builder *b, enum vsir_opcode op, vsir_id x
     return vsir_build2(b, op, VSIR_U32, x, y);
 }
 
-static vsir_id intern(struct vsir_program *program, enum vsir_opcode op, vsir_type type, uint64_t bits)
+static NEVER_INLINE vsir_id intern(struct vsir_program *program, enum vsir_opcode op, vsir_type type, uint64_t bits)
 {
     uint32_t *slot = hash_table_slot(program->arena, &program->constants, vsir_constant_tag(op, type), bits);
 
@@ -217,8 +228,10 @@ static vsir_id intern(struct vsir_program *program, enum vsir_opcode op, vsir_ty
 vsir_id vsir_constant(struct vsir_program *program, vsir_type type, uint64_t bits)
 {
     const uint32_t width = vsir_type_bits(type);
+    const uint64_t value = width < 64 ? bits & ((1ull << width) - 1) : bits;
+    const vsir_id known = vsir_find_constant(program, type, value);
 
-    return intern(program, VSIR_OP_CONSTANT, type, width < 64 ? bits & ((1ull << width) - 1) : bits);
+    return known ? known : intern(program, VSIR_OP_CONSTANT, type, value);
 }
 
 vsir_id vsir_float_constant(struct vsir_program *program, vsir_type type, double value)

@@ -40,18 +40,51 @@ static inline void vsir_insert(struct vsir_program *program, struct vsir_block *
         block->last = id;
 }
 
+/* Whether one more instruction fits without a call. A function that calls only as its last step saves no registers,
+ * which would cost as much as the building itself. */
+static ALWAYS_INLINE bool vsir_has_room(const struct vsir_program *program, uint32_t operand_count)
+{
+    return program->instructions.count < program->instructions.capacity
+            && arena_has_room(program->arena, operand_count * sizeof(vsir_id));
+}
+
+/* For when vsir_has_room() holds. Bytes are stored last, since such a store may alias all that has been loaded.
+ * The fields are stored one by one: a copy of the whole would wait for them to reach the stack. */
+static ALWAYS_INLINE vsir_id vsir_build_in_room(struct vsir_builder *b, enum vsir_opcode op, vsir_type type,
+        uint8_t flags, uint32_t literal, const vsir_id *operands, uint32_t operand_count)
+{
+    struct vsir_program *program = b->program;
+    vsir_id *const to = arena_alloc_in_room(program->arena, operand_count * sizeof(vsir_id));
+
+    for (size_t i = 0; i < operand_count; ++i)
+        to[i] = operands[i];
+
+    const vsir_id id = program->instructions.count++;
+    struct vsir_instruction *const instruction = vsir_get(program, id);
+    struct vsir_block *const block = vsir_current_block(b);
+
+    instruction->operands = to;
+    instruction->operand_count = operand_count;
+    instruction->literal = literal;
+    instruction->next = 0;
+    *(block->last ? &vsir_get(program, block->last)->next : &block->first) = id;
+    block->last = id;
+    instruction->op = (uint16_t)op;
+    instruction->type = type;
+    instruction->flags = flags;
+    program->has_op[op] = true;
+    return id;
+}
+
+vsir_id vsir_grow_and_build(struct vsir_builder *b, enum vsir_opcode op, vsir_type type, uint32_t literal,
+        const vsir_id *operands, uint32_t operand_count);
+
 static ALWAYS_INLINE vsir_id vsir_build_inline(struct vsir_builder *b, enum vsir_opcode op, vsir_type type,
         uint32_t literal, const vsir_id *operands, uint32_t operand_count)
 {
-    const vsir_id id = vsir_create(b->program, op, type, literal, operand_count);
-    vsir_id *to = vsir_get(b->program, id)->operands;
-    struct vsir_block *block = vsir_current_block(b);
-
-    for (uint32_t i = 0; i < operand_count; ++i)
-        to[i] = operands[i];
-    *(block->last ? &vsir_get(b->program, block->last)->next : &block->first) = id;
-    block->last = id;
-    return id;
+    if (UNLIKELY(!vsir_has_room(b->program, operand_count)))
+        return vsir_grow_and_build(b, op, type, literal, operands, operand_count);
+    return vsir_build_in_room(b, op, type, 0, literal, operands, operand_count);
 }
 
 /* Usually called with WORDS(...) for the last two arguments. */

@@ -212,17 +212,17 @@ static void walk_block(struct vsir_cursor *cursor, const uint8_t *wanted, vsir_v
     const struct vsir_program *program = cursor->b.program;
     vsir_id previous = 0, rest;
 
-    for (vsir_id id = vsir_current_block(&cursor->b)->first; id; id = rest)
+    for (vsir_id id = vsir_current_block(&cursor->b)->first;; id = rest)
     {
+        const struct vsir_instruction *const instructions = program->instructions.items;
         struct vsir_block *block;
 
-        rest = vsir_get(program, id)->next;
-        if (LIKELY(!wanted[vsir_get(program, id)->op]))
-        {
+        for (; id && !wanted[instructions[id].op]; id = instructions[id].next)
             previous = id;
-            continue;
-        }
+        if (!id)
+            return;
 
+        rest = instructions[id].next;
         cursor->original = *vsir_current_block(&cursor->b);
         cursor->at = id;
         cut_after(cursor, previous);

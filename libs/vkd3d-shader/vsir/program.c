@@ -96,12 +96,14 @@ struct vsir_id_list vsir_find_ops(const struct vsir_program *program, const bool
 {
     const struct vsir_instruction *instructions = program->instructions.items;
     vsir_id *ids = ARENA_NEW_UNCLEARED(program->arena, vsir_id, program->instructions.count);
+    const size_t end = program->instructions.count;
     size_t count = 0;
 
     /* With no branch, since none would be predicted. */
-    for (vsir_id id = 1, end = program->instructions.count; id < end; ++id)
+#pragma GCC unroll 4
+    for (size_t id = 1; id < end; ++id)
     {
-        ids[count] = id;
+        ids[count] = (vsir_id)id;
         count += wanted[instructions[id].op];
     }
     return (struct vsir_id_list){ids, (uint32_t)count};

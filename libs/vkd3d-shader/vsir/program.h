@@ -372,6 +372,12 @@ static inline uint32_t *vsir_phi_blocks(const struct vsir_instruction *phi)
     return phi->operands + phi->operand_count;
 }
 
+static inline void vsir_set_incoming(const struct vsir_instruction *phi, uint32_t index, vsir_id value, uint32_t block)
+{
+    vsir_phi_blocks(phi)[index] = block;
+    phi->operands[index] = value;
+}
+
 static inline bool vsir_is_convergent(const struct vsir_instruction *instruction)
 {
     if (instruction->op == VSIR_OP_SAMPLE)
