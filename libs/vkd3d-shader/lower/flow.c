@@ -26,14 +26,20 @@ static void find_blocks(struct flow *flow, const struct vsir_program *program, c
     flow->instruction_count = program->instructions.count;
 }
 
-struct flow *flow_of(struct vsir_job *job, uint32_t index)
+struct flow *flow_graph_of(struct vsir_job *job, uint32_t index)
 {
     const struct vsir_function *function = &job->program->functions[index];
-    struct flow *flow = job->flows[index];
 
-    if (!flow || !vsir_cfg_is_current(&flow->cfg, function))
-        job->flows[index] = flow = create(job->program, function);
+    if (!job->flows[index] || !vsir_cfg_is_current(&job->flows[index]->cfg, function))
+        job->flows[index] = create(job->program, function);
+    return job->flows[index];
+}
+
+struct flow *flow_of(struct vsir_job *job, uint32_t index)
+{
+    struct flow *flow = flow_graph_of(job, index);
+
     if (flow->instruction_count != job->program->instructions.count)
-        find_blocks(flow, job->program, function);
+        find_blocks(flow, job->program, &job->program->functions[index]);
     return flow;
 }

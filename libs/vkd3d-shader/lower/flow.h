@@ -18,5 +18,7 @@ struct flow
 
 /* The job keeps it, so that only what a pass has made stale is found again. */
 struct flow *flow_of(struct vsir_job *job, uint32_t index);
+/* The same, but "block_of" may be stale or NULL, which saves a walk. */
+struct flow *flow_graph_of(struct vsir_job *job, uint32_t index);
 
 #endif

@@ -1,7 +1,7 @@
 /* Direct3D leaves a pixel shader's helper lanes out of wave operations, and Vulkan may let them in, so a helper
  * contributes a neutral value. In a loop they take part after all when only helpers are active: otherwise one that
  * runs until a lane's value is the wave's first or least would never end for them. */
-#include "cfg/cfg.h"
+#include "lower/flow.h"
 #include "lower/support.h"
 #include "vsir/d3d.h"
 
@@ -10,12 +10,12 @@ struct participation
 {
     uint32_t block;
     vsir_id value;
-    struct vsir_analyses analyses;
+    const struct vsir_loop_forest *forest;
 };
 
 static bool may_be_in_loop(const struct vsir_job *job)
 {
-    const struct vsir_loop_forest *forest = &((const struct participation *)job->state)->analyses.forest;
+    const struct vsir_loop_forest *forest = ((const struct participation *)job->state)->forest;
 
     return forest->irreducible || forest->innermost[job->cursor.first_piece];
 }
@@ -122,7 +122,7 @@ static bool prepare(struct vsir_job *job)
     struct participation *state = ARENA_NEW(job->program->arena, struct participation, 1);
 
     ASSERT(job->program->function_count == 1);
-    vsir_analyse(&state->analyses, job->program->arena, &job->program->functions[0]);
+    state->forest = &flow_graph_of(job, 0)->forest;
     job->state = state;
     return true;
 }
