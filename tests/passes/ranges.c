@@ -78,7 +78,14 @@ static vsir_id condition(struct generator *g, vsir_id x)
 {
     static const uint8_t ops[] = {VSIR_OP_IEQ, VSIR_OP_INE, VSIR_OP_ULT, VSIR_OP_ULE, VSIR_OP_SLT, VSIR_OP_SLE};
     const enum vsir_opcode op = ops[below(ARRAY_SIZE(ops))];
-    const vsir_id y = any_operand(g);
+    vsir_id y = any_operand(g);
+
+    if (!below(4))
+    {
+        x = vsir_build2(&g->b, VSIR_OP_AND, VSIR_U32, x, y);
+        y = vsir_u32(g->b.program, 0);
+    }
+
     const vsir_id test = below(2) ? vsir_build2(&g->b, op, VSIR_BOOL, x, y) : vsir_build2(&g->b, op, VSIR_BOOL, y, x);
     const enum vsir_opcode connective = below(2) ? VSIR_OP_LOGICAL_AND : VSIR_OP_LOGICAL_OR;
 

@@ -27,6 +27,15 @@ static void add(struct finder *f, vsir_id value, enum vsir_opcode op, vsir_id ot
     comparisons->first[value] = comparisons->all.count - 1;
 }
 
+/* This is how a reduction picks every second or fourth thread. */
+static void learn_clear_bits(struct finder *f, vsir_id value, vsir_id equal)
+{
+    const struct vsir_instruction *masked = vsir_get(f->program, value);
+
+    if (masked->op == VSIR_OP_AND && equal == vsir_find_constant(f->program, masked->type, 0))
+        add(f, masked->operands[0], VSIR_OP_AND, masked->operands[1], false);
+}
+
 static void learn(struct finder *f, vsir_id id, bool is_true, uint32_t depth)
 {
     /* What holds, with the operands swapped, when a comparison does not. */
@@ -45,6 +54,8 @@ static void learn(struct finder *f, vsir_id id, bool is_true, uint32_t depth)
 
         add(f, operands[0], op, operands[1], !is_true);
         add(f, operands[1], op, operands[0], is_true);
+        if (op == VSIR_OP_IEQ)
+            learn_clear_bits(f, operands[0], operands[1]);
     }
     else if (depth < MAX_DEPTH && condition->op == VSIR_OP_LOGICAL_NOT)
     {

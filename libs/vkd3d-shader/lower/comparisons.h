@@ -4,7 +4,7 @@
 
 #include "lower/flow.h"
 
-/* On an edge, "value op other" holds; or "other op value" if it is swapped. */
+/* On an edge, "value op other" holds; or "other op value" if it is swapped. With AND, the two have no bit in common. */
 struct comparison
 {
     uint8_t op; /* enum vsir_opcode */

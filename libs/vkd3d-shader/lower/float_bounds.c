@@ -10,6 +10,8 @@
 #define FLOAT_LIMIT 1e38
 /* Beyond any viewport. */
 #define POSITION_LIMIT 0x1p24
+/* Beyond any texture, of which Direct3D allows 2^14 texels a side. */
+#define TEXTURE_SIZE_LIMIT 0x1p20
 
 struct search
 {
@@ -130,25 +132,50 @@ static struct float_bounds bounds_of_constant(const struct vsir_instruction *con
     return (struct float_bounds){value, value, false};
 }
 
-/* An integer's own instruction often masks or shifts it. */
-static struct float_bounds bounds_of_integer(const struct vsir_program *program, vsir_id id, bool is_signed)
+static bool is_texture_size(const struct vsir_program *program, vsir_id id)
 {
-    const struct vsir_instruction *integer = vsir_get(program, id);
-    /* One of minimum precision may come to have 32 bits. */
-    const double count = integer->type == VSIR_U64 ? 0x1p64 : 0x1p32;
-    const vsir_id last = integer->operand_count ? integer->operands[integer->operand_count - 1] : 0;
-    const uint32_t constant = (uint32_t)vsir_get(program, last)->bits;
-    double high = count;
+    const struct vsir_instruction *size = vsir_get(program, id);
 
-    if (integer->type == VSIR_U32 && vsir_is_constant(program, last))
-    {
-        if (integer->op == VSIR_OP_AND || integer->op == VSIR_OP_UMIN)
-            high = constant;
-        else if (integer->op == VSIR_OP_USHR && constant < 32)
-            high = UINT32_MAX >> constant;
-        else if (integer->op == VSIR_OP_UBFE && constant < 32)
-            high = 1u << constant;
-    }
+    /* The size of a level that does not exist is 0. */
+    if (size->op == VSIR_OP_SELECT && size->operands[2] == vsir_find_constant(program, VSIR_U32, 0))
+        size = vsir_get(program, size->operands[1]);
+    if (size->op == VSIR_OP_EXTRACT)
+        size = vsir_get(program, size->operands[0]);
+    return size->op == VSIR_OP_IMAGE_SIZE && vsir_resource_is_texture(vsir_resource_of(program, size->operands[0]));
+}
+
+/* MAX_STEPS bounds the recursion from here on. */
+static struct float_bounds find(struct search *s, vsir_id id);
+
+/* An integer's own instruction often masks or shifts it. */
+static double highest_unsigned(struct search *s, vsir_id id)
+{
+    const struct vsir_instruction *integer = vsir_get(s->program, id);
+    const vsir_id last = integer->operand_count ? integer->operands[integer->operand_count - 1] : 0;
+    const uint32_t constant = (uint32_t)vsir_get(s->program, last)->bits;
+
+    if (integer->type != VSIR_U32)
+        return INFINITY;
+    if (is_texture_size(s->program, id))
+        return TEXTURE_SIZE_LIMIT;
+    /* This one has no guards, so its float is known to fit. */
+    if (integer->op == VSIR_OP_FTOU)
+        return find(s, last).high;
+    if (!vsir_is_constant(s->program, last))
+        return INFINITY;
+    if (integer->op == VSIR_OP_AND || integer->op == VSIR_OP_UMIN)
+        return constant;
+    if (integer->op == VSIR_OP_USHR && constant < 32)
+        return UINT32_MAX >> constant;
+    return integer->op == VSIR_OP_UBFE && constant < 32 ? 1u << constant : INFINITY;
+}
+
+static struct float_bounds bounds_of_integer(struct search *s, vsir_id id, bool is_signed)
+{
+    /* One of minimum precision may come to have 32 bits. */
+    const double count = vsir_type_of(s->program, id) == VSIR_U64 ? 0x1p64 : 0x1p32;
+    const double high = least(highest_unsigned(s, id), count);
+
     if (is_signed && high >= count / 2)
         return (struct float_bounds){-count / 2, count / 2, false};
     return (struct float_bounds){0.0, high, false};
@@ -161,7 +188,6 @@ static bool is_pixel_coordinate(const struct vsir_program *program, uint32_t lit
             && !vsir_element_of(program, literal)->first_component && vsir_io_column(literal) < 2;
 }
 
-/* MAX_STEPS bounds the recursion. */
 static struct float_bounds find(struct search *s, vsir_id id)
 {
     const struct vsir_instruction *instruction = vsir_get(s->program, id);
@@ -177,7 +203,7 @@ static struct float_bounds find(struct search *s, vsir_id id)
     {
         case VSIR_OP_UTOF:
         case VSIR_OP_STOF:
-            return converted(bounds_of_integer(s->program, operands[0], instruction->op == VSIR_OP_STOF), type);
+            return converted(bounds_of_integer(s, operands[0], instruction->op == VSIR_OP_STOF), type);
         case VSIR_OP_FCONVERT:
             return converted(find(s, operands[0]), type);
         case VSIR_OP_COPY:

@@ -53,12 +53,15 @@ static struct interval multiply(struct interval x, struct interval y, uint32_t b
     return wrap(smaller(smaller(a, b), smaller(c, d)), larger(larger(a, b), larger(c, d)), bits);
 }
 
+static int64_t ones_up_to(int64_t x)
+{
+    return (int64_t)(UINT64_MAX >> __builtin_clzll((uint64_t)x | 1));
+}
+
 /* Setting or flipping bits gives no more than adding them, and sets none above the highest. */
 static int64_t highest_of_both(int64_t x, int64_t y)
 {
-    const int64_t ones = (int64_t)(UINT64_MAX >> __builtin_clzll((uint64_t)(x | y) | 1));
-
-    return smaller(x + y, ones);
+    return smaller(x + y, ones_up_to(x | y));
 }
 
 static struct interval apply_unsigned(enum vsir_opcode op, struct interval x, struct interval y, uint32_t bits)
@@ -145,6 +148,14 @@ static struct interval intersect(struct interval x, struct interval y)
     return (struct interval){larger(x.low, y.low), smaller(x.high, y.high)};
 }
 
+static struct interval without_bits(struct interval x, int64_t mask, uint32_t bits)
+{
+    const struct interval numbers = interval_view(x, bits, false);
+    const struct interval left = {numbers.low, smaller(numbers.high, ones_up_to(numbers.high) & ~mask)};
+
+    return width(left) >= 0 && width(left) < width(x) ? left : x;
+}
+
 struct interval interval_narrow(
         struct interval x, enum vsir_opcode op, struct interval y, bool is_swapped, uint32_t bits)
 {
@@ -154,6 +165,8 @@ struct interval interval_narrow(
 
     if (op == VSIR_OP_IEQ)
         return width(y) < width(x) ? y : x;
+    if (op == VSIR_OP_AND)
+        return width(y) ? x : without_bits(x, y.low, bits);
     if (op == VSIR_OP_INE)
         return width(y) ? x : exclude(x, y.low, bits);
 

@@ -3,6 +3,7 @@
  *
  * A spare last row of zeros serves the indices that are out of range. */
 #include "lower/support.h"
+#include "vsir/usage.h"
 
 /* Shorter tables cost the driver little, and the shader is a little faster with scalars. */
 #define MIN_LENGTH 1024
@@ -12,22 +13,6 @@ static bool is_large_table(const struct vsir_variable *variable)
 {
     return variable->length >= MIN_LENGTH && variable->initialiser
             && (variable->type == VSIR_U32 || variable->type == VSIR_F32);
-}
-
-static bool *find_written(const struct vsir_program *program)
-{
-    bool *is_written = ARENA_NEW(program->arena, bool, program->variables.count);
-
-    for (vsir_id id = 1; id < program->instructions.count; ++id)
-    {
-        const struct vsir_instruction *access = vsir_get(program, id);
-
-        if (access->op == VSIR_OP_STORE)
-            is_written[access->literal] = true;
-        else if (access->op == VSIR_OP_ATOMIC)
-            is_written[vsir_atomic_variable(access->literal)] = true;
-    }
-    return is_written;
 }
 
 static void pack(struct vsir_program *program, struct vsir_variable *table)
@@ -53,7 +38,7 @@ static bool prepare(struct vsir_job *job)
         if (!is_large_table(&program->variables.items[i]))
             continue;
         if (!is_written)
-            is_written = find_written(program);
+            is_written = vsir_find_written_variables(program);
         if (!is_written[i])
             pack(program, &program->variables.items[i]);
     }

@@ -1,5 +1,6 @@
 /* A question is answered by following the value's operands, for a fixed number of steps and to a fixed depth. Masks,
- * shifts and thread ids answer most. Only if they do not is the graph analysed, for two more sources of bounds:
+ * shifts, thread ids and constant tables answer most. Only if they do not is the graph analysed, for two more sources
+ * of bounds:
  *
  * - The comparisons that hold where the value is used.
  * - Induction over a loop's phi: if the phi is within some bounds whenever a back edge is taken from within those
@@ -7,9 +8,12 @@
 #include "lower/ranges.h"
 #include "lower/comparisons.h"
 #include "lower/intervals.h"
+#include "vsir/usage.h"
 
 #define MAX_STEPS 256
 #define MAX_DEPTH 24
+#define MAX_TABLE_LENGTH 256
+#define TABLE_ELEMENTS_PER_STEP 16
 #define CACHE_SIZE 64
 /* Vulkan's largest subgroup. */
 #define MAX_LANES 128
@@ -44,6 +48,8 @@ struct ranges
     /* NULL until it is needed. */
     struct flow *flow;
     struct comparisons comparisons;
+    /* By variable; NULL until it is needed. */
+    const bool *is_written;
 
     int32_t steps_left;
     uint32_t depth;
@@ -80,6 +86,29 @@ static struct interval range_of_sysval(const struct vsir_program *program, enum 
         default:
             return interval_all(32);
     }
+}
+
+/* Offsets into a tile often come from a table. A load that is out of range gives 0. */
+static struct interval range_of_table(struct ranges *r, uint32_t index)
+{
+    const struct vsir_variable *table = &r->program->variables.items[index];
+    struct interval range = {0, 0};
+
+    if (!table->initialiser || table->type != VSIR_U32 || !table->length || table->length > MAX_TABLE_LENGTH)
+        return interval_all(32);
+    if (!r->is_written)
+        r->is_written = vsir_find_written_variables(r->program);
+    if (r->is_written[index])
+        return interval_all(32);
+    r->steps_left -= (int32_t)(table->length / TABLE_ELEMENTS_PER_STEP);
+    for (uint32_t i = 0; i < table->length; ++i)
+    {
+        const int32_t element = (int32_t)vsir_get(r->program, table->initialiser[i])->bits;
+
+        range.low = element < range.low ? element : range.low;
+        range.high = element > range.high ? element : range.high;
+    }
+    return range;
 }
 
 /* By how much "next" exceeds the phi, if that is a constant; otherwise 0. */
@@ -293,6 +322,8 @@ static struct interval range_of_operation(struct ranges *r, vsir_id id, struct p
         /* The comparisons that this lane has passed say nothing of another. */
         case VSIR_OP_WAVE_READ_FIRST:
             return range_at(r, operands[0], anywhere);
+        case VSIR_OP_LOAD:
+            return bits == 32 ? range_of_table(r, instruction->literal) : interval_all(bits);
         case VSIR_OP_LOAD_SYSVAL:
             return range_of_sysval(r->program, instruction->literal, 0);
         case VSIR_OP_EXTRACT:

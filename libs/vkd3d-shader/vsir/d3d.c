@@ -57,7 +57,7 @@ vsir_id vsir_d3d_shift(struct vsir_builder *b, enum vsir_opcode op, vsir_id valu
 vsir_id vsir_d3d_divide(struct vsir_builder *b, enum vsir_opcode op, vsir_id dividend, vsir_id divisor)
 {
     const vsir_type type = vsir_type_of(b->program, dividend);
-    vsir_id is_zero, ones, result;
+    vsir_id is_zero, one, ones, result;
 
     if (is_known_non_zero(b->program, divisor))
         return vsir_build2(b, op, type, dividend, divisor);
@@ -65,7 +65,11 @@ vsir_id vsir_d3d_divide(struct vsir_builder *b, enum vsir_opcode op, vsir_id div
     /* Dividing by zero is undefined behaviour in SPIR-V, not just an undefined value, so it must not happen. */
     ones = vsir_constant(b->program, type, UINT64_MAX);
     is_zero = vsir_build2(b, VSIR_OP_IEQ, VSIR_BOOL, divisor, vsir_constant(b->program, type, 0));
-    divisor = vsir_build_select(b, is_zero, vsir_constant(b->program, type, 1), divisor);
+    one = vsir_constant(b->program, type, 1);
+    if (op == VSIR_OP_SDIV)
+        divisor = vsir_build_select(b, is_zero, one, divisor);
+    else
+        divisor = vsir_build2(b, VSIR_OP_UMAX, type, divisor, one);
     result = vsir_build2(b, op, type, dividend, divisor);
     return vsir_build_select(b, is_zero, ones, result);
 }

@@ -85,3 +85,18 @@ void vsir_find_usage(struct vsir_program *program)
             vsir_resource_of(program, instruction->operands[0])->flags |= resource_flags(instruction, use);
     }
 }
+
+const bool *vsir_find_written_variables(const struct vsir_program *program)
+{
+    static const bool writes[VSIR_OP_COUNT] = {[VSIR_OP_STORE] = true, [VSIR_OP_ATOMIC] = true};
+    const struct vsir_id_list accesses = vsir_find_ops(program, writes);
+    bool *is_written = ARENA_NEW(program->arena, bool, program->variables.count);
+
+    for (uint32_t i = 0; i < accesses.count; ++i)
+    {
+        const struct vsir_instruction *access = vsir_get(program, accesses.ids[i]);
+
+        is_written[access->op == VSIR_OP_STORE ? access->literal : vsir_atomic_variable(access->literal)] = true;
+    }
+    return is_written;
+}

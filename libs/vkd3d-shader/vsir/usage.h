@@ -5,5 +5,7 @@
 
 /* Notes afresh how a program that is not yet lowered uses its resources, signature elements and system values. */
 void vsir_find_usage(struct vsir_program *program);
+/* By variable: whether anything stores to it. */
+const bool *vsir_find_written_variables(const struct vsir_program *program);
 
 #endif
