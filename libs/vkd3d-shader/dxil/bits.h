@@ -5,9 +5,10 @@
 #include "vkd3d-common/common.h"
 
 /* The bytes of zeros that must follow the input. Reading a few dozen short numbers past its end stays within them. */
-#define BITS_PADDING 64
+#define BITS_PADDING 128
 /* What one load gives at least. */
 #define BITS_WINDOW 57
+#define BITS_SMALL_PER_WINDOW (BITS_WINDOW / 8)
 
 /* The lowest bit of each of the nine 6-bit chunks in a window. */
 #define BITS_CHUNK_STARTS 0x1041041041041ull
@@ -75,7 +76,7 @@ static ALWAYS_INLINE void bits_read_fixed_run(
         struct bit_cursor *c, struct bit_sink sink, size_t index, size_t end, uint32_t width)
 {
     const uint64_t mask = (1ull << width) - 1;
-    const size_t per_window = width <= 8 ? 7 : 1;
+    const size_t per_window = width <= 8 ? BITS_SMALL_PER_WINDOW : 1;
 
     while (index < end)
     {
@@ -86,6 +87,24 @@ static ALWAYS_INLINE void bits_read_fixed_run(
             bits_store(sink, index++, window & mask);
         c->position += count * width;
     }
+}
+
+/* For a width of at most 8. It stores whole windows, and so up to BITS_SMALL_PER_WINDOW - 1 numbers too many. */
+static ALWAYS_INLINE void bits_read_small_run(
+        struct bit_cursor *c, struct bit_sink sink, size_t index, size_t count, uint32_t width)
+{
+    const uint64_t mask = (1u << width) - 1;
+    struct bit_cursor ahead = *c;
+
+    for (const size_t end = index + count; index < end; ahead.position += (size_t)BITS_SMALL_PER_WINDOW * width)
+    {
+        uint64_t window = bits_peek(&ahead);
+
+#pragma GCC unroll 7
+        for (size_t i = 0; i < BITS_SMALL_PER_WINDOW; ++i, window >>= width)
+            bits_store(sink, index++, window & mask);
+    }
+    c->position += count * width;
 }
 
 /* Closes the gaps that the flags leave within each number of a window, so that each can be taken with one mask and
@@ -165,8 +184,14 @@ static ALWAYS_INLINE void bits_skip_vbr6_run(struct bit_cursor *c, size_t count)
     /* The product adds up the chunks that end a number, in the place of the ninth. */
     for (; count > 9; c->position += 54)
         count -= (size_t)((~bits_peek(c) >> 5 & BITS_CHUNK_STARTS) * BITS_CHUNK_STARTS >> 48 & 0xf);
-    for (; count; c->position += 6)
-        count -= !(bits_peek(c) & 0x20);
+    while (count)
+    {
+        uint64_t ends = bits_number_ends(bits_peek(c)), last = 1ull << 54;
+
+        for (; ends && count; ends &= ends - 1, --count)
+            last = ends;
+        c->position += (uint32_t)__builtin_ctzll(last);
+    }
 }
 
 #endif

@@ -3,6 +3,8 @@
 
 #define MAGIC 0xdec04342u
 #define MAX_ABBREVIATION_FIELDS 64
+/* With four scalars and the rest of its last window, it still fits in the room for that many. */
+#define MAX_SHORT_ARRAY (MAX_ABBREVIATION_FIELDS - 4 - BITS_SMALL_PER_WINDOW)
 #define ROOM_FOR_RECORD ((size_t)BITSTREAM_HEADER_WORDS + MAX_ABBREVIATION_FIELDS)
 
 enum builtin_abbreviation
@@ -30,14 +32,17 @@ struct field
     uint64_t literal;
 };
 
-/* What nearly every abbreviation without an array comes to: a literal code, up to two VBR numbers of 6-bit chunks, and
- * a tail of up to two other fields. Such a record is read with no loop, unless a number of its tail has two chunks. */
+/* What nearly every abbreviation comes to: a literal code, up to two VBR numbers of 6-bit chunks, a tail of up to two
+ * other fields, and perhaps an array of small elements. The tail is read at once, if no number of it has two chunks. */
 struct short_form
 {
     bool is_valid;
     uint8_t leading_count, count;
     /* Of the tail's first field, and of the whole tail. */
     uint8_t first_width, tail_width;
+    /* 0 if there is no array. */
+    uint8_t element_width;
+    bool is_char6;
     uint32_t code;
     uint32_t masks[2];
     /* The flags of the tail's VBR chunks. */
@@ -76,6 +81,11 @@ static ALWAYS_INLINE uint64_t read_field(struct bit_cursor *c, const struct fiel
 static ALWAYS_INLINE struct bit_cursor cursor_at(const struct bitstream_block *block)
 {
     return (struct bit_cursor){block->stream->bytes, block->stream->size, block->position};
+}
+
+static ALWAYS_INLINE struct bit_cursor unclamped_cursor_at(const struct bitstream_block *block)
+{
+    return (struct bit_cursor){block->stream->bytes, SIZE_MAX, block->position};
 }
 
 static ALWAYS_INLINE void commit(struct bitstream_block *block, const struct bit_cursor *c)
@@ -147,34 +157,46 @@ static ALWAYS_INLINE struct field read_field_definition(struct bitstream_block *
     return (struct field){.encoding = encoding, .width = (uint8_t)width};
 }
 
-static struct short_form find_short_form(const struct field *code, const struct field *end)
+/* The form starts out cleared. */
+static void find_short_form(struct bitstream_abbreviation *abbreviation)
 {
-    struct short_form form = {.count = (uint8_t)(end - code - 1), .code = (uint32_t)code->literal};
-    const struct field *field = code + 1;
+    const struct field *code = abbreviation->code, *end = abbreviation->scalars_end, *field = code + 1;
+    struct short_form *form = &abbreviation->form;
 
-    for (; field < end && form.leading_count < 2 && field->encoding == ENCODING_VBR && field->width == 6; ++field)
-        ++form.leading_count;
+    if (abbreviation->has_array)
+    {
+        const struct field *element = end + 1;
+
+        if (element->encoding == ENCODING_VBR || element->width > 8)
+            return;
+        form->element_width = element->width;
+        form->is_char6 = element->encoding == ENCODING_CHAR6;
+    }
+    form->count = (uint8_t)(end - field);
+    form->code = (uint32_t)code->literal;
+    for (; field < end && form->leading_count < 2 && field->encoding == ENCODING_VBR && field->width == 6; ++field)
+        ++form->leading_count;
     if (code->encoding != ENCODING_LITERAL || end - field > 2)
-        return form;
-    form.first_width = field < end ? field->width : 0;
-    for (uint32_t *mask = form.masks; field < end; ++field, ++mask)
+        return;
+    form->first_width = field < end ? field->width : 0;
+    for (uint32_t *mask = form->masks; field < end; ++field, ++mask)
     {
         /* A literal of 0 is as good as a field of no width. */
         if (field->encoding >= ENCODING_ARRAY || field->literal)
-            return form;
+            return;
         *mask = (uint32_t)((1ull << field->width) - 1);
-        form.tail_width += field->width;
+        form->tail_width += field->width;
         if (field->encoding == ENCODING_VBR)
-            form.more |= 1ull << (form.tail_width - 1);
+            form->more |= 1ull << (form->tail_width - 1);
     }
-    form.is_valid = form.tail_width <= BITS_WINDOW;
-    return form;
+    form->is_valid = form->tail_width <= BITS_WINDOW;
 }
 
 static NEVER_INLINE void define_abbreviation(struct bitstream_block *block, bitstream_abbreviations *list)
 {
     struct arena *arena = &block->stream->context->arena;
-    struct bit_cursor c = cursor_at(block);
+    /* Past the end, the first field of zeros is refused. */
+    struct bit_cursor c = unclamped_cursor_at(block);
     const uint64_t count = bits_read_vbr(&c, 5);
     const struct field *scalars_end;
     struct field *fields;
@@ -194,13 +216,16 @@ static NEVER_INLINE void define_abbreviation(struct bitstream_block *block, bits
     if (has_array && fields[count - 1].encoding == ENCODING_LITERAL)
         fail(block, "defines an array whose elements take no room");
     scalars_end = fields + count - (has_array ? 2 : 0);
-    *VECTOR_PUSH(arena, list) = (struct bitstream_abbreviation){
-            fields, scalars_end, has_array, has_array ? (struct short_form){0} : find_short_form(fields, scalars_end)};
+
+    struct bitstream_abbreviation *abbreviation = VECTOR_PUSH(arena, list);
+
+    *abbreviation = (struct bitstream_abbreviation){.code = fields, .scalars_end = scalars_end, .has_array = has_array};
+    find_short_form(abbreviation);
 }
 
 static NEVER_INLINE void enter_block(struct bitstream_block *block, struct bitstream_block *inner)
 {
-    struct bit_cursor c = cursor_at(block);
+    struct bit_cursor c = unclamped_cursor_at(block);
     const uint64_t id = bits_read_vbr(&c, 8), width = bits_read_vbr(&c, 4);
     uint64_t words;
 
@@ -320,8 +345,25 @@ static ALWAYS_INLINE bool read_short_header(struct bit_cursor *c, uint64_t windo
     return (window & 0x20820) == 0x20;
 }
 
-static ALWAYS_INLINE bool read_short_form(
-        struct bit_cursor *c, const struct short_form *form, struct bit_sink sink, struct bitstream_record *record)
+static ALWAYS_INLINE bool read_short_array(const struct bitstream_block *block, struct bit_cursor *c,
+        const struct short_form *form, struct bit_sink sink, struct bitstream_record *record)
+{
+    const uint64_t length = bits_read_vbr(c, 6);
+
+    if (length > MAX_SHORT_ARRAY)
+        return false;
+    if (is_ignored(block, form->code))
+        c->position += (size_t)length * form->element_width;
+    else if (form->is_char6)
+        return false;
+    else
+        bits_read_small_run(c, sink, form->count, (size_t)length, form->element_width);
+    record->count += (uint32_t)length;
+    return true;
+}
+
+static ALWAYS_INLINE bool read_short_form(const struct bitstream_block *block, struct bit_cursor *c,
+        const struct short_form *form, struct bit_sink sink, struct bitstream_record *record)
 {
     const size_t leading_count = form->leading_count;
 
@@ -335,7 +377,13 @@ static ALWAYS_INLINE bool read_short_form(
     record->count = form->count;
     bits_store(sink, leading_count, tail & form->masks[0]);
     bits_store(sink, leading_count + 1, tail >> form->first_width & form->masks[1]);
-    return !(tail & form->more);
+    if (LIKELY(!(tail & form->more)))
+        return LIKELY(!form->element_width) || read_short_array(block, c, form, sink, record);
+    /* A lone number, such as an integer constant, can go on. */
+    if (!sink.is_wide || form->count != 1 || form->element_width)
+        return false;
+    bits_store(sink, 0, bits_finish_vbr(c, form->first_width, tail & form->masks[0]));
+    return true;
 }
 
 /* Reads most records, with no call and no clamp. If it returns false, it is for read_entry() to start again. */
@@ -355,7 +403,7 @@ static ALWAYS_INLINE bool read_short_record(const struct bitstream_block *block,
             bits_read_vbr6_run(c, sink, record->count);
     }
     else if (id < FIRST_DEFINED
-            || !read_short_form(c, &find_abbreviation(block, id - FIRST_DEFINED)->form, sink, record))
+            || !read_short_form(block, c, &find_abbreviation(block, id - FIRST_DEFINED)->form, sink, record))
     {
         return false;
     }
@@ -365,7 +413,7 @@ static ALWAYS_INLINE bool read_short_record(const struct bitstream_block *block,
 /* Returns false if the next entry that is not ignored is no short record. */
 static ALWAYS_INLINE bool next_short_record(struct bitstream_block *block, struct bitstream_record *record)
 {
-    struct bit_cursor c = {block->stream->bytes, SIZE_MAX, block->position};
+    struct bit_cursor c = unclamped_cursor_at(block);
     struct bitstream_record found = {.operands = block->stream->operands.items};
 
     do
@@ -424,7 +472,7 @@ static ALWAYS_INLINE uint32_t *add_header(
 static NEVER_INLINE void add_short_records(struct bitstream_block *block, bitstream_words *words)
 {
     const uint32_t *const last = words->items + (words->capacity - ROOM_FOR_RECORD);
-    struct bit_cursor c = {block->stream->bytes, SIZE_MAX, block->position};
+    struct bit_cursor c = unclamped_cursor_at(block);
     uint32_t *next = words->items + words->count;
     struct bitstream_record record = {0};
 

@@ -53,14 +53,15 @@ static bool call_has_result(const struct dxil_module *module, const uint32_t *op
 
 /* Turns the records from "offset" on into instructions, where they lie. "open" is the block that has not ended yet. */
 static NEVER_INLINE void add_instructions(
-        struct dxil_module *module, struct dxil_body *body, uint32_t offset, struct dxil_block *open)
+        struct dxil_module *module, struct dxil_body *body, size_t offset, struct dxil_block *open)
 {
     uint32_t value_count = body->value_count, instruction_count = body->instruction_count;
     uint32_t *const words = body->words.items;
 
-    for (const uint32_t end = body->words.count; offset < end; ++instruction_count)
+    for (const size_t end = body->words.count; offset < end; ++instruction_count)
     {
-        const uint32_t code = words[offset], count = words[offset + 1], next = offset + BITSTREAM_HEADER_WORDS + count;
+        const uint32_t code = words[offset], count = words[offset + 1];
+        const size_t next = offset + BITSTREAM_HEADER_WORDS + count;
         const uint32_t *operands = words + offset + BITSTREAM_HEADER_WORDS;
         const uint32_t shape = code < DXIL_CODE_LIMIT ? codes[code].shape : UNKNOWN;
         bool has_result;
@@ -82,9 +83,10 @@ static NEVER_INLINE void add_instructions(
 
         if (shape == TERMINATOR)
         {
-            open->terminator = offset;
+            open->terminator = (uint32_t)offset;
+            open->terminator_number = instruction_count;
             *VECTOR_PUSH(&module->context->scratch, &body->blocks) = *open;
-            *open = (struct dxil_block){.first = next, .first_value = value_count};
+            *open = (struct dxil_block){.first = (uint32_t)next, .first_value = value_count};
         }
         else if (UNLIKELY(shape == ATOMIC) && (code == DXIL_COMPARE_EXCHANGE || !operands[count - 4]))
         {
@@ -144,23 +146,41 @@ static struct attachment_kinds read_attachment_kinds(const struct dxil_module *m
     return kinds;
 }
 
+/* An instruction's number and offset, and its block. */
+struct place
+{
+    uint32_t number, offset, block;
+};
+
+/* It steps over whole blocks where it can. */
+static void advance_to(const struct dxil_body *body, struct place *place, uint32_t number)
+{
+    for (; place->block < body->blocks.count && body->blocks.items[place->block].terminator_number <= number;
+            ++place->block)
+    {
+        place->number = body->blocks.items[place->block].terminator_number;
+        place->offset = body->blocks.items[place->block].terminator;
+    }
+    for (; place->number < number; ++place->number)
+        place->offset += BITSTREAM_HEADER_WORDS + body->words.items[place->offset + 1];
+}
+
 /* Records come in the order of their instructions. One of even length belongs to the function itself. */
 static void read_attachments(struct dxil_module *module, struct dxil_body *body, struct bitstream_block *block)
 {
     struct attachment_kinds kinds = {0};
     struct bitstream_record record;
-    uint32_t index = 0, offset = 0;
+    struct place place = {0};
     bool kinds_known = false;
 
     while (bitstream_next_record(block, &record))
     {
         uint32_t *header;
 
-        if (record.count % 2 == 0 || record.operands[0] >= body->instruction_count || record.operands[0] < index)
+        if (record.count % 2 == 0 || record.operands[0] >= body->instruction_count || record.operands[0] < place.number)
             continue;
-        for (; index < record.operands[0]; ++index)
-            offset += 2 + body->words.items[offset + 1];
-        header = &body->words.items[offset];
+        advance_to(body, &place, (uint32_t)record.operands[0]);
+        header = &body->words.items[place.offset];
 
         for (uint32_t i = 1; i < min_u32(record.count, 16); i += 2)
         {
@@ -262,15 +282,16 @@ static void list_predecessors(struct dxil_module *module, struct dxil_body *body
 const struct dxil_body *dxil_decode_body(struct dxil_module *module, struct dxil_function *function)
 {
     const uint32_t parameter_count = module->types.items[function->type].count;
-    struct bitstream_block block = function->bitcode, inner;
+    struct bitstream_block block, inner;
     struct dxil_block open;
     struct dxil_body *body;
 
     if (function->body)
         return function->body;
-    if (!block.stream)
+    if (!function->bitcode)
         dxil_fail(module, DXIL_ERROR_RECORD, "Function %td has no body.", function - module->functions.items);
 
+    block = *function->bitcode;
     body = ARENA_NEW(module->arena, struct dxil_body, 1);
     VECTOR_RESERVE(&module->context->scratch, &body->words, bitstream_bits_left(&block) / 7 + 128);
     VECTOR_RESERVE(&module->context->scratch, &body->locals, (size_t)parameter_count + 128);

@@ -67,8 +67,8 @@ struct dxil_block
 {
     /* Offsets into the words. */
     uint32_t first, terminator;
-    /* The number of the first value that it defines. */
-    uint32_t first_value;
+    /* The numbers of the first value that it defines, and of its terminator among the instructions. */
+    uint32_t first_value, terminator_number;
     /* Its distinct reachable predecessors are a range of the body's list. */
     uint32_t first_predecessor, predecessor_count;
 };

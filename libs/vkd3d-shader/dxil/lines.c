@@ -160,7 +160,7 @@ static void read_function(const struct line_reader *l, struct bitstream_block *b
 /* Bodies come in the order of their functions. */
 static struct function_lines *next_function(const struct line_reader *l, uint32_t *next)
 {
-    while (*next < l->translated->functions.count && !l->translated->functions.items[*next].bitcode.stream)
+    while (*next < l->translated->functions.count && !l->translated->functions.items[*next].bitcode)
         ++*next;
     if (*next == l->translated->functions.count)
         dxil_fail(&l->module, DXIL_ERROR_RECORD, "The debug information has more functions than the shader.");

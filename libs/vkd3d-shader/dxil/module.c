@@ -126,7 +126,11 @@ static void locate_body(struct dxil_module *module, const struct bitstream_block
         ++*next;
     if (*next == module->functions.count)
         dxil_fail(module, DXIL_ERROR_RECORD, "There are more function bodies than functions.");
-    module->functions.items[(*next)++].bitcode = *block;
+
+    struct bitstream_block *copy = ARENA_NEW_UNCLEARED(module->arena, struct bitstream_block, 1);
+
+    *copy = *block;
+    module->functions.items[(*next)++].bitcode = copy;
 }
 
 static void read_inner_block(struct dxil_module *module, struct bitstream_block *block, uint32_t *next_body)

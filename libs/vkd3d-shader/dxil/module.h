@@ -170,7 +170,8 @@ struct dxil_function
     uint32_t type, attributes;
     /* Read only for libraries. */
     const char *name;
-    struct bitstream_block bitcode;
+    /* NULL if it has no body. */
+    const struct bitstream_block *bitcode;
     const struct dxil_body *body;
 };
 

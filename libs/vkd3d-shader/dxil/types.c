@@ -73,24 +73,31 @@ static struct dxil_type list_type(struct dxil_module *module, const struct bitst
 {
     const bool is_function = record->code == TYPE_FUNCTION;
     const uint32_t first = is_function ? 2 : 1;
-    struct dxil_type type = {.kind = is_function ? DXIL_TYPE_FUNCTION : DXIL_TYPE_STRUCT};
-    uint32_t *members;
 
     dxil_need_operands(module, record, first);
-    type.count = record->count - first;
-    type.members = members = ARENA_NEW_UNCLEARED(module->arena, uint32_t, (size_t)type.count * 2);
-    if (is_function)
-        type.element = (uint32_t)(dxil_type_at(module, record->operands[1]) - module->types.items);
-    for (uint32_t i = 0; i < type.count; ++i)
-    {
-        const struct dxil_type *member = dxil_type_at(module, record->operands[first + i]);
 
-        members[i] = (uint32_t)record->operands[first + i];
-        members[type.count + i] = type.slots;
-        type.slots = saturate_slots((uint64_t)type.slots + member->slots);
-        type.depth = (uint8_t)max_u32(type.depth, member->depth + 1u);
+    const size_t count = record->count - first;
+    const uint64_t *const operands = record->operands + first;
+    uint32_t *const members = ARENA_NEW_UNCLEARED(module->arena, uint32_t, count * 2);
+    const uint32_t result =
+            is_function ? (uint32_t)(dxil_type_at(module, record->operands[1]) - module->types.items) : 0;
+    uint32_t slots = 0, depth = 0;
+
+    for (size_t i = 0; i < count; ++i)
+    {
+        const struct dxil_type *member = dxil_type_at(module, operands[i]);
+
+        members[i] = (uint32_t)operands[i];
+        members[count + i] = slots;
+        slots = saturate_slots((uint64_t)slots + member->slots);
+        depth = max_u32(depth, member->depth + 1u);
     }
-    return type;
+    return (struct dxil_type){.kind = is_function ? DXIL_TYPE_FUNCTION : DXIL_TYPE_STRUCT,
+            .depth = (uint8_t)depth,
+            .count = (uint32_t)count,
+            .element = result,
+            .slots = slots,
+            .members = members};
 }
 
 static struct dxil_type read_type(struct dxil_module *module, const struct bitstream_record *record)

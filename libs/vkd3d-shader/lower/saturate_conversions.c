@@ -12,6 +12,30 @@
 /* Far above any texture's size, and far below the integers in question. */
 #define MODERATE_LIMIT (1u << 29)
 
+/* How an operation may fail to tell the largest integer from its neighbours. */
+enum leniency
+{
+    LENIENT_NEVER,
+    LENIENT_COORDINATES,
+    /* These two compare it with a constant. */
+    LENIENT_UNSIGNED,
+    LENIENT_SIGNED,
+};
+
+static const uint8_t leniencies[VSIR_OP_COUNT] = {
+        [VSIR_OP_IMAGE_LOAD] = LENIENT_COORDINATES,
+        [VSIR_OP_IMAGE_STORE] = LENIENT_COORDINATES,
+        [VSIR_OP_IMAGE_ATOMIC] = LENIENT_COORDINATES,
+        [VSIR_OP_IEQ] = LENIENT_UNSIGNED,
+        [VSIR_OP_INE] = LENIENT_UNSIGNED,
+        [VSIR_OP_ULT] = LENIENT_UNSIGNED,
+        [VSIR_OP_ULE] = LENIENT_UNSIGNED,
+        [VSIR_OP_UMIN] = LENIENT_UNSIGNED,
+        [VSIR_OP_SLT] = LENIENT_SIGNED,
+        [VSIR_OP_SLE] = LENIENT_SIGNED,
+        [VSIR_OP_SMIN] = LENIENT_SIGNED,
+};
+
 struct uses
 {
     /* By value: how many uses may tell the largest integer from its neighbours. NULL until it is needed. */
@@ -62,42 +86,27 @@ static void discount_comparison(
 
 static void discount_operands(const struct vsir_program *program, uint32_t *exact, const struct vsir_instruction *user)
 {
-    switch (user->op)
-    {
-        case VSIR_OP_IMAGE_LOAD:
-        case VSIR_OP_IMAGE_STORE:
-        case VSIR_OP_IMAGE_ATOMIC:
-            if (vsir_resource_of(program, user->operands[0])->kind != VSIR_RESOURCE_TYPED_BUFFER)
-                discount(program, exact, user->operands[user->op == VSIR_OP_IMAGE_ATOMIC ? 1 : VSIR_IMAGE_COORDINATES]);
-            break;
-        case VSIR_OP_IEQ:
-        case VSIR_OP_INE:
-        case VSIR_OP_ULT:
-        case VSIR_OP_ULE:
-        case VSIR_OP_UMIN:
-            discount_comparison(program, exact, user->operands, false);
-            break;
-        case VSIR_OP_SLT:
-        case VSIR_OP_SLE:
-        case VSIR_OP_SMIN:
-            discount_comparison(program, exact, user->operands, true);
-            break;
-        default:
-            break;
-    }
+    if (leniencies[user->op] != LENIENT_COORDINATES)
+        discount_comparison(program, exact, user->operands, leniencies[user->op] == LENIENT_SIGNED);
+    else if (vsir_resource_of(program, user->operands[0])->kind != VSIR_RESOURCE_TYPED_BUFFER)
+        discount(program, exact, user->operands[user->op == VSIR_OP_IMAGE_ATOMIC ? 1 : VSIR_IMAGE_COORDINATES]);
 }
 
 static void count_uses(const struct vsir_program *program, struct uses *uses)
 {
-    const struct vsir_instruction *const first = program->instructions.items;
-    const struct vsir_instruction *const end = first + program->instructions.count;
+    const struct vsir_instruction *const instructions = program->instructions.items;
     uint32_t *exact = ARENA_NEW(program->arena, uint32_t, program->instructions.count);
+    vsir_id *const lenient = ARENA_NEW_UNCLEARED(program->arena, vsir_id, program->instructions.count);
+    size_t lenient_count = 0;
 
     *uses = (struct uses){exact, program->instructions.count};
-    for (const struct vsir_instruction *user = first; user < end; ++user)
+    for (size_t id = 1, end = program->instructions.count; id < end; ++id)
     {
+        const struct vsir_instruction *user = &instructions[id];
         const vsir_id *operands = user->operands;
 
+        lenient[lenient_count] = (vsir_id)id;
+        lenient_count += leniencies[user->op] != LENIENT_NEVER;
         for (size_t i = user->operand_count; i; --i)
             ++exact[operands[i - 1]];
     }
@@ -106,8 +115,8 @@ static void count_uses(const struct vsir_program *program, struct uses *uses)
         for (uint32_t block = 0; block < program->functions[i].blocks.count; ++block)
             ++exact[program->functions[i].blocks.items[block].condition];
     }
-    for (const struct vsir_instruction *user = first; user < end; ++user)
-        discount_operands(program, exact, user);
+    for (size_t i = 0; i < lenient_count; ++i)
+        discount_operands(program, exact, &instructions[lenient[i]]);
 }
 
 static bool is_used_exactly(struct vsir_job *job, vsir_id id)

@@ -100,7 +100,7 @@ static void visit_block(struct repairer *r, uint32_t block)
     r->blocks[visit] = block;
     r->dominates[visit] = true;
     r->stack[r->height++] = visit;
-    for (vsir_id id = r->function->blocks.items[block].first, previous = 0; id; id = instructions[id].next)
+    for (size_t id = r->function->blocks.items[block].first, previous = 0; id; id = instructions[id].next)
     {
         const vsir_id *const operands = instructions[id].operands;
         size_t unchecked = instructions[id].operand_count;
@@ -109,7 +109,7 @@ static void visit_block(struct repairer *r, uint32_t block)
             --unchecked;
         if (UNLIKELY(unchecked))
         {
-            repair_operands(r, id, previous);
+            repair_operands(r, (vsir_id)id, (vsir_id)previous);
             instructions = r->program->instructions.items;
         }
         defined_in[id] = visit;

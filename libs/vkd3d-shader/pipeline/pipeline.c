@@ -18,6 +18,13 @@ struct walk
     } visitors[MAX_VISITORS];
 };
 
+/* The tables are cleared only when a pass joins, which for many shaders none does. */
+static void walk_init(struct walk *walk, struct vsir_job *job)
+{
+    walk->job = job;
+    walk->count = 0;
+}
+
 static void dispatch(void *data, vsir_id id)
 {
     const struct walk *walk = data;
@@ -35,7 +42,6 @@ static void finish_walk(struct walk *walk)
         return;
     for (uint32_t i = 0; i < program->function_count; ++i)
         vsir_walk(&walk->job->cursor, program, &program->functions[i], walk->visitor_of, dispatch, walk);
-    memset(walk->visitor_of, 0, sizeof(walk->visitor_of));
     walk->count = 0;
 }
 
@@ -60,8 +66,10 @@ static NEVER_INLINE void add_visitor(struct walk *walk, const struct vsir_pass *
 {
     void *state = walk->job->state;
 
-    if (!can_join(walk, pass))
+    if (walk->count && !can_join(walk, pass))
         finish_walk(walk);
+    if (!walk->count)
+        memset(walk->visitor_of, 0, sizeof(walk->visitor_of));
     walk->visitors[walk->count].pass = pass;
     walk->visitors[walk->count].state = state;
     ++walk->count;
@@ -103,8 +111,9 @@ void pipeline_run_pass(struct pipeline *pipeline, const struct vsir_pass *pass)
     }
     else
     {
-        struct walk walk = {.job = &pipeline->job};
+        struct walk walk;
 
+        walk_init(&walk, &pipeline->job);
         join_walk(&walk, pass);
         finish_walk(&walk);
     }
@@ -143,8 +152,9 @@ static const struct pipeline_row *first_row(enum pipeline_phase phase)
 void pipeline_run(struct pipeline *pipeline, enum pipeline_phase phase)
 {
     const struct pipeline_row *const end = pipeline_rows + pipeline_row_count;
-    struct walk walk = {.job = &pipeline->job};
+    struct walk walk;
 
+    walk_init(&walk, &pipeline->job);
     if (pipeline->inspector)
     {
         run_inspected(pipeline, phase);
