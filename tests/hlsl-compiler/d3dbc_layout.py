@@ -35,6 +35,14 @@ def test_constant_table():
     check_equal(details["fixed"][1], 0)
 
 
+def test_scalar_outputs():
+    """Direct3D 9's assembler gives them a full mask."""
+    code = listing(compiled("""float4 main(float4 p : POSITION, out float fog : FOG, out float size : PSIZE) : POSITION
+        { fog = p.x; size = p.y * p.z; return p; }""", "vs_2_0"))
+    result = registers_after(code, {"v0": [1, 2, 3, 4]})
+    check_equal((result["oFog0"], result["oPts0"]), ([1] * 4, [6] * 4))
+
+
 def test_level_9_vertex():
     container = compiled("""cbuffer B : register(b2) { float4 unused; float2 size; int count; bool flag; };
         float4 main(float4 p : P, out float2 a : A, out float2 b : B) : SV_Position
@@ -77,6 +85,7 @@ def test_refusals():
 
 
 test_constant_table()
+test_scalar_outputs()
 test_level_9_vertex()
 test_level_9_pixel()
 test_refusals()

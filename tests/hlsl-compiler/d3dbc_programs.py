@@ -180,13 +180,16 @@ def try_shuffle(seed):
     choose, profile = random.Random(seed).choice, ["ps_1_1", "ps_1_3", "ps_1_4"][seed % 3]
     inputs = {name: [choose(range(16)) / 16 for _ in range(4)] for name in ("v0", "v1", "c3")}
     picks = [(choose(list(inputs)), choose([lane, choose(range(4))])) for lane in range(4)]
-    lanes = [choose(range(4)) for _ in range(4)]
+    lanes, width = [choose(range(4)) for _ in range(4)], choose([2, 3, 4])
+    parts = [f"{name}.{letters([i])}" for name, i in picks]
     source = ("float4 c3 : register(c3);\nfloat4 main(float4 v0 : COLOR0, float4 v1 : COLOR1) : COLOR\n{\n"
-              f"return float4({', '.join(f'{name}.{letters([i])}' for name, i in picks)}) * v1.{letters(lanes)};\n}}")
+              f"return float4(float{width}({', '.join(parts[:width])}) * v1.{letters(lanes[:width])}"
+              f"{''.join(f', {part}' for part in parts[width:])});\n}}")
     case, done = f"seed {seed}, {profile}", compile_hlsl(source, profile, target="d3dbc")
     if check(done.returncode == 0, f"{case}: {done.errors}{source}"):
         code = listing(done.stdout)
-        expected = [inputs[name][i] * inputs["v1"][lane] for (name, i), lane in zip(picks, lanes)]
+        factors = [inputs["v1"][lane] for lane in lanes[:width]] + [1, 1]
+        expected = [inputs[name][i] * factor for (name, i), factor in zip(picks, factors)]
         check_rules(case, code)
         check(registers_after(code, inputs)["r0"] == expected, f"{case}\n{source}\n{code}")
 

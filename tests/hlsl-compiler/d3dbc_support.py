@@ -15,7 +15,7 @@ Constant = namedtuple("Constant", "set index count")
 
 
 def listing(tokens):
-    return output_of(COMPILER, "-x", "d3dbc", "-b", "d3d-asm", stdin=tokens).decode()
+    return output_of(COMPILER, "-x", "d3dbc", "-b", "d3d-asm", "--strip-debug", stdin=tokens).decode()
 
 
 def broken_rules(profile, instruction, written):

@@ -215,7 +215,8 @@ static void move_in_parts(
         struct hlsl_d3dbc_writer *w, struct hlsl_d3dbc_destination destination, const struct hlsl_d3dbc_source *source)
 {
     load_address(w, source);
-    if (matching_components(source->swizzle, swizzles[0], destination.mask) == destination.mask)
+    if (matching_components(source->swizzle, swizzles[0], destination.mask) == destination.mask
+            && !hlsl_is_scalar_output(destination))
     {
         struct hlsl_d3dbc_source plain = *source;
 

@@ -22,6 +22,8 @@ void hlsl_put_destination(struct hlsl_d3dbc_writer *w, struct hlsl_d3dbc_destina
     const struct hlsl_d3dbc_source *address = &w->address;
     const uint32_t number = hlsl_temporary_number(w, destination.type, destination.index);
 
+    if (hlsl_is_scalar_output(destination))
+        destination.mask = 0xf;
     if (number < HLSL_D3DBC_MAX_TEMPS)
         w->written[number] |= destination.mask;
     if (destination.type == address->type && destination.index == address->index

@@ -77,6 +77,12 @@ static inline struct hlsl_d3dbc_source hlsl_replicate(struct hlsl_d3dbc_source s
     return source;
 }
 
+/* oFog and oPts. They are encoded with a full mask, so their sources must replicate. */
+static inline bool hlsl_is_scalar_output(struct hlsl_d3dbc_destination destination)
+{
+    return destination.type == D3DBC_REGISTER_RASTERISER_OUTPUT && destination.index != D3DBC_OUTPUT_POSITION;
+}
+
 /* Where a register is in "written". ps_1_x has its t registers there too. The result is out of range for any other. */
 static inline uint32_t hlsl_temporary_number(const struct hlsl_d3dbc_writer *w, uint32_t type, uint32_t index)
 {

@@ -432,12 +432,16 @@ static NEVER_INLINE void assign_node(struct allocator *a, struct hlsl_node *node
     }
     else if (node->width && node->mask && !node->interval.is_assigned)
     {
-        if (a->phase->packing == HLSL_PACK_BY_PIPE && (node->mask & (node->mask - 1)))
-            node->mask |= 0x7;
+        const bool takes_colour = a->phase->packing == HLSL_PACK_BY_PIPE && (node->mask & (node->mask - 1));
+        const uint32_t lanes = takes_colour ? node->mask | 0x7 : node->mask;
+
+        /* A COMPOSE has no sources for the lanes that are added. */
+        if (node->op != HLSL_OP_COMPOSE)
+            node->mask = lanes;
         if (can_write_in_place(a, node))
             node->flags |= HLSL_NODE_IN_PLACE;
         else if (!assign_within_compose(a, node))
-            assign(a, &node->interval, node->mask, node->flags & HLSL_NODE_PAIRED);
+            assign(a, &node->interval, lanes, node->flags & HLSL_NODE_PAIRED);
     }
 }
 
