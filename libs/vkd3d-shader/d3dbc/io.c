@@ -1,17 +1,20 @@
 /* Inputs and outputs. Outputs stay in their slots until the shader ends. */
 #include "d3dbc/reader.h"
 
-static struct vsir_element make_element(const struct vkd3d_shader_signature_element *source)
+static struct vsir_element *add_element(
+        struct d3dbc_reader *r, enum vsir_signature_kind signature, const struct vkd3d_shader_signature_element *source)
 {
     const uint32_t first = (uint32_t)__builtin_ctz(source->mask), end = 32 - (uint32_t)__builtin_clz(source->mask);
+    struct vsir_element *element = VECTOR_PUSH(r->arena, &r->program->signatures[signature]);
 
-    return (struct vsir_element){.semantic_name = source->semantic_name,
+    *element = (struct vsir_element){.semantic_name = source->semantic_name,
             .semantic_index = source->semantic_index,
             .data_type = VSIR_DATA_FLOAT,
             .first_register = (uint8_t)source->register_index,
             .rows = 1,
             .first_component = (uint8_t)first,
             .columns = (uint8_t)(end - first)};
+    return element;
 }
 
 static enum vsir_interpolation choose_interpolation(const struct d3dbc_reader *r, bool is_colour, bool is_centroid)
@@ -27,18 +30,20 @@ static enum vsir_interpolation choose_interpolation(const struct d3dbc_reader *r
 static void declare_input(struct d3dbc_reader *r, const struct vkd3d_shader_signature_element *source, bool is_centroid)
 {
     const uint32_t index = r->program->signatures[VSIR_SIGNATURE_INPUT].count;
-    struct vsir_element element = make_element(source);
+    struct vsir_element *element;
 
     if (source->sysval_semantic == VKD3D_SHADER_SV_IS_FRONT_FACE)
         return;
-    element.interpolation = (uint8_t)choose_interpolation(r, d3dbc_usage_of(source) == D3DBC_USAGE_COLOUR, is_centroid);
+    element = add_element(r, VSIR_SIGNATURE_INPUT, source);
+    element->interpolation =
+            (uint8_t)choose_interpolation(r, d3dbc_usage_of(source) == D3DBC_USAGE_COLOUR, is_centroid);
     if (source->sysval_semantic == VKD3D_SHADER_SV_POSITION)
     {
-        element.sysval = VSIR_SYSVAL_POSITION;
-        element.interpolation = VSIR_INTERPOLATION_NOPERSPECTIVE;
-        element.first_register = VSIR_NO_REGISTER;
-        element.first_component = 0;
-        element.columns = 4;
+        element->sysval = VSIR_SYSVAL_POSITION;
+        element->interpolation = VSIR_INTERPOLATION_NOPERSPECTIVE;
+        element->first_register = VSIR_NO_REGISTER;
+        element->first_component = 0;
+        element->columns = 4;
         r->position_input = index;
     }
     else if (source->register_index < D3DBC_IO_REGISTER_COUNT)
@@ -47,27 +52,25 @@ static void declare_input(struct d3dbc_reader *r, const struct vkd3d_shader_sign
         FOR_EACH_COMPONENT (i, source->mask)
             r->inputs[source->register_index][i] = (uint8_t)(index + 1);
     }
-    *VECTOR_PUSH(r->arena, &r->program->signatures[VSIR_SIGNATURE_INPUT]) = element;
 }
 
 static void declare_output(struct d3dbc_reader *r, const struct vkd3d_shader_signature_element *source)
 {
-    struct vsir_element element = make_element(source);
+    struct vsir_element *element = add_element(r, VSIR_SIGNATURE_OUTPUT, source);
 
     if (source->sysval_semantic == VKD3D_SHADER_SV_DEPTH)
     {
-        element.sysval = VSIR_SYSVAL_DEPTH;
-        element.first_register = VSIR_NO_REGISTER;
+        element->sysval = VSIR_SYSVAL_DEPTH;
+        element->first_register = VSIR_NO_REGISTER;
     }
     else
     {
         r->output_registers |= 1u << source->register_index;
     }
     if (source->sysval_semantic == VKD3D_SHADER_SV_TARGET)
-        element.sysval = VSIR_SYSVAL_TARGET;
+        element->sysval = VSIR_SYSVAL_TARGET;
     if (source->sysval_semantic == VKD3D_SHADER_SV_POSITION)
-        element.sysval = VSIR_SYSVAL_POSITION;
-    *VECTOR_PUSH(r->arena, &r->program->signatures[VSIR_SIGNATURE_OUTPUT]) = element;
+        element->sysval = VSIR_SYSVAL_POSITION;
 }
 
 void d3dbc_declare_io(struct d3dbc_reader *r, const struct d3dbc_signatures *signatures)

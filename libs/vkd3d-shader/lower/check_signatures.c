@@ -15,8 +15,10 @@ static bool signature_applies(const struct vsir_program *program, enum vsir_sign
 static void check_signature(const struct vsir_program *program, enum vsir_signature_kind signature)
 {
     const bool has_streams = signature == VSIR_SIGNATURE_OUTPUT && program->stage == VSIR_STAGE_GEOMETRY;
-    uint8_t taken[VSIR_MAX_STREAMS][VSIR_MAX_REGISTERS] = {0};
+    const uint32_t stream_count = has_streams ? VSIR_MAX_STREAMS : 1;
+    uint8_t taken[VSIR_MAX_STREAMS][VSIR_MAX_REGISTERS];
 
+    memset(taken, 0, stream_count * sizeof(*taken));
     for (uint32_t i = 0; i < program->signatures[signature].count; ++i)
     {
         const struct vsir_element *element = &program->signatures[signature].items[i];
@@ -25,7 +27,7 @@ static void check_signature(const struct vsir_program *program, enum vsir_signat
         if (!signature_applies(program, signature))
             lower_fail_element(program, element, "is in a signature that the stage does not have");
         if (!element->rows || !element->columns || element->first_component + element->columns > 4
-                || element->stream >= (has_streams ? VSIR_MAX_STREAMS : 1))
+                || element->stream >= stream_count)
             lower_fail_element(program, element, "has an impossible shape or stream");
         if (element->first_register == VSIR_NO_REGISTER)
             continue;

@@ -44,11 +44,15 @@ static const struct
 /* From here on, the array of code becomes the result, so that it is not in memory twice. */
 #define LARGE_MODULE_WORDS (1u << 20)
 
+/* The module must have been cleared. */
 void spirv_module_init(struct spirv_module *m, const struct vsir_program *program, const struct target *target,
         uint32_t expected_code_words)
 {
-    *m = (struct spirv_module){
-            .context = program->context, .arena = program->arena, .program = program, .entry_point = 1, .next_id = 2};
+    m->context = program->context;
+    m->arena = program->arena;
+    m->program = program;
+    m->entry_point = 1;
+    m->next_id = 2;
     m->target = target;
     m->version = m->target->lowest_version;
     m->value_ids = ARENA_NEW(m->arena, uint32_t, program->instructions.count);
