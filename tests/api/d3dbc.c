@@ -46,7 +46,7 @@ static void check_scan(struct vkd3d_shader_code code, const void *chain, const c
 
 static void test_scans(void)
 {
-    check_scan(CODE(old_vertex), NULL, "POSITION0 float r0 f/f; TEXCOORD0 float r7 f/3; COLOR0 float r5 f/8; ",
+    check_scan(CODE(old_vertex), NULL, "POSITION0 float r0 f/f; TEXCOORD0 float r7 f/f; COLOR0 float r5 f/f; ",
             "POSITION0 float r10 f/f sv1; TEXCOORD3 float r3 f/3; PSIZE0 float r12 1/1; FOG0 float r11 1/1; "
             "COLOR0 float r8 f/f; ",
             "b0 1 0; ");

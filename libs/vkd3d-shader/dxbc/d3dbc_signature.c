@@ -234,7 +234,8 @@ static void use_input(struct scanner *s, const struct d3dbc_operand *operand, ui
         use_all(&s->input, mask);
         return;
     }
-    s->input.used[number] |= (uint8_t)mask;
+    /* Callers expect a vertex attribute to be used whole or not at all. */
+    s->input.used[number] |= s->shader->is_pixel ? (uint8_t)mask : 0xf;
     if (s->input.declared[number])
         return;
     if (!d3dbc_is_before(s->shader, 3, 0))
