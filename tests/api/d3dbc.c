@@ -36,9 +36,13 @@ static void check_scan(struct vkd3d_shader_code code, const void *chain, const c
     CHECK_STR(describe_signature(&signatures.input, text), inputs);
     CHECK_STR(describe_signature(&signatures.output, text), outputs);
     *end = 0;
-    for (const struct vkd3d_shader_descriptor_info *d = found.descriptors;
-            d < found.descriptors + found.descriptor_count; ++d)
-        end += sprintf(end, "%c%u %u %u; ", "tubs"[d->type], d -> register_index, d -> resource_type, d -> flags);
+    for (unsigned int i = 0; i < found.descriptor_count; ++i)
+    {
+        const struct vkd3d_shader_descriptor_info *d = &found.descriptors[i];
+        const char letter = "tubs"[d->type];
+
+        end += sprintf(end, "%c%u %u %u; ", letter, d->register_index, d->resource_type, d->flags);
+    }
     CHECK_STR(text, descriptors);
     vkd3d_shader_free_scan_signature_info(&signatures);
     vkd3d_shader_free_scan_descriptor_info(&found);

@@ -6,20 +6,22 @@ from harness import COMPILER, CORPUS, check, check_equal, check_valid, finish, n
 REFUSED = {"features/sm65-sampler-feedback-ps.dxil": "feedback"}
 EVERY_SWITCH = ["--raw-storage-buffers", "--typed-uav=unknown", "--features=all", "--extensions=all", "--strip-debug"]
 SHADERS = sorted(CORPUS.glob("*/*.dxil"))
+LIBRARIES = {library: re.findall(r'\[shader\("(\w+)"\)\]\s*void (\w+)', library.with_suffix(".hlsl").read_text())
+             for library in CORPUS.glob("features/*-lib.dxil")}
+ENTRY_POINTS = len(SHADERS) - len(LIBRARIES) + sum(map(len, LIBRARIES.values()))
 
 
 def translate_all(*flags, env=None, extension=".spv", refused=REFUSED):
     folder = new_folder()
     done = run(COMPILER, *flags, "-o", folder, CORPUS, env=env)
-    check(f"{len(SHADERS) - len(refused)} translated, {len(refused)} failed" in done.errors, done.errors)
+    check(f"{ENTRY_POINTS - len(refused)} translated, {len(refused)} failed" in done.errors, done.errors)
     for name, cause in refused.items():
         check(re.search(f"{name}: E.*{cause}", done.errors, re.IGNORECASE), done.errors)
     return {str(path.relative_to(folder).with_suffix("")): path.read_bytes() for path in sorted(folder.glob(f"*/*{extension}"))}
 
 
 def test_libraries():
-    for library in CORPUS.glob("features/*-lib.dxil"):
-        declared = re.findall(r'\[shader\("(\w+)"\)\]\s*void (\w+)', library.with_suffix(".hlsl").read_text())
+    for library, declared in LIBRARIES.items():
         listed = [line.split("\t") for line in output_of(COMPILER, "--list-entry-points", library).decode().splitlines()]
         check_equal(sorted((stage, name) for name, stage in listed), sorted(declared))
         for name, _ in listed:

@@ -88,7 +88,8 @@ def test_suite_is_whole():
     check_equal(re.findall(r"[\w-]+\.shader_test\b", (SUITE / "Makefile.inc").read_text()),
                 [file.name for file in files])
     used = new_folder()
-    expect(run(RUNNER, "--compile-only", "--no-dxc", "--sm-min", "6.0", "--save-dxil", used, *files), 0)
+    expect(run(RUNNER, "--interface", "both", "--compile-only", "--no-dxc", "--sm-min", "6.0", "--save-dxil", used,
+               *files), 0)
     unused = {entry.name for entry in (SUITE / "dxil").iterdir()} - {entry.name for entry in used.iterdir()}
     check(not unused, f'no test uses {sorted(unused)}; run "make update-dxil"')
 
