@@ -188,6 +188,9 @@ static bool holds_by_induction(struct ranges *r, vsir_id phi, struct interval gu
     struct interval found = *range;
     bool is_set = true;
 
+    /* A guess that leaves out the start is wrong, and may not even be an interval. */
+    if (found.low < guess.low || found.high > guess.high)
+        return false;
     r->hypothesis = &hypothesis;
     add_incoming(r, phi, true, &found, &is_set);
     r->hypothesis = hypothesis.outer;
