@@ -57,8 +57,6 @@ enum vkd3d_shader_ext_extension
     VKD3D_SHADER_EXT_EXT_MESH_SHADER = 0x0100,
     VKD3D_SHADER_EXT_EXT_SHADER_IMAGE_INT64 = 0x0200,
     VKD3D_SHADER_EXT_EXT_FRAGMENT_FULLY_COVERED = 0x0400,
-    /** Its feature shaderImageFloat32Atomics. */
-    VKD3D_SHADER_EXT_EXT_SHADER_ATOMIC_FLOAT = 0x0800,
     /** These three are for NVAPI's hit objects, cluster ids and timer. The last needs shaderDeviceClock. */
     VKD3D_SHADER_EXT_NV_SHADER_INVOCATION_REORDER = 0x1000,
     VKD3D_SHADER_EXT_NV_CLUSTER_ACCELERATION_STRUCTURE = 0x2000,
@@ -72,7 +70,8 @@ enum vkd3d_shader_ext_extension
 
 /**
  * States what the device takes; a shader that needs more is refused by name. A shader that uses 16-bit types, 64-bit
- * atomics or wave operations on such types gets them, so the device must have those features.
+ * atomics, wave operations on such types or atomics on images of floats gets them, so the device must have those
+ * features.
  *
  * Without this structure, a caller that gives struct vkd3d_shader_spirv_target_info gets only what that lists. For one
  * that gives neither, a shader gets the extensions and the lowest SPIR-V version that it needs.

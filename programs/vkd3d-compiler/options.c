@@ -35,7 +35,6 @@ static const struct named_value feature_names[] = {
 #define EXT_EXTENSION(name) ((uint32_t)VKD3D_SHADER_EXT_##name << EXT_EXTENSION_SHIFT)
 
 static const struct named_value extension_names[] = {
-        {"atomic-float", EXT_EXTENSION(EXT_SHADER_ATOMIC_FLOAT)},
         {"barycentrics", EXT_EXTENSION(KHR_FRAGMENT_SHADER_BARYCENTRIC)},
         {"clock", EXT_EXTENSION(KHR_SHADER_CLOCK)},
         {"clusters", EXT_EXTENSION(NV_CLUSTER_ACCELERATION_STRUCTURE)},

@@ -126,12 +126,11 @@ static void read_device_limits(const struct vkd3d_shader_ext_target_info *device
     static const uint8_t spirv_minor_versions[] = {0, 3, 5, 6};
 
     target->features |= TARGET_FEATURE_16_BIT;
+    target->extensions |= TARGET_BIT(TARGET_FLOAT_IMAGE_ATOMICS);
     target->highest_version = SPIRV_VERSION(target->is_opengl ? 0 : 6);
     if (!device || target->is_opengl)
         return;
     target->extensions |= device->extensions & EXT_EXTENSIONS;
-    if (device->extensions & VKD3D_SHADER_EXT_EXT_SHADER_ATOMIC_FLOAT)
-        target->extensions |= TARGET_BIT(TARGET_FLOAT_IMAGE_ATOMICS);
     if (device->extensions & VKD3D_SHADER_EXT_NV_SHADER_INVOCATION_REORDER)
         target->extensions |= TARGET_BIT(TARGET_HIT_OBJECTS);
     if (device->extensions & VKD3D_SHADER_EXT_NV_CLUSTER_ACCELERATION_STRUCTURE)
@@ -160,8 +159,7 @@ static void read_device(struct description *d, const struct vkd3d_shader_spirv_t
     target->preserves_16_bit_denormals = target_allows(target, TARGET_FLOAT_CONTROLS);
     target->preserves_64_bit_denormals = target_allows(target, TARGET_FLOAT_CONTROLS);
     if (!spirv && !device)
-        target->extensions |= (EXT_EXTENSIONS & ~TARGET_BIT(TARGET_MAXIMAL_RECONVERGENCE))
-                | TARGET_BIT(TARGET_FLOAT_IMAGE_ATOMICS) | TARGET_NVAPI_EXTENSIONS;
+        target->extensions |= (EXT_EXTENSIONS & ~TARGET_BIT(TARGET_MAXIMAL_RECONVERGENCE)) | TARGET_NVAPI_EXTENSIONS;
 }
 
 static vsir_type parameter_type(enum vkd3d_shader_parameter_data_type type)
