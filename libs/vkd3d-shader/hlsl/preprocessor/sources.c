@@ -27,7 +27,7 @@ static size_t line_end_length(const char *text, const char *end, char line_end)
 static uint32_t copy_clean_text(struct preprocessor *pp, struct pp_file *file)
 {
     const char *start = file->code.size ? file->code.code : "", *stop = memchr(start, CTRL_Z, file->code.size);
-    const char *from = start + (starts_with(&file->code, "\xef\xbb\xbf") ? 3 : 0);
+    const char *from = starts_with(&file->code, "\xef\xbb\xbf") ? (const char *)file->code.code + 3 : start;
     const char *const end = stop ? stop : start + file->code.size;
     const char line_end = memchr(from, '\n', (size_t)(end - from)) ? '\n' : '\r';
     char *to = file->text = arena_alloc(pp->arena, (size_t)(end - from) + 2, 1);
