@@ -60,8 +60,11 @@ static vsir_id squared_texels(const struct dxil_call *c, uint32_t gradient, cons
     vsir_id texels[2], vector;
 
     for (uint32_t i = 0; i < 2; ++i)
-        texels[i] = float_op(c, VSIR_OP_FMUL, dxil_argument(c, gradient + i, VSIR_F32),
-                vsir_build1(c->b, VSIR_OP_UTOF, VSIR_F32, size[i]));
+    {
+        const vsir_id extent = vsir_build1(c->b, VSIR_OP_UTOF, VSIR_F32, size[i]);
+
+        texels[i] = float_op(c, VSIR_OP_FMUL, dxil_argument(c, gradient + i, VSIR_F32), extent);
+    }
     vector = vsir_build_vector(c->b, texels, 2);
     return float_op(c, VSIR_OP_DOT, vector, vector);
 }
@@ -70,9 +73,9 @@ static vsir_id level_of_gradients(const struct dxil_call *c, const vsir_id size[
 {
     const vsir_id across = squared_texels(c, ARGUMENT_DETAIL, size);
     const vsir_id longer = float_op(c, VSIR_OP_FMAX, across, squared_texels(c, ARGUMENT_DDY, size));
+    const vsir_id doubled = float_op(c, VSIR_OP_LOG2, longer, 0);
 
-    return float_op(
-            c, VSIR_OP_FMUL, float_op(c, VSIR_OP_LOG2, longer, 0), vsir_float_constant(c->program, VSIR_F32, 0.5));
+    return float_op(c, VSIR_OP_FMUL, doubled, vsir_float_constant(c->program, VSIR_F32, 0.5));
 }
 
 /* Vulkan tells what a sampler does only for implicit derivatives, so these count as trilinear. */

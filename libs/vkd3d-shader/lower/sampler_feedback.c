@@ -48,9 +48,10 @@ static struct axis read_axis(struct vsir_builder *b, const vsir_id *operands, vs
     const vsir_id shift =
             vsir_build_u32_op_constant(b, VSIR_OP_AND, vsir_build_extract(b, map_size, i), REGION_SIZE_MASK);
     const vsir_id region = vsir_build_u32_op(b, VSIR_OP_SHL, vsir_u32(b->program, 1), shift);
+    const vsir_id texels_per_region = vsir_build1(b, VSIR_OP_UTOF, VSIR_F32, region);
     struct axis axis;
 
-    axis.regions_per_texel = float_op(b, VSIR_OP_FDIV, number(b, 1), vsir_build1(b, VSIR_OP_UTOF, VSIR_F32, region));
+    axis.regions_per_texel = float_op(b, VSIR_OP_FDIV, number(b, 1), texels_per_region);
     axis.position = vsir_build1(b, VSIR_OP_FRACT, VSIR_F32, vsir_build_extract(b, operands[OPERAND_COORDINATES], i));
     axis.size = vsir_build_extract(b, operands[OPERAND_SIZE], i);
     axis.extent = vsir_build_extract(b, operands[OPERAND_EXTENT], i);
@@ -76,8 +77,10 @@ static vsir_id find_region(struct vsir_builder *b, const struct axis *axis, vsir
             b, VSIR_OP_UTOF, VSIR_F32, vsir_build2(b, VSIR_OP_UMAX, VSIR_U32, size, vsir_u32(b->program, 1)));
     centre = float_op(b, VSIR_OP_FMUL, axis->position, float_op(b, VSIR_OP_FMUL, size, axis->regions_per_texel));
     radius = filter_radius(b, float_op(b, VSIR_OP_FMUL, axis->extent, size));
-    radius = float_op(b, VSIR_OP_FMIN, float_op(b, VSIR_OP_FMUL, radius, axis->regions_per_texel), number(b, 0.5));
-    first = float_op(b, VSIR_OP_FMAX, float_op(b, VSIR_OP_FSUB, centre, radius), number(b, 0));
+    radius = float_op(b, VSIR_OP_FMUL, radius, axis->regions_per_texel);
+    radius = float_op(b, VSIR_OP_FMIN, radius, number(b, 0.5));
+    first = float_op(b, VSIR_OP_FSUB, centre, radius);
+    first = float_op(b, VSIR_OP_FMAX, first, number(b, 0));
     first = vsir_build1(b, VSIR_OP_FTOU, VSIR_U32, first);
     last = vsir_build1(b, VSIR_OP_FTOU, VSIR_U32, float_op(b, VSIR_OP_FADD, centre, radius));
     *reaches_next = vsir_build2(b, VSIR_OP_INE, VSIR_BOOL, first, last);
@@ -113,7 +116,8 @@ static void mark_level(struct vsir_job *job, vsir_id map, const struct axis axes
 
     texel[0] = find_region(b, &axes[0], level, &reaches_right);
     texel[1] = find_region(b, &axes[1], level, &reaches_down);
-    bits = vsir_build_select(b, reaches_right, vsir_u32(b->program, 3), vsir_u32(b->program, 1));
+    bits = vsir_u32(b->program, 1);
+    bits = vsir_build_select(b, reaches_right, vsir_u32(b->program, 3), bits);
     /* The row below repeats the two bits of this one. */
     bits = vsir_build_select(b, reaches_down, vsir_build_u32_op_constant(b, VSIR_OP_IMUL, bits, 5), bits);
 
