@@ -323,6 +323,28 @@ static inline uint32_t hlsl_constant_lane(struct hlsl_value value, uint32_t lane
     return value.node->constant[value.lanes[lane]];
 }
 
+/* Of a composition's lanes in "left", returns those that one move can write, and sets "value" to that move's source.
+ * Constant lanes are gathered in "constants". */
+static inline uint32_t hlsl_compose_part(
+        const struct hlsl_node *node, uint32_t left, struct hlsl_node *constants, struct hlsl_value *value)
+{
+    const struct hlsl_value first = node->sources[__builtin_ctz(left)];
+    uint32_t taken = 0;
+
+    *value = (struct hlsl_value){.node = hlsl_is_constant(first) ? constants : first.node};
+    for (uint32_t i = 0; i < node->source_count; ++i)
+    {
+        const struct hlsl_value source = node->sources[i];
+
+        if (!(left >> i & 1) || (hlsl_is_constant(first) ? !hlsl_is_constant(source) : source.node != first.node))
+            continue;
+        taken |= 1u << i;
+        value->lanes[i] = hlsl_is_constant(source) ? i : source.lanes[0];
+        constants->constant[i] = hlsl_is_constant(source) ? hlsl_constant_lane(source, 0) : 0;
+    }
+    return taken;
+}
+
 static inline bool hlsl_same_value(struct hlsl_value a, struct hlsl_value b)
 {
     if (a.modifier != b.modifier)

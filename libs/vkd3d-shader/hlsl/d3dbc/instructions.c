@@ -212,20 +212,9 @@ static void write_compose(struct hlsl_d3dbc_writer *w, const struct hlsl_node *n
 
     for (uint32_t left = node->mask, taken; left; left &= ~taken)
     {
-        const struct hlsl_value first = node->sources[__builtin_ctz(left)];
-        struct hlsl_value value = {.node = hlsl_is_constant(first) ? &constants : first.node};
+        struct hlsl_value value;
 
-        taken = 0;
-        for (uint32_t i = 0; i < node->source_count; ++i)
-        {
-            const struct hlsl_value source = node->sources[i];
-
-            if (!(left >> i & 1) || (hlsl_is_constant(first) ? !hlsl_is_constant(source) : source.node != first.node))
-                continue;
-            taken |= 1u << i;
-            value.lanes[i] = hlsl_is_constant(source) ? i : source.lanes[0];
-            constants.constant[i] = hlsl_is_constant(source) ? hlsl_constant_lane(source, 0) : 0;
-        }
+        taken = hlsl_compose_part(node, left, &constants, &value);
         write_lanes(w, place(temporary_operand(w, &node->interval), taken, in_order), value);
     }
 }
