@@ -53,7 +53,7 @@ static void walk_block(struct trial *trial, struct bitstream_block *block)
     struct bitstream_record record;
     struct bitstream_block inner;
 
-    for (enum bitstream_entry entry; (entry = bitstream_next(block, &record, &inner)) != BITSTREAM_END;)
+    for (enum bitstream_entry entry; (entry = bitstream_next(block, 0, &record, &inner)) != BITSTREAM_END;)
     {
         if (entry == BITSTREAM_RECORD)
             ++trial->record_count;

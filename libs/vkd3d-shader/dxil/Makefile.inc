@@ -18,6 +18,7 @@ library_sources += \
 	%D%/lines.c \
 	%D%/memory.c \
 	%D%/metadata.c \
+	%D%/metadata_records.h \
 	%D%/module.c \
 	%D%/module.h \
 	%D%/names.c \
@@ -34,5 +35,6 @@ library_sources += \
 	%D%/operations_waves.c \
 	%D%/reader.h \
 	%D%/resources.c \
+	%D%/short_records.h \
 	%D%/types.c \
 	%D%/values.c

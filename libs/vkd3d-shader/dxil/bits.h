@@ -10,8 +10,10 @@
 #define BITS_WINDOW 57
 #define BITS_SMALL_PER_WINDOW (BITS_WINDOW / 8)
 
-/* The lowest bit of each of the nine 6-bit chunks in a window. */
+/* The lowest bit of each of the nine 6-bit chunks in a window, and the highest, which is its flag. */
 #define BITS_CHUNK_STARTS 0x1041041041041ull
+#define BITS_FLAGS (BITS_CHUNK_STARTS << 5)
+#define BITS_FLAGS_OF(chunks) (BITS_FLAGS & ((1ull << 6 * (chunks)) - 1))
 
 /* Kept in registers while a record is read. Past the end it reads zeros, and the record's end is checked once.
  * A reader that cannot get beyond the padding gives SIZE_MAX as the size, which takes the clamp out of each load. */
@@ -72,23 +74,6 @@ static ALWAYS_INLINE uint64_t bits_read_vbr(struct bit_cursor *c, uint32_t width
     return bits_finish_vbr(c, width, bits_read_fixed(c, width));
 }
 
-static ALWAYS_INLINE void bits_read_fixed_run(
-        struct bit_cursor *c, struct bit_sink sink, size_t index, size_t end, uint32_t width)
-{
-    const uint64_t mask = (1ull << width) - 1;
-    const size_t per_window = width <= 8 ? BITS_SMALL_PER_WINDOW : 1;
-
-    while (index < end)
-    {
-        const size_t count = end - index < per_window ? end - index : per_window;
-        uint64_t window = bits_peek(c);
-
-        for (const size_t stop = index + count; index < stop; window >>= width)
-            bits_store(sink, index++, window & mask);
-        c->position += count * width;
-    }
-}
-
 /* For a width of at most 8. It stores whole windows, and so up to BITS_SMALL_PER_WINDOW - 1 numbers too many. */
 static ALWAYS_INLINE void bits_read_small_run(
         struct bit_cursor *c, struct bit_sink sink, size_t index, size_t count, uint32_t width)
@@ -108,58 +93,50 @@ static ALWAYS_INLINE void bits_read_small_run(
 }
 
 /* Closes the gaps that the flags leave within each number of a window, so that each can be taken with one mask and
- * shift. A number's second chunk moves down by one bit, its third by two, and so on; to move is to subtract. */
-static ALWAYS_INLINE uint64_t bits_join_chunks(uint64_t window)
+ * shift. A number's second chunk moves down by one bit, its third by two, and so on; to move is to subtract.
+ * Numbers of up to "usual_chunks", which is 3 or 4, take no branch. */
+static ALWAYS_INLINE uint64_t bits_join_chunks(uint64_t window, uint32_t usual_chunks)
 {
-    const uint64_t flags = window & BITS_CHUNK_STARTS << 5;
-    const uint64_t second_on = (flags << 6) - (flags << 1);
-    const uint64_t third_on = second_on & second_on << 6;
-    uint64_t joined = window - flags - ((window & second_on) >> 1) - ((window & third_on) >> 2);
-    uint64_t later = third_on & third_on << 6;
+    const uint64_t flags = window & BITS_FLAGS;
+    const uint64_t second_on = flags * 0x3e;
+    uint64_t later = second_on & second_on << 6;
+    uint64_t joined = window - flags - ((window & second_on) >> 1) - ((window & later) >> 2);
 
-    joined -= (window & later) >> 3;
-    for (uint32_t shift = 4; UNLIKELY(later &= later << 6); ++shift)
+    if (usual_chunks == 4)
+    {
+        later &= later << 6;
+        joined -= (window & later) >> 3;
+    }
+    for (uint32_t shift = usual_chunks; UNLIKELY(later &= later << 6); ++shift)
         joined -= (window & later) >> shift;
     return joined;
 }
 
-/* The bit after each number of a window. */
-static ALWAYS_INLINE uint64_t bits_number_ends(uint64_t window)
+/* The last bit of each number that ends among the first chunks of a window. */
+static ALWAYS_INLINE uint64_t bits_number_ends(uint64_t window, uint32_t chunks)
 {
-    return ~window << 1 & BITS_CHUNK_STARTS << 6;
+    return ~window & BITS_FLAGS_OF(chunks);
 }
 
-static ALWAYS_INLINE uint64_t bits_below_lowest(uint64_t bits)
+static ALWAYS_INLINE uint64_t bits_up_to_lowest(uint64_t bits)
 {
-    return (bits - 1) & ~bits;
+    return bits ^ (bits - 1);
 }
 
-/* Reads one number or two, and stores two. Returns false, and reads nothing, if one window does not hold two. */
-static ALWAYS_INLINE bool bits_read_vbr6_pair(struct bit_cursor *c, struct bit_sink sink, bool has_second)
+static ALWAYS_INLINE uint32_t bits_count_to_lowest(uint64_t bits)
 {
-    const uint64_t window = bits_peek(c);
-    const uint64_t ends = bits_number_ends(window), later_ends = ends & (ends - 1);
-
-    if (UNLIKELY(!later_ends))
-        return false;
-
-    const uint64_t joined = bits_join_chunks(window);
-
-    bits_store(sink, 0, joined & bits_below_lowest(ends));
-    bits_store(sink, 1, (joined & bits_below_lowest(later_ends)) >> __builtin_ctzll(ends));
-    c->position += (uint32_t)__builtin_ctzll(has_second ? later_ends : ends);
-    return true;
+    return (uint32_t)__builtin_ctzll(bits) + 1;
 }
 
 /* Most of a shader is calls, whose operands are all of this kind and of unpredictable length. They are therefore
  * decoded without a branch on their length. */
-static ALWAYS_INLINE void bits_read_vbr6_run(struct bit_cursor *c, struct bit_sink sink, size_t count)
+static ALWAYS_INLINE void bits_read_vbr6_run(struct bit_cursor *c, struct bit_sink sink, size_t index, size_t end)
 {
-    for (size_t index = 0; index < count;)
+    while (index < end)
     {
         const uint64_t window = bits_peek(c);
-        const uint64_t joined = bits_join_chunks(window);
-        uint64_t ends = bits_number_ends(window);
+        const uint64_t joined = bits_join_chunks(window, 4);
+        uint64_t ends = bits_number_ends(window, 9);
         uint32_t start = 0;
 
         if (UNLIKELY(!ends))
@@ -169,12 +146,9 @@ static ALWAYS_INLINE void bits_read_vbr6_run(struct bit_cursor *c, struct bit_si
         }
         do
         {
-            const uint64_t later_ends = ends & (ends - 1), lowest_end = ends ^ later_ends;
-
-            bits_store(sink, index++, (joined & (lowest_end - 1)) >> start);
-            start = (uint32_t)__builtin_ctzll(ends);
-            ends = later_ends;
-        } while (ends && index < count);
+            bits_store(sink, index++, (joined & bits_up_to_lowest(ends)) >> start);
+            start = bits_count_to_lowest(ends);
+        } while (index != end && (ends &= ends - 1));
         c->position += start;
     }
 }
@@ -186,11 +160,11 @@ static ALWAYS_INLINE void bits_skip_vbr6_run(struct bit_cursor *c, size_t count)
         count -= (size_t)((~bits_peek(c) >> 5 & BITS_CHUNK_STARTS) * BITS_CHUNK_STARTS >> 48 & 0xf);
     while (count)
     {
-        uint64_t ends = bits_number_ends(bits_peek(c)), last = 1ull << 54;
+        uint64_t ends = bits_number_ends(bits_peek(c), 9), last = 1ull << 53;
 
         for (; ends && count; ends &= ends - 1, --count)
             last = ends;
-        c->position += (uint32_t)__builtin_ctzll(last);
+        c->position += bits_count_to_lowest(last);
     }
 }
 

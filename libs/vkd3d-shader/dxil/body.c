@@ -1,10 +1,13 @@
 #include "dxil/body.h"
+#include "dxil/short_records.h"
 
 #define CALL_HAS_EXPLICIT_TYPE (1u << 15)
+#define ROOM_FOR_INSTRUCTION ((size_t)DXIL_HEADER_WORDS + BITSTREAM_MAX_FIELDS)
 
 enum shape
 {
     UNKNOWN,
+    IGNORED,
     STATEMENT,
     VALUE,
     ATOMIC,
@@ -16,7 +19,10 @@ enum shape
 static const struct
 {
     uint8_t shape, least_operands;
-} codes[DXIL_CODE_LIMIT] = {
+} codes[BITSTREAM_SHORT_CODE_LIMIT] = {
+        [DXIL_DECLARE_BLOCKS] = {IGNORED, 0},
+        [DXIL_DEBUG_LOCATION] = {IGNORED, 0},
+        [DXIL_DEBUG_LOCATION_AGAIN] = {IGNORED, 0},
         [DXIL_BINARY] = {VALUE, 3},
         [DXIL_CAST] = {VALUE, 3},
         [DXIL_EXTRACT_ELEMENT] = {VALUE, 2},
@@ -42,60 +48,170 @@ static const struct
         [DXIL_UNREACHABLE] = {TERMINATOR, 0},
 };
 
-static bool call_has_result(const struct dxil_module *module, const uint32_t *operands)
+struct decoder
 {
-    const struct dxil_type *type = dxil_type_at(module, operands[2]);
+    struct dxil_module *module;
+    struct dxil_body *body;
+    struct bitstream_block bitcode;
+    /* The block that has not ended yet. */
+    struct dxil_block open;
+    /* The instructions so far are these and the values from "first_result" on. */
+    uint32_t resultless_count, first_result;
+};
 
-    if (!(operands[1] & CALL_HAS_EXPLICIT_TYPE) || type->kind != DXIL_TYPE_FUNCTION)
-        dxil_fail(module, DXIL_ERROR_RECORD, "A call does not state its function's type.");
-    return module->types.items[type->element].kind != DXIL_TYPE_VOID;
+static uint32_t instruction_count(const struct decoder *d)
+{
+    return d->resultless_count + d->body->value_count - d->first_result;
 }
 
-/* Turns the records from "offset" on into instructions, where they lie. "open" is the block that has not ended yet. */
-static NEVER_INLINE void add_instructions(
-        struct dxil_module *module, struct dxil_body *body, size_t offset, struct dxil_block *open)
+/* Results are numbered after the function's parameters and constants. */
+static void start_results(struct decoder *d)
 {
-    uint32_t value_count = body->value_count, instruction_count = body->instruction_count;
-    uint32_t *const words = body->words.items;
+    d->first_result = d->module->values.count + d->body->locals.count;
+    d->body->value_count = d->open.first_value = d->first_result;
+}
 
-    for (const size_t end = body->words.count; offset < end; ++instruction_count)
+static _Noreturn void fail_call(const struct dxil_module *module)
+{
+    dxil_fail(module, DXIL_ERROR_RECORD, "A call does not state its function's type.");
+}
+
+static ALWAYS_INLINE bool call_has_result(const struct dxil_module *module, uint32_t type_index)
+{
+    const struct dxil_type *type = dxil_type_at(module, type_index);
+
+    if (UNLIKELY(type->kind != DXIL_TYPE_FUNCTION))
+        fail_call(module);
+    return type->has_result;
+}
+
+/* From here on, a function is given an instruction whose operands are in place, and returns where the next one goes. */
+static ALWAYS_INLINE uint32_t *add_header(
+        struct decoder *d, uint32_t *words, uint32_t code, uint32_t count, bool has_result)
+{
+    words[0] = code << 8 | (has_result ? DXIL_HAS_RESULT : 0);
+    words[1] = count;
+    d->body->value_count += has_result;
+    d->resultless_count += !has_result;
+    return words + DXIL_HEADER_WORDS + count;
+}
+
+static void end_block(struct decoder *d, const uint32_t *terminator, uint32_t count)
+{
+    struct dxil_body *body = d->body;
+    const uint32_t offset = (uint32_t)(terminator - body->words.items);
+
+    d->open.terminator = offset;
+    d->open.terminator_number = instruction_count(d);
+    *VECTOR_PUSH(&d->module->context->scratch, &body->blocks) = d->open;
+    d->open.first = offset + DXIL_HEADER_WORDS + count;
+    d->open.first_value = body->value_count;
+}
+
+static NEVER_INLINE uint32_t *add_any_instruction(struct decoder *d, uint32_t *words, uint32_t code, uint32_t count)
+{
+    const enum shape shape = code < ARRAY_SIZE(codes) ? codes[code].shape : UNKNOWN;
+    const uint32_t *operands = words + DXIL_HEADER_WORDS;
+
+    if (shape == UNKNOWN)
+        dxil_fail(d->module, DXIL_ERROR_RECORD, "LLVM instruction code %" PRIu32 " is not part of DXIL.", code);
+    if (count < codes[code].least_operands)
+        dxil_fail_short_record(d->module, code, count);
+    switch (shape)
     {
-        const uint32_t code = words[offset], count = words[offset + 1];
-        const size_t next = offset + BITSTREAM_HEADER_WORDS + count;
-        const uint32_t *operands = words + offset + BITSTREAM_HEADER_WORDS;
-        const uint32_t shape = code < DXIL_CODE_LIMIT ? codes[code].shape : UNKNOWN;
-        bool has_result;
-
-        if (LIKELY(shape == VALUE && count >= codes[code].least_operands))
-        {
-            words[offset] = code << 8 | DXIL_HAS_RESULT;
-            ++value_count;
-            offset = next;
-            continue;
-        }
-        if (UNLIKELY(shape == UNKNOWN))
-            dxil_fail(module, DXIL_ERROR_RECORD, "LLVM instruction code %" PRIu32 " is not part of DXIL.", code);
-        if (UNLIKELY(count < codes[code].least_operands))
-            dxil_fail_short_record(module, code, count);
-        has_result = shape == ATOMIC || (shape == CALL && call_has_result(module, operands));
-        words[offset] = code << 8 | (has_result ? DXIL_HAS_RESULT : 0);
-        value_count += has_result;
-
-        if (shape == TERMINATOR)
-        {
-            open->terminator = (uint32_t)offset;
-            open->terminator_number = instruction_count;
-            *VECTOR_PUSH(&module->context->scratch, &body->blocks) = *open;
-            *open = (struct dxil_block){.first = (uint32_t)next, .first_value = value_count};
-        }
-        else if (UNLIKELY(shape == ATOMIC) && (code == DXIL_COMPARE_EXCHANGE || !operands[count - 4]))
-        {
-            body->exchanges_atomically = true;
-        }
-        offset = next;
+        case IGNORED:
+            return words;
+        case TERMINATOR:
+            end_block(d, words, count);
+            return add_header(d, words, code, count, false);
+        case CALL:
+            if (!(operands[1] & CALL_HAS_EXPLICIT_TYPE))
+                fail_call(d->module);
+            return add_header(d, words, code, count, call_has_result(d->module, operands[2]));
+        case ATOMIC:
+            d->body->exchanges_atomically |= code == DXIL_COMPARE_EXCHANGE || !operands[count - 4];
+            return add_header(d, words, code, count, true);
+        default:
+            return add_header(d, words, code, count, shape == VALUE);
     }
-    body->value_count = value_count;
-    body->instruction_count = instruction_count;
+}
+
+/* A call as DXC writes it starts with the same bits but for two numbers: an id of 4 bits, the code in two chunks, the
+ * count, the attributes, and four chunks that say no more than that the type is stated. */
+#define CALL_ID_WIDTH 4
+#define CALL_COUNT_SHIFT (CALL_ID_WIDTH + 12)
+#define CALL_FLAGS_SHIFT (CALL_COUNT_SHIFT + 12)
+#define CALL_START_WIDTH (CALL_FLAGS_SHIFT + 24)
+#define CALL_START_MASK (((1ull << CALL_START_WIDTH) - 1) & ~(0x7dfull << CALL_COUNT_SHIFT))
+#define CALL_START (BITSTREAM_UNABBREVIATED | (0x60 | DXIL_CALL % 32) << CALL_ID_WIDTH | 0x60820ull << CALL_FLAGS_SHIFT)
+
+/* Stops at any other entry, or when the room is used up. */
+static NEVER_INLINE void add_short_instructions(struct decoder *d)
+{
+    struct bitstream_block *const block = &d->bitcode;
+    const uint32_t *const last = d->body->words.items + (d->body->words.capacity - ROOM_FOR_INSTRUCTION);
+    const uint64_t call_start = block->width == CALL_ID_WIDTH ? CALL_START : UINT64_MAX;
+    uint32_t *words = d->body->words.items + d->body->words.count;
+    struct bit_cursor c = bitstream_short_cursor(block);
+
+    for (; words <= last; block->position = c.position)
+    {
+        const struct bit_sink sink = {words + DXIL_HEADER_WORDS, false};
+        const uint64_t window = bits_peek(&c);
+        struct bitstream_record record = {0};
+
+        if ((window & CALL_START_MASK) == call_start)
+        {
+            const uint32_t count = window >> CALL_COUNT_SHIFT & 0x1f;
+
+            c.position += CALL_START_WIDTH;
+            bits_read_vbr6_run(&c, sink, 2, count);
+            if (UNLIKELY(count < codes[DXIL_CALL].least_operands || c.position > block->end))
+                break;
+            words = add_header(d, words, DXIL_CALL, count, call_has_result(d->module, words[DXIL_HEADER_WORDS + 2]));
+        }
+        else if (!bitstream_read_short(block, &c, window, 0, sink, &record))
+        {
+            break;
+        }
+        else if (LIKELY(codes[record.code].shape == VALUE && record.count >= codes[record.code].least_operands))
+        {
+            words = add_header(d, words, record.code, record.count, true);
+        }
+        else
+        {
+            words = add_any_instruction(d, words, record.code, record.count);
+        }
+    }
+    d->body->words.count = (uint32_t)(words - d->body->words.items);
+}
+
+/* Returns true when it comes to an inner block, and false at the end. */
+static bool add_instructions(struct decoder *d, struct bitstream_block *inner)
+{
+    struct arena *scratch = &d->module->context->scratch;
+    struct dxil_body *body = d->body;
+
+    for (;;)
+    {
+        struct bitstream_record record;
+        enum bitstream_entry entry;
+        uint32_t *words;
+
+        VECTOR_RESERVE(scratch, &body->words, body->words.count + ROOM_FOR_INSTRUCTION);
+        add_short_instructions(d);
+        entry = bitstream_read_any(&d->bitcode, 0, &record, inner);
+        if (entry == BITSTREAM_END || entry == BITSTREAM_BLOCK)
+            return entry == BITSTREAM_BLOCK;
+        if (entry == BITSTREAM_NOTHING)
+            continue;
+
+        VECTOR_RESERVE(scratch, &body->words, (size_t)body->words.count + DXIL_HEADER_WORDS + record.count);
+        words = body->words.items + body->words.count;
+        for (uint32_t i = 0; i < record.count; ++i)
+            words[DXIL_HEADER_WORDS + i] = (uint32_t)record.operands[i];
+        body->words.count = (uint32_t)(add_any_instruction(d, words, record.code, record.count) - body->words.items);
+    }
 }
 
 static const char *tag_of(const struct dxil_module *module, const struct dxil_metadata *node, uint32_t index)
@@ -162,7 +278,7 @@ static void advance_to(const struct dxil_body *body, struct place *place, uint32
         place->offset = body->blocks.items[place->block].terminator;
     }
     for (; place->number < number; ++place->number)
-        place->offset += BITSTREAM_HEADER_WORDS + body->words.items[place->offset + 1];
+        place->offset += DXIL_HEADER_WORDS + body->words.items[place->offset + 1];
 }
 
 /* Records come in the order of their instructions. One of even length belongs to the function itself. */
@@ -282,8 +398,7 @@ static void list_predecessors(struct dxil_module *module, struct dxil_body *body
 const struct dxil_body *dxil_decode_body(struct dxil_module *module, struct dxil_function *function)
 {
     const uint32_t parameter_count = module->types.items[function->type].count;
-    struct bitstream_block block, inner;
-    struct dxil_block open;
+    struct bitstream_block inner;
     struct dxil_body *body;
 
     if (function->body)
@@ -291,36 +406,30 @@ const struct dxil_body *dxil_decode_body(struct dxil_module *module, struct dxil
     if (!function->bitcode)
         dxil_fail(module, DXIL_ERROR_RECORD, "Function %td has no body.", function - module->functions.items);
 
-    block = *function->bitcode;
     body = ARENA_NEW(module->arena, struct dxil_body, 1);
-    VECTOR_RESERVE(&module->context->scratch, &body->words, bitstream_bits_left(&block) / 7 + 128);
+    VECTOR_RESERVE(&module->context->scratch, &body->words, bitstream_bits_left(function->bitcode) / 7 + 128);
     VECTOR_RESERVE(&module->context->scratch, &body->locals, (size_t)parameter_count + 128);
     while (body->locals.count < parameter_count)
         body->locals.items[body->locals.count++] = (struct dxil_value){0};
-    body->value_count = module->values.count + parameter_count;
-    open = (struct dxil_block){.first_value = body->value_count};
 
-    block.ignored_codes = BITSTREAM_CODE_BIT(DXIL_DECLARE_BLOCKS) | BITSTREAM_CODE_BIT(DXIL_DEBUG_LOCATION)
-            | BITSTREAM_CODE_BIT(DXIL_DEBUG_LOCATION_AGAIN);
-    for (;;)
+    struct decoder d = {.module = module, .body = body, .bitcode = *function->bitcode};
+
+    start_results(&d);
+    while (add_instructions(&d, &inner))
     {
-        const uint32_t first = body->words.count;
-        const bool has_inner = bitstream_read_words(&block, &body->words, &inner);
-
-        add_instructions(module, body, first, &open);
-        if (!has_inner)
-            break;
+        body->instruction_count = instruction_count(&d);
         if (inner.id == DXIL_BLOCK_CONSTANTS && !body->instruction_count)
         {
             dxil_read_constants(module, &inner, &body->locals);
-            open.first_value = body->value_count = module->values.count + body->locals.count;
+            start_results(&d);
         }
         else if (inner.id == DXIL_BLOCK_ATTACHMENTS)
         {
             read_attachments(module, body, &inner);
         }
     }
-    if (!body->blocks.count || open.first != body->words.count)
+    body->instruction_count = instruction_count(&d);
+    if (!body->blocks.count || d.open.first != body->words.count)
         dxil_fail(module, DXIL_ERROR_FLOW, "A function's last block has no terminator.");
 
     order_blocks(module, body);

@@ -45,6 +45,8 @@ enum dxil_instruction_flag
     DXIL_MARKED_NON_UNIFORM = 0x40,
 };
 
+#define DXIL_HEADER_WORDS 2
+
 /* Instructions follow one another in one array of words. */
 struct dxil_instruction
 {
@@ -75,7 +77,7 @@ struct dxil_block
 
 struct dxil_body
 {
-    bitstream_words words;
+    VECTOR(uint32_t) words;
     VECTOR(struct dxil_block) blocks;
     /* The values that follow the module's: the parameters, still empty, then the constants. */
     dxil_values locals;

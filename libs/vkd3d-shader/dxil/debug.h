@@ -3,28 +3,11 @@
 #ifndef VKD3D_DXIL_DEBUG_H
 #define VKD3D_DXIL_DEBUG_H
 
+#include "dxil/metadata_records.h"
 #include "dxil/reader.h"
-
-enum dxil_debug_record
-{
-    DXIL_RECORD_STRING = 1,
-    DXIL_RECORD_NODE = 3,
-    DXIL_RECORD_NAME,
-    DXIL_RECORD_KIND = 6,
-    DXIL_RECORD_NAMED_NODE = 10,
-    DXIL_RECORD_FILE = 16,
-    DXIL_RECORD_SUBPROGRAM = 21,
-    DXIL_RECORD_LEXICAL_BLOCK,
-    DXIL_RECORD_LEXICAL_BLOCK_FILE,
-};
 
 /* By metadata number. */
 typedef VECTOR(const char *) dxil_texts;
-
-static inline bool dxil_record_has_number(uint32_t code)
-{
-    return code != DXIL_RECORD_NAME && code != DXIL_RECORD_KIND && code != DXIL_RECORD_NAMED_NODE;
-}
 
 /* Passes over a module's own records, and takes in its abbreviations. Returns false at the end. */
 static inline bool dxil_next_inner_block(struct bitstream_block *module, struct bitstream_block *inner)
@@ -32,8 +15,7 @@ static inline bool dxil_next_inner_block(struct bitstream_block *module, struct 
     struct bitstream_record record;
     enum bitstream_entry entry;
 
-    module->ignored_codes = UINT64_MAX;
-    while ((entry = bitstream_next(module, &record, inner)) == BITSTREAM_RECORD)
+    while ((entry = bitstream_next(module, UINT64_MAX, &record, inner)) == BITSTREAM_RECORD)
         ;
     if (entry == BITSTREAM_BLOCK && inner->id == BITSTREAM_BLOCK_INFO)
         bitstream_read_block_info(inner);

@@ -1,111 +1,75 @@
 /* Metadata blocks, and checked access to their nodes. */
-#include "dxil/module.h"
+#include "dxil/metadata_records.h"
 
-enum metadata_code
+/* A named node counts its operands from 0 and the others from 1, so its "bias" is 1. */
+static ALWAYS_INLINE struct dxil_metadata read_node(
+        struct dxil_module *module, const struct bitstream_record *record, uint32_t bias)
 {
-    METADATA_STRING = 1,
-    METADATA_VALUE,
-    METADATA_NODE,
-    METADATA_NAME,
-    METADATA_DISTINCT_NODE,
-    METADATA_KIND,
-    METADATA_NAMED_NODE = 10,
-};
+    uint32_t *operands = ARENA_NEW_UNCLEARED(module->arena, uint32_t, record->count);
 
-/* A record among the words of its block. A node's operands stay there. */
-struct record
-{
-    uint32_t code, count;
-    uint32_t operands[];
-};
-
-static const char *copy_text(struct dxil_module *module, const struct record *record)
-{
-    const uint32_t count = record->count;
-    char *text = arena_alloc(module->arena, (size_t)count + 1, 1);
-
-    for (uint32_t i = 0; i < count; ++i)
-        text[i] = (char)record->operands[i];
-    text[count] = 0;
-    return text;
+    for (size_t i = 0; i < record->count; ++i)
+        operands[i] = (uint32_t)record->operands[i] + bias;
+    return (struct dxil_metadata){DXIL_METADATA_NODE, record->count, {.operands = operands}};
 }
 
-static struct dxil_metadata read_entry(struct dxil_module *module, const struct record *record)
+static ALWAYS_INLINE struct dxil_metadata read_entry(
+        struct dxil_module *module, const struct bitstream_record *record, const char *text)
 {
     switch (record->code)
     {
-        case METADATA_STRING:
-            return (struct dxil_metadata){DXIL_METADATA_STRING, record->count, {copy_text(module, record)}};
-        case METADATA_VALUE:
-            if (record->count < 2)
-                dxil_fail_short_record(module, record->code, record->count);
-            return (struct dxil_metadata){DXIL_METADATA_VALUE, record->operands[1], {NULL}};
-        case METADATA_NODE:
-        case METADATA_DISTINCT_NODE:
-            return (struct dxil_metadata){DXIL_METADATA_NODE, record->count, {.operands = record->operands}};
+        case DXIL_RECORD_STRING:
+            return (struct dxil_metadata){DXIL_METADATA_STRING, record->count, {text}};
+        case DXIL_RECORD_VALUE:
+            dxil_need_operands(module, record, 2);
+            return (struct dxil_metadata){DXIL_METADATA_VALUE, (uint32_t)record->operands[1], {NULL}};
+        case DXIL_RECORD_NODE:
+        case DXIL_RECORD_DISTINCT_NODE:
+            return read_node(module, record, 0);
         default:
             return (struct dxil_metadata){DXIL_METADATA_OTHER, 0, {NULL}};
     }
 }
 
-/* A named node counts its operands from 0, the others from 1. */
-static struct dxil_metadata read_named_node(struct record *record)
+static struct dxil_metadata *find_named_node(struct dxil_module *module, const char *name, uint32_t length)
 {
-    for (uint32_t i = 0; i < record->count; ++i)
-        ++record->operands[i];
-    return (struct dxil_metadata){DXIL_METADATA_NODE, record->count, {.operands = record->operands}};
-}
+    static const char resources[] = "dx.resources", entry_points[] = "dx.entryPoints";
 
-static struct dxil_metadata *find_named_node(struct dxil_module *module, const char *name)
-{
-    if (!strcmp(name, "dx.resources"))
+    if (length == sizeof(resources) - 1 && !memcmp(name, resources, sizeof(resources) - 1))
         return &module->resources;
-    return !strcmp(name, "dx.entryPoints") ? &module->entry_points : NULL;
-}
-
-/* Kinds have a block to themselves, and matter only if an instruction has an attachment. */
-static bool holds_kinds(struct bitstream_block block)
-{
-    struct bitstream_record record;
-
-    return bitstream_next_record(&block, &record) && record.code == METADATA_KIND;
+    if (length == sizeof(entry_points) - 1 && !memcmp(name, entry_points, sizeof(entry_points) - 1))
+        return &module->entry_points;
+    return NULL;
 }
 
 void dxil_read_metadata(struct dxil_module *module, struct bitstream_block *block)
 {
+    const struct bitstream_block start = *block;
     struct dxil_metadata *named = NULL;
-    struct bitstream_block inner;
-    bitstream_words words = {0};
-
-    if (holds_kinds(*block))
-    {
-        module->kind_names = *block;
-        return;
-    }
-    block->ignored_codes = BITSTREAM_CODE_BIT(METADATA_KIND);
-    VECTOR_RESERVE(&module->context->scratch, &words, bitstream_bits_left(block) / 6 + 128);
-    while (bitstream_read_words(block, &words, &inner))
-        ;
+    struct bitstream_record record;
+    const char *text;
 
     VECTOR_RESERVE(module->arena, &module->metadata, 128);
-    for (uint32_t offset = 0; offset < words.count;)
+    for (bool is_first = true; dxil_take_metadata(module, block, &record, &text); is_first = false)
     {
-        struct record *record = (struct record *)(words.items + offset);
-
-        offset += BITSTREAM_HEADER_WORDS + record->count;
-        if (record->code == METADATA_NAME)
+        if (dxil_record_has_number(record.code))
         {
-            named = find_named_node(module, copy_text(module, record));
-        }
-        else if (record->code != METADATA_NAMED_NODE)
-        {
-            const struct dxil_metadata entry = read_entry(module, record);
+            const struct dxil_metadata entry = read_entry(module, &record, text);
 
             *VECTOR_PUSH(module->arena, &module->metadata) = entry;
         }
-        else if (named)
+        else if (record.code == DXIL_RECORD_NAME)
         {
-            *named = read_named_node(record);
+            named = find_named_node(module, text, record.count);
+        }
+        else if (record.code == DXIL_RECORD_NAMED_NODE && named)
+        {
+            *named = read_node(module, &record, 1);
+        }
+        /* Kinds have a block to themselves, and matter only if an instruction has an attachment. */
+        else if (record.code == DXIL_RECORD_KIND && is_first)
+        {
+            module->kind_names = start;
+            return;
         }
     }
 }

@@ -191,6 +191,7 @@ struct bitstream_block dxil_open_bitcode(struct dxil_module *module, const uint8
 
 void dxil_read_module(struct dxil_module *module, struct shader_context *context, const void *section, size_t size)
 {
+    const uint64_t ignored = BITSTREAM_CODE_BIT(MODULE_TRIPLE) | BITSTREAM_CODE_BIT(MODULE_DATA_LAYOUT);
     struct bitstream_block block, inner;
     struct bitstream_record record;
     enum bitstream_entry entry;
@@ -198,11 +199,10 @@ void dxil_read_module(struct dxil_module *module, struct shader_context *context
 
     *module = (struct dxil_module){.context = context, .arena = &context->arena};
     block = dxil_open_bitcode(module, section, size);
-    block.ignored_codes = BITSTREAM_CODE_BIT(MODULE_TRIPLE) | BITSTREAM_CODE_BIT(MODULE_DATA_LAYOUT);
     VECTOR_RESERVE(module->arena, &module->values, 256);
     VECTOR_RESERVE(module->arena, &module->functions, 32);
 
-    while ((entry = bitstream_next(&block, &record, &inner)) != BITSTREAM_END)
+    while ((entry = bitstream_next(&block, ignored, &record, &inner)) != BITSTREAM_END)
     {
         if (entry == BITSTREAM_BLOCK)
             read_inner_block(module, &inner, &next_body);

@@ -59,6 +59,9 @@ struct dxil_type
     uint32_t slots;
     /* Member or parameter types. A structure's are followed by the members' first slots. */
     const uint32_t *members;
+    /* For a function. The scalar is the result, or the result's first member. */
+    bool has_result;
+    struct dxil_scalar result;
 };
 
 enum dxil_value_kind

@@ -2,7 +2,6 @@
  * them in a copy of the module's metadata: the STAT section, or with debug information the ILDB section. */
 #include "dxbc/container.h"
 #include "dxil/debug.h"
-#include "vkd3d-common/printable.h"
 
 #define FIELD_NAME 2
 /* Those of a constant buffer or a sampler; views have more. */
@@ -28,14 +27,11 @@ static void search_metadata(struct search *search, struct dxil_module *module, s
 {
     struct bitstream_record record;
     dxil_texts texts = {0};
+    const char *text;
 
     VECTOR_RESERVE(&module->context->scratch, &texts, 256);
-    while (search->found < search->count && bitstream_next_record(block, &record))
+    while (search->found < search->count && dxil_take_metadata(module, block, &record, &text))
     {
-        const char *text = NULL;
-
-        if (record.code == DXIL_RECORD_STRING)
-            text = dxil_copy_text(module, record.operands, min_u32(record.count, PRINTABLE_MAX_LENGTH + 4));
         if (dxil_record_has_number(record.code))
             *VECTOR_PUSH(&module->context->scratch, &texts) = text;
         if (record.code != DXIL_RECORD_NODE || record.count < LEAST_FIELDS || text_of(&texts, record.operands[0])
@@ -55,8 +51,7 @@ static void search_section(struct shader_context *context, void *data)
     struct bitstream_record record;
 
     /* LLVM's metadata blocks define their own abbreviations, so the shared ones are passed over too. */
-    block.ignored_codes = UINT64_MAX;
-    for (enum bitstream_entry entry; (entry = bitstream_next(&block, &record, &inner)) != BITSTREAM_END;)
+    for (enum bitstream_entry entry; (entry = bitstream_take(&block, UINT64_MAX, &record, &inner)) != BITSTREAM_END;)
     {
         if (entry != BITSTREAM_BLOCK || inner.id != DXIL_BLOCK_METADATA)
             continue;

@@ -104,7 +104,6 @@ static struct dxil_value translate_operation(struct dxil_reader *r, const struct
         const struct dxil_type *type, struct dxil_operands operands)
 {
     const struct dxil_value *opcode = dxil_take_value(r, &operands);
-    const struct dxil_type *result = &r->module.types.items[type->element];
     const struct operation *operation;
     struct dxil_call c;
 
@@ -114,8 +113,6 @@ static struct dxil_value translate_operation(struct dxil_reader *r, const struct
     operation = &operations[opcode->bits];
     if (UNLIKELY(type->count <= operation->count || operands.end - operands.next < operation->count))
         reader_fail(r, DXIL_ERROR_OPERATION, "%s needs %u arguments.", operation->name, operation->count);
-    if (result->kind == DXIL_TYPE_STRUCT && result->count)
-        result = &r->module.types.items[result->members[0]];
 
     /* Not an initialiser, which would clear all the arguments first. */
     c.r = r;
@@ -123,7 +120,7 @@ static struct dxil_value translate_operation(struct dxil_reader *r, const struct
     c.program = r->program;
     c.name = operation->name;
     c.type = type;
-    c.result = result->scalar;
+    c.result = type->result;
     c.data = operation->data;
     c.count = operation->count;
     c.is_precise = instruction->header & DXIL_MARKED_PRECISE;

@@ -1,5 +1,6 @@
 /* The type table. Only a pointer may refer to a later type, so no type contains itself. */
 #include "dxil/module.h"
+#include "dxil/short_records.h"
 
 enum type_code
 {
@@ -25,127 +26,163 @@ void dxil_fail_type(const struct dxil_module *module, uint64_t index)
             module->types.count);
 }
 
-static uint32_t saturate_slots(uint64_t slots)
+/* These fill in a type that starts out cleared. They do so in place, as a copy would wait for each small field. */
+static void set_scalar(struct dxil_type *type, vsir_type scalar)
 {
-    return slots > DXIL_MAX_SLOTS ? DXIL_MAX_SLOTS + 1 : (uint32_t)slots;
+    type->kind = DXIL_TYPE_SCALAR;
+    type->scalar.type = scalar;
+    type->slots = vsir_type_bits(scalar) == 64 ? 2 : 1;
 }
 
-static struct dxil_type scalar_type(vsir_type type, uint8_t narrow_bits)
+static void set_integer(struct dxil_type *type, uint64_t width)
 {
-    return (struct dxil_type){
-            .kind = DXIL_TYPE_SCALAR, .scalar = {type, narrow_bits}, .slots = vsir_type_bits(type) == 64 ? 2 : 1};
+    if (width == 1)
+        set_scalar(type, VSIR_BOOL);
+    else if (width == 16)
+        set_scalar(type, VSIR_U16);
+    else if (width == 64)
+        set_scalar(type, VSIR_U64);
+    else if (width && width <= 32)
+        set_scalar(type, VSIR_U32);
+    if (type->scalar.type == VSIR_U32 && width < 32)
+        type->scalar.narrow_bits = (uint8_t)width;
 }
 
-static struct dxil_type integer_type(uint64_t width)
+static void set_depth(const struct dxil_module *module, struct dxil_type *type, uint32_t depth)
 {
-    switch (width)
+    if (depth > DXIL_MAX_DEPTH)
+        fail_unsupported(module->context, DXIL_ERROR_LIMIT, "Type %" PRIu32 " nests more than %u deep.",
+                module->types.count, DXIL_MAX_DEPTH);
+    type->depth = (uint8_t)depth;
+}
+
+static void set_sequence(const struct dxil_module *module, struct dxil_type *type, struct bitstream_record record)
+{
+    dxil_need_operands(module, &record, 2);
+
+    const struct dxil_type *element = dxil_type_at(module, record.operands[1]);
+    const uint32_t count = record.operands[0] > UINT32_MAX ? UINT32_MAX : (uint32_t)record.operands[0];
+    const uint64_t slots = (uint64_t)count * element->slots;
+
+    type->kind = record.code == TYPE_ARRAY ? DXIL_TYPE_ARRAY : DXIL_TYPE_VECTOR;
+    type->scalar = element->scalar;
+    type->count = count;
+    type->element = (uint32_t)record.operands[1];
+    type->slots = slots > DXIL_MAX_SLOTS ? DXIL_MAX_SLOTS + 1 : (uint32_t)slots;
+    set_depth(module, type, element->depth + 1u);
+}
+
+static void set_function(struct dxil_module *module, struct dxil_type *type, struct bitstream_record record)
+{
+    dxil_need_operands(module, &record, 2);
+
+    const struct dxil_type *result = dxil_type_at(module, record.operands[1]);
+    const size_t count = record.count - 2, type_count = module->types.count;
+    uint32_t *const parameters = ARENA_NEW_UNCLEARED(module->arena, uint32_t, count);
+
+    for (size_t i = 0; i < count; ++i)
     {
-        case 1:
-            return scalar_type(VSIR_BOOL, 0);
-        case 16:
-            return scalar_type(VSIR_U16, 0);
-        case 32:
-            return scalar_type(VSIR_U32, 0);
-        case 64:
-            return scalar_type(VSIR_U64, 0);
-        default:
-            return width && width < 32 ? scalar_type(VSIR_U32, (uint8_t)width) : (struct dxil_type){0};
+        if (UNLIKELY(record.operands[2 + i] >= type_count))
+            dxil_fail_type(module, record.operands[2 + i]);
+        parameters[i] = (uint32_t)record.operands[2 + i];
     }
+    type->kind = DXIL_TYPE_FUNCTION;
+    type->count = (uint32_t)count;
+    type->element = (uint32_t)record.operands[1];
+    type->members = parameters;
+    type->has_result = result->kind != DXIL_TYPE_VOID;
+    if (result->kind == DXIL_TYPE_STRUCT && result->count)
+        result = &module->types.items[result->members[0]];
+    type->result = result->scalar;
 }
 
-static struct dxil_type sequence_type(const struct dxil_module *module, const struct bitstream_record *record)
+static void set_struct(struct dxil_module *module, struct dxil_type *type, struct bitstream_record record)
 {
-    const struct dxil_type *element;
-    uint32_t count;
+    dxil_need_operands(module, &record, 1);
 
-    dxil_need_operands(module, record, 2);
-    element = dxil_type_at(module, record->operands[1]);
-    count = record->operands[0] > UINT32_MAX ? UINT32_MAX : (uint32_t)record->operands[0];
-    return (struct dxil_type){.kind = record->code == TYPE_ARRAY ? DXIL_TYPE_ARRAY : DXIL_TYPE_VECTOR,
-            .depth = element->depth + 1,
-            .scalar = element->scalar,
-            .count = count,
-            .element = (uint32_t)record->operands[1],
-            .slots = saturate_slots((uint64_t)count * element->slots)};
-}
-
-static struct dxil_type list_type(struct dxil_module *module, const struct bitstream_record *record)
-{
-    const bool is_function = record->code == TYPE_FUNCTION;
-    const uint32_t first = is_function ? 2 : 1;
-
-    dxil_need_operands(module, record, first);
-
-    const size_t count = record->count - first;
-    const uint64_t *const operands = record->operands + first;
+    const size_t count = record.count - 1, type_count = module->types.count;
     uint32_t *const members = ARENA_NEW_UNCLEARED(module->arena, uint32_t, count * 2);
-    const uint32_t result =
-            is_function ? (uint32_t)(dxil_type_at(module, record->operands[1]) - module->types.items) : 0;
+    const struct dxil_type *const types = module->types.items;
     uint32_t slots = 0, depth = 0;
 
     for (size_t i = 0; i < count; ++i)
     {
-        const struct dxil_type *member = dxil_type_at(module, operands[i]);
+        const uint64_t member = record.operands[1 + i];
 
-        members[i] = (uint32_t)operands[i];
+        if (UNLIKELY(member >= type_count))
+            dxil_fail_type(module, member);
+        members[i] = (uint32_t)member;
         members[count + i] = slots;
-        slots = saturate_slots((uint64_t)slots + member->slots);
-        depth = max_u32(depth, member->depth + 1u);
+        slots = min_u32(slots + types[member].slots, DXIL_MAX_SLOTS + 1);
+        depth = max_u32(depth, types[member].depth);
     }
-    return (struct dxil_type){.kind = is_function ? DXIL_TYPE_FUNCTION : DXIL_TYPE_STRUCT,
-            .depth = (uint8_t)depth,
-            .count = (uint32_t)count,
-            .element = result,
-            .slots = slots,
-            .members = members};
+    type->kind = DXIL_TYPE_STRUCT;
+    type->count = (uint32_t)count;
+    type->slots = slots;
+    type->members = members;
+    set_depth(module, type, depth + 1);
 }
 
-static struct dxil_type read_type(struct dxil_module *module, const struct bitstream_record *record)
+static void set_type(struct dxil_module *module, struct dxil_type *type, struct bitstream_record record)
 {
-    switch (record->code)
+    switch (record.code)
     {
         case TYPE_VOID:
-            return (struct dxil_type){.kind = DXIL_TYPE_VOID};
+            type->kind = DXIL_TYPE_VOID;
+            break;
         case TYPE_METADATA:
-            return (struct dxil_type){.kind = DXIL_TYPE_METADATA};
+            type->kind = DXIL_TYPE_METADATA;
+            break;
         case TYPE_HALF:
-            return scalar_type(VSIR_F16, 0);
+            set_scalar(type, VSIR_F16);
+            break;
         case TYPE_FLOAT:
-            return scalar_type(VSIR_F32, 0);
+            set_scalar(type, VSIR_F32);
+            break;
         case TYPE_DOUBLE:
-            return scalar_type(VSIR_F64, 0);
+            set_scalar(type, VSIR_F64);
+            break;
         case TYPE_INTEGER:
-            dxil_need_operands(module, record, 1);
-            return integer_type(record->operands[0]);
+            dxil_need_operands(module, &record, 1);
+            set_integer(type, record.operands[0]);
+            break;
         case TYPE_POINTER:
-            dxil_need_operands(module, record, 1);
-            return (struct dxil_type){.kind = DXIL_TYPE_POINTER, .element = (uint32_t)record->operands[0], .slots = 1};
+            dxil_need_operands(module, &record, 1);
+            type->kind = DXIL_TYPE_POINTER;
+            type->element = (uint32_t)record.operands[0];
+            type->slots = 1;
+            break;
         case TYPE_ARRAY:
         case TYPE_VECTOR:
-            return sequence_type(module, record);
+            set_sequence(module, type, record);
+            break;
         case TYPE_ANONYMOUS_STRUCT:
         case TYPE_NAMED_STRUCT:
+            set_struct(module, type, record);
+            break;
         case TYPE_FUNCTION:
-            return list_type(module, record);
+            set_function(module, type, record);
+            break;
         default:
-            return (struct dxil_type){.kind = DXIL_TYPE_OTHER};
+            break;
     }
 }
 
 void dxil_read_types(struct dxil_module *module, struct bitstream_block *block)
 {
+    const uint64_t ignored = BITSTREAM_CODE_BIT(TYPE_COUNT) | BITSTREAM_CODE_BIT(TYPE_NAME);
     struct bitstream_record record;
 
-    block->ignored_codes = BITSTREAM_CODE_BIT(TYPE_COUNT) | BITSTREAM_CODE_BIT(TYPE_NAME);
     VECTOR_RESERVE(module->arena, &module->types, 128);
-    while (bitstream_next_record(block, &record))
+    while (bitstream_take_record(block, ignored, &record))
     {
-        const struct dxil_type type = read_type(module, &record);
+        VECTOR_RESERVE(module->arena, &module->types, (size_t)module->types.count + 1);
 
-        if (type.depth > DXIL_MAX_DEPTH)
-            fail_unsupported(module->context, DXIL_ERROR_LIMIT, "Type %" PRIu32 " nests more than %u deep.",
-                    module->types.count, DXIL_MAX_DEPTH);
-        *VECTOR_PUSH(module->arena, &module->types) = type;
+        struct dxil_type *type = &module->types.items[module->types.count];
+
+        *type = (struct dxil_type){.kind = DXIL_TYPE_OTHER};
+        set_type(module, type, record);
+        ++module->types.count;
     }
 }
 

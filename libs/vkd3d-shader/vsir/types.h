@@ -51,6 +51,14 @@ static inline uint32_t vsir_type_bits(vsir_type type)
     return bits[vsir_type_scalar(type)];
 }
 
+/* The bits of one component. */
+static inline uint64_t vsir_type_mask(vsir_type type)
+{
+    static const uint64_t masks[16] = {0, 1, UINT16_MAX, UINT32_MAX, UINT64_MAX, UINT16_MAX, UINT32_MAX, UINT64_MAX};
+
+    return masks[vsir_type_scalar(type)];
+}
+
 static inline uint32_t vsir_type_bytes(vsir_type type)
 {
     return vsir_type_bits(type) / 8 * vsir_type_components(type);
