@@ -1,11 +1,6 @@
 /* Marks every handle with a computed index as non-uniform, whatever can be proved of it. */
 #include "lower/support.h"
 
-static bool prepare(struct vsir_job *job)
-{
-    return target_has_quirk(job->target, QUIRK_ALL_NON_UNIFORM);
-}
-
 static void visit(struct vsir_job *job, vsir_id id)
 {
     struct vsir_instruction *handle = vsir_get(job->program, id);
@@ -15,4 +10,4 @@ static void visit(struct vsir_job *job, vsir_id id)
 }
 
 const struct vsir_pass lower_all_non_uniform = {
-        .name = "all-non-uniform", .prepare = prepare, .visit = visit, .ops = VSIR_OPS(VSIR_OP_HANDLE)};
+        .name = "all-non-uniform", .quirks = QUIRK_ALL_NON_UNIFORM, .visit = visit, .ops = VSIR_OPS(VSIR_OP_HANDLE)};

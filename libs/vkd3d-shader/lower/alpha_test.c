@@ -43,8 +43,6 @@ static void add_alpha_test(struct vsir_job *job)
 {
     uint32_t function, target;
 
-    if (job->program->stage != VSIR_STAGE_PIXEL)
-        return;
     function = lower_immediate_parameter(job, PARAMETER_ALPHA_TEST, COMPARISON_ALWAYS);
     if (function < COMPARISON_NEVER || function > COMPARISON_ALWAYS)
         fail_argument(job->program->context, TARGET_ERROR_BAD_PARAMETER, "%" PRIu32 " is not an alpha test function.",
@@ -56,4 +54,4 @@ static void add_alpha_test(struct vsir_job *job)
     vsir_build1(&job->cursor.b, VSIR_OP_DISCARD, VSIR_VOID, fails(job, target, function));
 }
 
-const struct vsir_pass lower_alpha_test = {.name = "alpha-test", .run = add_alpha_test};
+const struct vsir_pass lower_alpha_test = {.name = "alpha-test", .stages = STAGE_BIT(PIXEL), .run = add_alpha_test};

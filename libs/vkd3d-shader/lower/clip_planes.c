@@ -14,8 +14,6 @@ static void add_clip_planes(struct vsir_job *job)
     uint32_t mask, source, output;
     vsir_id components[4], position;
 
-    if (program->stage != VSIR_STAGE_VERTEX)
-        return;
     mask = lower_immediate_parameter(job, PARAMETER_CLIP_PLANE_MASK, 0) & ((1u << MAX_CLIP_PLANES) - 1);
     if (!mask)
         return;
@@ -41,4 +39,4 @@ static void add_clip_planes(struct vsir_job *job)
     }
 }
 
-const struct vsir_pass lower_clip_planes = {.name = "clip-planes", .run = add_clip_planes};
+const struct vsir_pass lower_clip_planes = {.name = "clip-planes", .stages = STAGE_BIT(VERTEX), .run = add_clip_planes};

@@ -154,8 +154,6 @@ static bool prepare(struct vsir_job *job)
     const uint32_t output_count = program->signatures[VSIR_SIGNATURE_OUTPUT].count;
     struct copies *copies;
 
-    if (!vsir_stage_is(program, STAGE_BIT(VERTEX) | STAGE_BIT(DOMAIN) | STAGE_BIT(GEOMETRY)))
-        return false;
     job->state = copies = ARENA_NEW(program->arena, struct copies, 1);
     if (job->layout->has_varying_map)
         map_varyings(job, output_count);
@@ -178,5 +176,8 @@ static bool prepare(struct vsir_job *job)
     return false;
 }
 
-const struct vsir_pass lower_copy_outputs = {
-        .name = "copy-outputs", .prepare = prepare, .visit = write_copies, .ops = VSIR_OPS(VSIR_OP_EMIT_VERTEX)};
+const struct vsir_pass lower_copy_outputs = {.name = "copy-outputs",
+        .stages = STAGE_BIT(VERTEX) | STAGE_BIT(DOMAIN) | STAGE_BIT(GEOMETRY),
+        .prepare = prepare,
+        .visit = write_copies,
+        .ops = VSIR_OPS(VSIR_OP_EMIT_VERTEX)};

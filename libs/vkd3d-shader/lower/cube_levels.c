@@ -5,11 +5,6 @@
 /* In a full chain, those of 8x8, 4x4, 2x2 and 1x1. */
 #define LEVELS_FROM_8X8 4
 
-static bool prepare(struct vsir_job *job)
-{
-    return target_has_quirk(job->target, QUIRK_SKIP_SMALL_CUBE_LEVELS);
-}
-
 static void visit(struct vsir_job *job, vsir_id id)
 {
     const struct vsir_instruction sample = *vsir_get(job->program, id);
@@ -26,4 +21,4 @@ static void visit(struct vsir_job *job, vsir_id id)
 }
 
 const struct vsir_pass lower_cube_levels = {
-        .name = "cube-levels", .prepare = prepare, .visit = visit, .ops = VSIR_OPS(VSIR_OP_SAMPLE)};
+        .name = "cube-levels", .quirks = QUIRK_SKIP_SMALL_CUBE_LEVELS, .visit = visit, .ops = VSIR_OPS(VSIR_OP_SAMPLE)};

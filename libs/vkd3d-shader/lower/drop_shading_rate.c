@@ -12,8 +12,6 @@ static bool prepare(struct vsir_job *job)
 {
     struct vsir_program *program = job->program;
 
-    if (!target_has_quirk(job->target, QUIRK_DROP_SHADING_RATE))
-        return false;
     for (uint32_t signature = 0; signature < VSIR_SIGNATURE_COUNT; ++signature)
     {
         const uint16_t fate = signature == VSIR_SIGNATURE_INPUT ? VSIR_ELEMENT_DROPPED : VSIR_ELEMENT_PRIVATE;
@@ -37,5 +35,8 @@ static void visit(struct vsir_job *job, vsir_id id)
         vsir_replace(program, id, vsir_constant(program, vsir_type_of(program, id), 0));
 }
 
-const struct vsir_pass lower_drop_shading_rate = {
-        .name = "drop-shading-rate", .prepare = prepare, .visit = visit, .ops = VSIR_OPS(VSIR_OP_LOAD_IO)};
+const struct vsir_pass lower_drop_shading_rate = {.name = "drop-shading-rate",
+        .quirks = QUIRK_DROP_SHADING_RATE,
+        .prepare = prepare,
+        .visit = visit,
+        .ops = VSIR_OPS(VSIR_OP_LOAD_IO)};

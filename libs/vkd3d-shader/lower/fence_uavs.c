@@ -1,35 +1,31 @@
 /* In Direct3D a fence makes any UAV's writes visible within the group; in Vulkan, only a coherent one's. So if a shader
  * has a fence for UAVs and reads any, all are made coherent. */
 #include "lower/support.h"
+#include "vsir/usage.h"
 
-static bool prepare(struct vsir_job *job)
+static bool reads_uav(const struct vsir_program *program)
 {
-    for (uint32_t i = 0; i < job->program->resources.count; ++i)
+    for (uint32_t i = 0; i < program->resources.count; ++i)
     {
-        const struct vsir_resource *resource = &job->program->resources.items[i];
+        const struct vsir_resource *resource = &program->resources.items[i];
 
         if (vsir_resource_is_uav(resource) && (resource->flags & (VSIR_RESOURCE_READ | VSIR_RESOURCE_ATOMIC)))
-        {
-            job->state = ARENA_NEW(job->program->arena, bool, 1);
             return true;
-        }
     }
     return false;
 }
 
-static void visit(struct vsir_job *job, vsir_id id)
+static void fence_uavs(struct vsir_job *job)
 {
-    bool *is_done = job->state;
+    const struct vsir_program *program = job->program;
 
-    if (*is_done || !(vsir_get(job->program, id)->literal & (VSIR_BARRIER_UAV_DEVICE | VSIR_BARRIER_UAV_GROUP)))
+    if (!program->has_op[VSIR_OP_BARRIER] || !reads_uav(program) || !vsir_has_uav_fence(program))
         return;
-    for (uint32_t i = 0; i < job->program->resources.count; ++i)
+    for (uint32_t i = 0; i < program->resources.count; ++i)
     {
-        if (vsir_resource_is_uav(&job->program->resources.items[i]))
-            job->program->resources.items[i].flags |= VSIR_RESOURCE_COHERENT;
+        if (vsir_resource_is_uav(&program->resources.items[i]))
+            program->resources.items[i].flags |= VSIR_RESOURCE_COHERENT;
     }
-    *is_done = true;
 }
 
-const struct vsir_pass lower_fence_uavs = {
-        .name = "fence-uavs", .prepare = prepare, .visit = visit, .ops = VSIR_OPS(VSIR_OP_BARRIER)};
+const struct vsir_pass lower_fence_uavs = {.name = "fence-uavs", .run = fence_uavs};

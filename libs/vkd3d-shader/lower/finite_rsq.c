@@ -6,11 +6,6 @@
 
 #define HALF_MAX 65504.0
 
-static bool prepare(struct vsir_job *job)
-{
-    return target_has_quirk(job->target, QUIRK_FINITE_RSQ);
-}
-
 static vsir_id finite_rsq(struct vsir_builder *b, vsir_type type, vsir_id square)
 {
     const vsir_id greatest = vsir_float_constant(b->program, type, type == VSIR_F16 ? HALF_MAX : FLT_MAX);
@@ -38,4 +33,4 @@ static void visit(struct vsir_job *job, vsir_id id)
 }
 
 const struct vsir_pass lower_finite_rsq = {
-        .name = "finite-rsq", .prepare = prepare, .visit = visit, .ops = VSIR_OPS(VSIR_OP_RSQ, VSIR_OP_FDIV)};
+        .name = "finite-rsq", .quirks = QUIRK_FINITE_RSQ, .visit = visit, .ops = VSIR_OPS(VSIR_OP_RSQ, VSIR_OP_FDIV)};

@@ -90,8 +90,8 @@ static void add_fog(struct vsir_job *job)
 {
     if (job->program->stage == VSIR_STAGE_VERTEX)
         write_varying(job);
-    else if (job->program->stage == VSIR_STAGE_PIXEL)
+    else
         blend_target(job);
 }
 
-const struct vsir_pass lower_fog = {.name = "fog", .run = add_fog};
+const struct vsir_pass lower_fog = {.name = "fog", .stages = STAGE_BIT(VERTEX) | STAGE_BIT(PIXEL), .run = add_fog};

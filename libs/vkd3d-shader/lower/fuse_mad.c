@@ -2,11 +2,6 @@
  * equal. A precise mad becomes the Fma that any other mad is. */
 #include "lower/support.h"
 
-static bool prepare(struct vsir_job *job)
-{
-    return target_has_quirk(job->target, QUIRK_FUSE_PRECISE_MAD);
-}
-
 static void visit(struct vsir_job *job, vsir_id id)
 {
     struct vsir_program *program = job->program;
@@ -25,5 +20,7 @@ static void visit(struct vsir_job *job, vsir_id id)
         vsir_get(program, id)->flags &= (uint8_t) ~(VSIR_FLAG_PRECISE | VSIR_FLAG_MAD);
 }
 
-const struct vsir_pass lower_fuse_mad = {
-        .name = "fuse-mad", .prepare = prepare, .visit = visit, .ops = VSIR_OPS(VSIR_OP_FADD, VSIR_OP_FMA)};
+const struct vsir_pass lower_fuse_mad = {.name = "fuse-mad",
+        .quirks = QUIRK_FUSE_PRECISE_MAD,
+        .visit = visit,
+        .ops = VSIR_OPS(VSIR_OP_FADD, VSIR_OP_FMA)};

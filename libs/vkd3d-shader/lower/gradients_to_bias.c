@@ -8,8 +8,6 @@
 
 static bool prepare(struct vsir_job *job)
 {
-    if (!target_has_quirk(job->target, QUIRK_GRADIENTS_TO_BIAS) || job->program->stage != VSIR_STAGE_PIXEL)
-        return false;
     /* By instruction: for a derivative, its block plus one. */
     job->state = ARENA_NEW(job->program->arena, uint32_t, job->program->instructions.count);
     return true;
@@ -96,6 +94,8 @@ static void visit(struct vsir_job *job, vsir_id id)
 }
 
 const struct vsir_pass lower_gradients_to_bias = {.name = "gradients-to-bias",
+        .stages = STAGE_BIT(PIXEL),
+        .quirks = QUIRK_GRADIENTS_TO_BIAS,
         .prepare = prepare,
         .visit = visit,
         .ops = VSIR_OPS(VSIR_OP_SAMPLE, VSIR_OP_DDX_COARSE, VSIR_OP_DDY_COARSE, VSIR_OP_DDX_FINE, VSIR_OP_DDY_FINE)};

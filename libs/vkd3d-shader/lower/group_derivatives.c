@@ -31,18 +31,21 @@ static bool has_derivative_groups(const struct vsir_job *job)
 
 static bool takes_derivatives(const struct vsir_program *program)
 {
+    static const bool wanted[VSIR_OP_COUNT] = {[VSIR_OP_DDX_COARSE] = true,
+            [VSIR_OP_DDY_COARSE] = true,
+            [VSIR_OP_DDX_FINE] = true,
+            [VSIR_OP_DDY_FINE] = true,
+            [VSIR_OP_QUERY_LOD] = true,
+            [VSIR_OP_SAMPLE] = true};
     const bool *has_op = program->has_op;
+    const bool has_derivatives = has_op[VSIR_OP_DDX_COARSE] || has_op[VSIR_OP_DDY_COARSE] || has_op[VSIR_OP_DDX_FINE]
+            || has_op[VSIR_OP_DDY_FINE];
+    const struct vsir_id_list found =
+            has_derivatives ? vsir_find_ops(program, wanted) : vsir_find_accesses(program, wanted);
 
-    if (!has_op[VSIR_OP_SAMPLE] && !has_op[VSIR_OP_QUERY_LOD] && !has_op[VSIR_OP_DDX_COARSE]
-            && !has_op[VSIR_OP_DDY_COARSE] && !has_op[VSIR_OP_DDX_FINE] && !has_op[VSIR_OP_DDY_FINE])
-        return false;
-    for (vsir_id id = 1; id < program->instructions.count; ++id)
+    for (uint32_t i = 0; i < found.count; ++i)
     {
-        const struct vsir_instruction *instruction = vsir_get(program, id);
-        const uint32_t op = instruction->op;
-
-        if (op == VSIR_OP_DDX_COARSE || op == VSIR_OP_DDY_COARSE || op == VSIR_OP_DDX_FINE || op == VSIR_OP_DDY_FINE
-                || op == VSIR_OP_QUERY_LOD || (op == VSIR_OP_SAMPLE && vsir_is_convergent(instruction)))
+        if (vsir_is_convergent(vsir_get(program, found.ids[i])))
             return true;
     }
     return false;
@@ -55,7 +58,7 @@ static bool prepare(struct vsir_job *job)
     const bool is_square = properties->group_size[0] % 2 == 0 && properties->group_size[1] % 2 == 0;
     struct plan plan;
 
-    if (!vsir_stage_is(program, GROUP_STAGES) || !count_threads(program))
+    if (!count_threads(program))
         return false;
     plan.emulates = !has_derivative_groups(job) || count_threads(program) % 4;
     plan.renumbers = is_square && (plan.emulates || job->target->only_linear_derivatives);
@@ -231,6 +234,7 @@ static void visit(struct vsir_job *job, vsir_id id)
 }
 
 const struct vsir_pass lower_group_derivatives = {.name = "group-derivatives",
+        .stages = GROUP_STAGES,
         .prepare = prepare,
         .visit = visit,
         .ops = VSIR_OPS(VSIR_OP_LOAD_SYSVAL, VSIR_OP_SAMPLE, VSIR_OP_QUERY_LOD, VSIR_OP_DDX_COARSE, VSIR_OP_DDY_COARSE,

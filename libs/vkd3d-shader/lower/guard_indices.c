@@ -171,7 +171,7 @@ static bool find_unproved(struct vsir_job *job)
     for (uint32_t i = 0; i < program->variables.count; ++i)
         g->arrays[i].length = program->variables.items[i].length;
 
-    g->accesses = vsir_find_ops(program, is_indexed);
+    g->accesses = vsir_find_accesses(program, is_indexed);
     for (uint32_t i = 0; i < g->accesses.count; ++i)
         check_access(job, g->accesses.ids[i]);
     return g->unproved;

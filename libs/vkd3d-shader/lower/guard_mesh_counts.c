@@ -1,11 +1,6 @@
 /* For mesh shaders that ask for more vertices or primitives than they declare. Such a group draws nothing. */
 #include "lower/support.h"
 
-static bool prepare(struct vsir_job *job)
-{
-    return target_has_quirk(job->target, QUIRK_GUARD_MESH_COUNTS);
-}
-
 static void visit(struct vsir_job *job, vsir_id id)
 {
     struct vsir_program *program = job->program;
@@ -21,5 +16,7 @@ static void visit(struct vsir_job *job, vsir_id id)
         counts[i] = vsir_build_select(b, both_fit, counts[i], vsir_u32(program, 0));
 }
 
-const struct vsir_pass lower_guard_mesh_counts = {
-        .name = "guard-mesh-counts", .prepare = prepare, .visit = visit, .ops = VSIR_OPS(VSIR_OP_SET_MESH_COUNTS)};
+const struct vsir_pass lower_guard_mesh_counts = {.name = "guard-mesh-counts",
+        .quirks = QUIRK_GUARD_MESH_COUNTS,
+        .visit = visit,
+        .ops = VSIR_OPS(VSIR_OP_SET_MESH_COUNTS)};

@@ -10,11 +10,6 @@ enum quad_lane
     QUAD_BELOW,
 };
 
-static bool prepare(struct vsir_job *job)
-{
-    return target_has_quirk(job->target, QUIRK_GUARD_QUADS) && vsir_stage_is(job->program, GROUP_STAGES);
-}
-
 static vsir_id is_active(struct vsir_job *job, vsir_id active_lanes, vsir_id lane_in_quad)
 {
     struct vsir_builder *b = &job->cursor.b;
@@ -50,6 +45,7 @@ static void visit(struct vsir_job *job, vsir_id id)
 }
 
 const struct vsir_pass lower_guard_quads = {.name = "guard-quads",
-        .prepare = prepare,
+        .stages = GROUP_STAGES,
+        .quirks = QUIRK_GUARD_QUADS,
         .visit = visit,
         .ops = VSIR_OPS(VSIR_OP_QUAD_BROADCAST, VSIR_OP_DDX_COARSE, VSIR_OP_DDY_COARSE)};

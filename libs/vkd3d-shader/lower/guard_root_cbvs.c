@@ -4,11 +4,6 @@
 
 #define MAX_ROWS 4096
 
-static bool prepare(struct vsir_job *job)
-{
-    return target_has_quirk(job->target, QUIRK_GUARD_ROOT_CBVS);
-}
-
 static void visit(struct vsir_job *job, vsir_id id)
 {
     struct vsir_program *program = job->program;
@@ -29,5 +24,7 @@ static void visit(struct vsir_job *job, vsir_id id)
     vsir_replace(program, id, vsir_build_vector(b, words, 4));
 }
 
-const struct vsir_pass lower_guard_root_cbvs = {
-        .name = "guard-root-cbvs", .prepare = prepare, .visit = visit, .ops = VSIR_OPS(VSIR_OP_CBUFFER_LOAD)};
+const struct vsir_pass lower_guard_root_cbvs = {.name = "guard-root-cbvs",
+        .quirks = QUIRK_GUARD_ROOT_CBVS,
+        .visit = visit,
+        .ops = VSIR_OPS(VSIR_OP_CBUFFER_LOAD)};

@@ -116,7 +116,7 @@ static bool prepare(struct vsir_job *job)
 
     for (const uint8_t *op = lower_helper_lanes.ops; *op; ++op)
         has_wave_ops |= *op != VSIR_OP_DISCARD && has_op[*op];
-    if (!has_wave_ops || job->program->stage != VSIR_STAGE_PIXEL)
+    if (!has_wave_ops)
         return false;
 
     struct participation *state = ARENA_NEW(job->program->arena, struct participation, 1);
@@ -128,6 +128,7 @@ static bool prepare(struct vsir_job *job)
 }
 
 const struct vsir_pass lower_helper_lanes = {.name = "helper-lanes",
+        .stages = STAGE_BIT(PIXEL),
         .prepare = prepare,
         .visit = visit,
         .ops = VSIR_OPS(VSIR_OP_DISCARD, VSIR_OP_WAVE_ELECT, VSIR_OP_WAVE_ANY, VSIR_OP_WAVE_ALL, VSIR_OP_WAVE_ALL_EQUAL,

@@ -10,7 +10,7 @@ static void separate_variables(struct vsir_job *job)
     uint32_t *copies;
     bool *is_written;
 
-    if (program->stage != VSIR_STAGE_HULL || !program->has_op[VSIR_OP_STORE])
+    if (!program->has_op[VSIR_OP_STORE])
         return;
     is_written = ARENA_NEW(program->arena, bool, program->variables.count);
     copies = ARENA_NEW(program->arena, uint32_t, program->variables.count);
@@ -42,4 +42,5 @@ static void separate_variables(struct vsir_job *job)
     }
 }
 
-const struct vsir_pass lower_hull_variables = {.name = "hull-variables", .run = separate_variables};
+const struct vsir_pass lower_hull_variables = {
+        .name = "hull-variables", .stages = STAGE_BIT(HULL), .run = separate_variables};

@@ -20,7 +20,7 @@ static uint32_t factor_limit(const struct vsir_job *job)
 
 static bool prepare(struct vsir_job *job)
 {
-    return job->program->stage == VSIR_STAGE_HULL && factor_limit(job) < float_bits(HIGHEST_FACTOR);
+    return factor_limit(job) < float_bits(HIGHEST_FACTOR);
 }
 
 static void visit(struct vsir_job *job, vsir_id id)
@@ -37,5 +37,8 @@ static void visit(struct vsir_job *job, vsir_id id)
     store.operands[2] = vsir_build_select(&job->cursor.b, is_above, limit, store.operands[2]);
 }
 
-const struct vsir_pass lower_limit_factors = {
-        .name = "limit-factors", .prepare = prepare, .visit = visit, .ops = VSIR_OPS(VSIR_OP_STORE_IO)};
+const struct vsir_pass lower_limit_factors = {.name = "limit-factors",
+        .stages = STAGE_BIT(HULL),
+        .prepare = prepare,
+        .visit = visit,
+        .ops = VSIR_OPS(VSIR_OP_STORE_IO)};

@@ -71,5 +71,8 @@ static void visit(struct vsir_job *job, vsir_id id)
     vsir_remove(&job->cursor);
 }
 
-const struct vsir_pass lower_limit_vertices = {
-        .name = "limit-vertices", .prepare = prepare, .visit = visit, .ops = VSIR_OPS(VSIR_OP_EMIT_VERTEX)};
+const struct vsir_pass lower_limit_vertices = {.name = "limit-vertices",
+        .stages = STAGE_BIT(GEOMETRY),
+        .prepare = prepare,
+        .visit = visit,
+        .ops = VSIR_OPS(VSIR_OP_EMIT_VERTEX)};

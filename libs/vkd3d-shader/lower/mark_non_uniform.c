@@ -7,7 +7,7 @@
 static struct vsir_id_list find_unmarked(const struct vsir_program *program)
 {
     static const bool wanted[VSIR_OP_COUNT] = {[VSIR_OP_HANDLE] = true};
-    struct vsir_id_list handles = vsir_find_ops(program, wanted);
+    struct vsir_id_list handles = vsir_find_accesses(program, wanted);
     uint32_t count = 0;
 
     for (uint32_t i = 0; i < handles.count; ++i)

@@ -76,12 +76,15 @@ static bool is_position_load(const struct vsir_instruction *instruction, uint32_
 
 static uint32_t find_used_columns(const struct vsir_program *program, uint32_t element)
 {
+    const struct vsir_id_list accesses = vsir_all_accesses(program);
     uint32_t mask = 0;
 
-    for (vsir_id id = 1; id < program->instructions.count; ++id)
+    for (uint32_t i = 0; i < accesses.count; ++i)
     {
-        if (is_position_load(vsir_get(program, id), element))
-            mask |= 1u << vsir_io_column(vsir_get(program, id)->literal);
+        const struct vsir_instruction *access = vsir_get(program, accesses.ids[i]);
+
+        if (is_position_load(access, element))
+            mask |= 1u << vsir_io_column(access->literal);
     }
     return mask;
 }
@@ -140,7 +143,7 @@ static bool prepare(struct vsir_job *job)
 {
     const struct vsir_program *program = job->program;
 
-    for (uint32_t i = 0; program->stage == VSIR_STAGE_PIXEL && i < program->signatures[VSIR_SIGNATURE_INPUT].count; ++i)
+    for (uint32_t i = 0; i < program->signatures[VSIR_SIGNATURE_INPUT].count; ++i)
     {
         const struct vsir_element *input = &program->signatures[VSIR_SIGNATURE_INPUT].items[i];
         struct position *position;
@@ -177,5 +180,8 @@ static void visit(struct vsir_job *job, vsir_id id)
     }
 }
 
-const struct vsir_pass lower_pixel_position = {
-        .name = "pixel-position", .prepare = prepare, .visit = visit, .ops = VSIR_OPS(VSIR_OP_LOAD_IO)};
+const struct vsir_pass lower_pixel_position = {.name = "pixel-position",
+        .stages = STAGE_BIT(PIXEL),
+        .prepare = prepare,
+        .visit = visit,
+        .ops = VSIR_OPS(VSIR_OP_LOAD_IO)};

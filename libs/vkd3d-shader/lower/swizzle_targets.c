@@ -12,7 +12,7 @@ static bool prepare(struct vsir_job *job)
 {
     bool any = false;
 
-    if (job->program->stage != VSIR_STAGE_PIXEL || !job->target->swizzled_targets)
+    if (!job->target->swizzled_targets)
         return false;
     for (uint32_t i = 0; i < job->program->signatures[VSIR_SIGNATURE_OUTPUT].count; ++i)
     {
@@ -62,6 +62,7 @@ static void visit(struct vsir_job *job, vsir_id id)
 }
 
 const struct vsir_pass lower_swizzle_targets = {.name = "swizzle-targets",
+        .stages = STAGE_BIT(PIXEL),
         .prepare = prepare,
         .visit = visit,
         .ops = VSIR_OPS(VSIR_OP_LOAD_IO, VSIR_OP_STORE_IO)};

@@ -57,8 +57,6 @@ static bool prepare(struct vsir_job *job)
     VECTOR(uint32_t) stack = {0};
     uint8_t *pending_at_start;
 
-    if (!target_has_quirk(job->target, QUIRK_WAVE_BARRIERS) || !vsir_stage_is(program, GROUP_STAGES))
-        return false;
     job->state = ARENA_NEW(program->arena, bool, program->instructions.count);
     pending_at_start = ARENA_NEW(program->arena, uint8_t, function->blocks.count);
     for (uint32_t i = function->blocks.count; i; --i)
@@ -91,6 +89,8 @@ static void visit(struct vsir_job *job, vsir_id id)
 }
 
 const struct vsir_pass lower_wave_barriers = {.name = "wave-barriers",
+        .stages = GROUP_STAGES,
+        .quirks = QUIRK_WAVE_BARRIERS,
         .prepare = prepare,
         .visit = visit,
         .ops = VSIR_OPS(VSIR_OP_LOAD, VSIR_OP_STORE, VSIR_OP_ATOMIC)};

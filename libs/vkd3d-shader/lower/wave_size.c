@@ -103,7 +103,7 @@ static struct vsir_id_list find_telling(const struct vsir_program *program)
 
     for (size_t i = 0; i < ARRAY_SIZE(ops); ++i)
         wanted[ops[i]] = true;
-    return vsir_find_ops(program, wanted);
+    return wanted[VSIR_OP_EXTRACT] ? vsir_find_ops(program, wanted) : vsir_find_accesses(program, wanted);
 }
 
 struct wave_size_guess guess_wave_size(const struct vsir_program *program)

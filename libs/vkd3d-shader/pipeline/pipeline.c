@@ -1,6 +1,7 @@
 #include "pipeline/pipeline.h"
 #include "lower/lower.h"
 #include "pipeline/inspect.h"
+#include "target/target.h"
 
 #define MAX_VISITORS 16
 
@@ -99,8 +100,17 @@ static void run_on_functions(struct pipeline *pipeline, const struct vsir_pass *
         vsir_forget_analyses(&pipeline->job);
 }
 
+static ALWAYS_INLINE bool applies(const struct vsir_job *job, const struct vsir_pass *pass)
+{
+    if (pass->quirks && !(job->target->quirks & pass->quirks))
+        return false;
+    return !pass->stages || vsir_stage_is(job->program, pass->stages);
+}
+
 void pipeline_run_pass(struct pipeline *pipeline, const struct vsir_pass *pass)
 {
+    if (!applies(&pipeline->job, pass))
+        return;
     if (pass->run)
     {
         pass->run(&pipeline->job);
@@ -164,6 +174,8 @@ void pipeline_run(struct pipeline *pipeline, enum pipeline_phase phase)
     {
         if (walk.count && !row->shares_walk)
             finish_walk(&walk);
+        if (!applies(&pipeline->job, row->pass))
+            continue;
         if (row->pass->visit)
             join_walk(&walk, row->pass);
         else if (row->pass->run)

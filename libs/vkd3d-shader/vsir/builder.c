@@ -225,13 +225,23 @@ static NEVER_INLINE vsir_id intern(struct vsir_program *program, enum vsir_opcod
     return *slot;
 }
 
+static ALWAYS_INLINE vsir_id find_or_add_constant(struct vsir_program *program, vsir_type type, uint64_t bits)
+{
+    const vsir_id known = vsir_find_constant(program, type, bits);
+
+    return known ? known : intern(program, VSIR_OP_CONSTANT, type, bits);
+}
+
+static NEVER_INLINE vsir_id add_small_word(struct vsir_program *program, uint32_t value)
+{
+    return program->small_words[value] = intern(program, VSIR_OP_CONSTANT, VSIR_U32, value);
+}
+
 vsir_id vsir_constant(struct vsir_program *program, vsir_type type, uint64_t bits)
 {
-    const uint32_t width = vsir_type_bits(type);
-    const uint64_t value = width < 64 ? bits & ((1ull << width) - 1) : bits;
-    const vsir_id known = vsir_find_constant(program, type, value);
-
-    return known ? known : intern(program, VSIR_OP_CONSTANT, type, value);
+    if (type != VSIR_U32 || bits >= VSIR_SMALL_WORDS)
+        return find_or_add_constant(program, type, bits & vsir_type_mask(type));
+    return program->small_words[bits] ? program->small_words[bits] : add_small_word(program, (uint32_t)bits);
 }
 
 vsir_id vsir_float_constant(struct vsir_program *program, vsir_type type, double value)

@@ -7,6 +7,8 @@ void vsir_rewrite(struct vsir_program *program, vsir_id id, enum vsir_opcode op,
     struct vsir_instruction *instruction = vsir_get(program, id);
 
     ASSERT(!vsir_is_global(program, id));
+    if (UNLIKELY(vsir_op_is_access(op) && !vsir_op_is_access(instruction->op)))
+        *program->accesses = (struct vsir_access_list){0};
     if (count > instruction->operand_count)
         instruction->operands = ARENA_NEW_UNCLEARED(program->arena, vsir_id, count);
     for (uint32_t i = 0; i < count; ++i)

@@ -27,6 +27,8 @@ struct vsir_job
 struct vsir_pass
 {
     const char *name;
+    /* If they are not 0, it runs only in these STAGE_BIT()s, and only if the target has one of these quirks. */
+    uint32_t stages, quirks;
     void (*run)(struct vsir_job *job);
 
     void (*run_function)(struct vsir_job *job, uint32_t function);

@@ -75,6 +75,7 @@ struct vsir_program *vsir_program_create(struct shader_context *context, enum vs
     context_reserve_scratch(context);
     program->stage = stage;
     program->function_count = 1;
+    program->accesses = ARENA_NEW(program->arena, struct vsir_access_list, 1);
     *VECTOR_PUSH(program->arena, &program->instructions) = (struct vsir_instruction){.op = VSIR_OP_NOP};
     return program;
 }
@@ -105,6 +106,40 @@ struct vsir_id_list vsir_find_ops(const struct vsir_program *program, const bool
     {
         ids[count] = (vsir_id)id;
         count += wanted[instructions[id].op];
+    }
+    return (struct vsir_id_list){ids, (uint32_t)count};
+}
+
+struct vsir_id_list vsir_all_accesses(const struct vsir_program *program)
+{
+    const struct vsir_instruction *instructions = program->instructions.items;
+    struct vsir_access_list *list = program->accesses;
+    const size_t end = program->instructions.count;
+    size_t count = list->ids.count;
+
+    VECTOR_RESERVE(program->arena, &list->ids, count + end - list->searched);
+#pragma GCC unroll 4
+    for (size_t id = list->searched; id < end; ++id)
+    {
+        list->ids.items[count] = (vsir_id)id;
+        count += vsir_op_is_access(instructions[id].op);
+    }
+    list->searched = (uint32_t)end;
+    list->ids.count = (uint32_t)count;
+    return (struct vsir_id_list){list->ids.items, (uint32_t)count};
+}
+
+struct vsir_id_list vsir_find_accesses(const struct vsir_program *program, const bool wanted[VSIR_OP_COUNT])
+{
+    const struct vsir_instruction *instructions = program->instructions.items;
+    const struct vsir_id_list all = vsir_all_accesses(program);
+    vsir_id *ids = ARENA_NEW_UNCLEARED(program->arena, vsir_id, all.count);
+    size_t count = 0;
+
+    for (size_t i = 0; i < all.count; ++i)
+    {
+        ids[count] = all.ids[i];
+        count += wanted[instructions[all.ids[i]].op];
     }
     return (struct vsir_id_list){ids, (uint32_t)count};
 }

@@ -114,6 +114,7 @@ enum vsir_barrier_flag
     VSIR_BARRIER_SYNC = 0x1,
     VSIR_BARRIER_UAV_DEVICE = 0x2,
     VSIR_BARRIER_UAV_GROUP = 0x4,
+    VSIR_BARRIER_UAV = VSIR_BARRIER_UAV_DEVICE | VSIR_BARRIER_UAV_GROUP,
     VSIR_BARRIER_GROUP_SHARED = 0x8,
     /* Concerns only the active lanes of the wave. */
     VSIR_BARRIER_WAVE_ONLY = 0x10,
@@ -291,6 +292,15 @@ struct vsir_line_run
     struct source_location location;
 };
 
+/* What vsir_find_accesses() has found among the first "searched" instructions. Some may have been rewritten since. */
+struct vsir_access_list
+{
+    VECTOR(vsir_id) ids;
+    uint32_t searched;
+};
+
+#define VSIR_SMALL_WORDS 64
+
 struct vsir_program
 {
     struct shader_context *context;
@@ -313,6 +323,9 @@ struct vsir_program
     /* NULL unless the structurizer is to say why it adds selectors; see cfg/explain.h. */
     struct vsir_explanation *explanation;
     struct hash_table constants;
+    /* The u32 constants that are asked for most, by value; 0 until one has been. */
+    vsir_id small_words[VSIR_SMALL_WORDS];
+    struct vsir_access_list *accesses;
     /* Whether an operation has ever been built, so that a pass with nothing to do costs nothing. */
     bool has_op[VSIR_OP_COUNT];
     /* Calls are inlined by the front end, so these are all the functions there are. */
@@ -400,6 +413,17 @@ struct vsir_id_list
 
 /* The instructions with a wanted operation, in the order of their ids. It is several times faster than a walk. */
 struct vsir_id_list vsir_find_ops(const struct vsir_program *program, const bool wanted[VSIR_OP_COUNT]);
+
+/* Whether it is one of the operations that follow arithmetic and temps in opcodes.def. */
+static inline bool vsir_op_is_access(enum vsir_opcode op)
+{
+    return op >= VSIR_OP_LOAD;
+}
+
+/* vsir_find_ops() for accesses alone. Those are few, so the program keeps a list of them. */
+struct vsir_id_list vsir_find_accesses(const struct vsir_program *program, const bool wanted[VSIR_OP_COUNT]);
+/* That list itself, which may also have instructions that are no longer accesses. */
+struct vsir_id_list vsir_all_accesses(const struct vsir_program *program);
 
 /* Marks all the float arithmetic that the program has so far as precise. */
 void vsir_make_precise(struct vsir_program *program);

@@ -65,15 +65,15 @@ static void forget_usage(struct vsir_program *program)
 
 void vsir_find_usage(struct vsir_program *program)
 {
-    const struct vsir_instruction *instruction = program->instructions.items;
+    const struct vsir_id_list accesses = vsir_all_accesses(program);
 
     forget_usage(program);
-    for (const struct vsir_instruction *end = instruction + program->instructions.count; instruction < end;
-            ++instruction)
+    for (uint32_t i = 0; i < accesses.count; ++i)
     {
+        const struct vsir_instruction *instruction = vsir_get(program, accesses.ids[i]);
         const enum use use = uses[instruction->op];
 
-        if (LIKELY(use == USE_NOTHING))
+        if (use == USE_NOTHING)
             continue;
         if (use == USE_HANDLE)
             program->resources.items[instruction->literal].flags |= VSIR_RESOURCE_USED;
@@ -89,7 +89,7 @@ void vsir_find_usage(struct vsir_program *program)
 const bool *vsir_find_written_variables(const struct vsir_program *program)
 {
     static const bool writes[VSIR_OP_COUNT] = {[VSIR_OP_STORE] = true, [VSIR_OP_ATOMIC] = true};
-    const struct vsir_id_list accesses = vsir_find_ops(program, writes);
+    const struct vsir_id_list accesses = vsir_find_accesses(program, writes);
     bool *is_written = ARENA_NEW(program->arena, bool, program->variables.count);
 
     for (uint32_t i = 0; i < accesses.count; ++i)
@@ -99,4 +99,18 @@ const bool *vsir_find_written_variables(const struct vsir_program *program)
         is_written[access->op == VSIR_OP_STORE ? access->literal : vsir_atomic_variable(access->literal)] = true;
     }
     return is_written;
+}
+
+bool vsir_has_uav_fence(const struct vsir_program *program)
+{
+    const struct vsir_id_list accesses = vsir_all_accesses(program);
+
+    for (uint32_t i = 0; i < accesses.count; ++i)
+    {
+        const struct vsir_instruction *access = vsir_get(program, accesses.ids[i]);
+
+        if (access->op == VSIR_OP_BARRIER && (access->literal & VSIR_BARRIER_UAV))
+            return true;
+    }
+    return false;
 }

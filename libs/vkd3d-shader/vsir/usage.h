@@ -7,5 +7,6 @@
 void vsir_find_usage(struct vsir_program *program);
 /* By variable: whether anything stores to it. */
 const bool *vsir_find_written_variables(const struct vsir_program *program);
+bool vsir_has_uav_fence(const struct vsir_program *program);
 
 #endif
