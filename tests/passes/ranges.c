@@ -59,6 +59,25 @@ static void show(struct generator *g, vsir_id value)
     g->visible[g->count++] = value;
 }
 
+/* The forms in which compilers write a remainder, a number without some bits, and a magnitude. */
+static vsir_id idiom(struct generator *g, vsir_id x)
+{
+    const vsir_id divisor = vsir_u32(g->b.program, max_u32(awkward_number(), 1));
+    const enum vsir_opcode division = below(2) ? VSIR_OP_UDIV : VSIR_OP_SDIV;
+    vsir_id part;
+
+    if (!below(3))
+    {
+        part = vsir_build2(&g->b, VSIR_OP_ISUB, VSIR_U32, vsir_u32(g->b.program, 0), x);
+        return vsir_build2(&g->b, VSIR_OP_SMAX, VSIR_U32, x, part);
+    }
+    if (below(2))
+        part = vsir_build2(&g->b, VSIR_OP_AND, VSIR_U32, x, divisor);
+    else
+        part = vsir_build2(&g->b, VSIR_OP_IMUL, VSIR_U32, vsir_build2(&g->b, division, VSIR_U32, x, divisor), divisor);
+    return vsir_build2(&g->b, VSIR_OP_ISUB, VSIR_U32, x, part);
+}
+
 static vsir_id arithmetic(struct generator *g, vsir_id x)
 {
     static const uint8_t ops[] = {VSIR_OP_IADD, VSIR_OP_IADD, VSIR_OP_ISUB, VSIR_OP_IMUL, VSIR_OP_AND, VSIR_OP_OR,
@@ -67,6 +86,8 @@ static vsir_id arithmetic(struct generator *g, vsir_id x)
     const enum vsir_opcode op = ops[below(ARRAY_SIZE(ops))];
     vsir_id y = any_operand(g);
 
+    if (!below(8))
+        return idiom(g, x);
     if (op == VSIR_OP_SHL || op == VSIR_OP_USHR || op == VSIR_OP_SSHR)
         y = vsir_build_u32_op_constant(&g->b, VSIR_OP_AND, y, 31);
     if (op == VSIR_OP_UDIV || op == VSIR_OP_UREM)
@@ -203,6 +224,7 @@ static uint32_t evaluate(const struct vsir_instruction *instruction, const uint3
             [VSIR_OP_USHR] = x >> y % 32,
             [VSIR_OP_SSHR] = (uint32_t)((int32_t)x >> y % 32),
             [VSIR_OP_UDIV] = x / max_u32(y, 1),
+            [VSIR_OP_SDIV] = (uint32_t)((int64_t)(int32_t)x / (int32_t)max_u32(y, 1)),
             [VSIR_OP_UREM] = x % max_u32(y, 1),
             [VSIR_OP_IEQ] = x == y,
             [VSIR_OP_INE] = x != y,

@@ -129,6 +129,12 @@ static ALWAYS_INLINE bool is_negation(enum vsir_opcode op, const struct dxil_val
     return op == VSIR_OP_FSUB && (a->flags & DXIL_CONSTANT) && a->bits == 1ull << (vsir_type_bits(a->scalar.type) - 1);
 }
 
+/* DXC adds 0 to the index of a resource and of each vector in an array. */
+static ALWAYS_INLINE bool adds_zero(enum vsir_opcode op, const struct dxil_value *value)
+{
+    return op == VSIR_OP_IADD && (value->flags & DXIL_CONSTANT) && !value->bits;
+}
+
 static ALWAYS_INLINE uint8_t binary_flags(vsir_type type, uint32_t flags)
 {
     return (vsir_type_is_float(type) & !(flags & UNSAFE_ALGEBRA)) ? VSIR_FLAG_PRECISE : 0;
@@ -150,6 +156,8 @@ static struct dxil_value binary(
         return dxil_scalar_value(a->scalar, divide_or_shift(r, a, b, code));
     if (is_negation(op, a))
         return dxil_scalar_value(a->scalar, vsir_build1(&r->b, VSIR_OP_FNEG, type, y));
+    if (adds_zero(op, a) || adds_zero(op, b))
+        return dxil_scalar_value(a->scalar, adds_zero(op, a) ? y : x);
 
     id = vsir_build2(&r->b, op, type, x, y);
     vsir_get(r->program, id)->flags = binary_flags(type, flags);
@@ -184,7 +192,7 @@ struct dxil_value dxil_translate_binary(struct dxil_reader *r, const struct dxil
     const struct dxil_scalar scalar = a->scalar;
     const enum vsir_opcode op = plain_ops[scalar.type][words[2]];
 
-    if (UNLIKELY(!op || is_negation(op, a) || !vsir_has_room(r->b.program, 2)))
+    if (UNLIKELY(!op || is_negation(op, a) || adds_zero(op, a) || adds_zero(op, b) || !vsir_has_room(r->b.program, 2)))
         return translate_any_binary(r, instruction);
 
     const uint8_t flags = binary_flags(scalar.type, instruction->count > 3 ? words[3] : 0);

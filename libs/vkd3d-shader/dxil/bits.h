@@ -153,6 +153,20 @@ static ALWAYS_INLINE void bits_read_vbr6_run(struct bit_cursor *c, struct bit_si
     }
 }
 
+/* For numbers that are mostly long, as floats are. The gaps between up to eight chunks are closed in three steps. */
+static ALWAYS_INLINE uint64_t bits_read_long_vbr6(struct bit_cursor *c)
+{
+    const uint64_t window = bits_peek(c), ends = bits_number_ends(window, 8);
+    uint64_t value = window & bits_up_to_lowest(ends);
+
+    if (UNLIKELY(!ends))
+        return bits_read_vbr(c, 6);
+    c->position += bits_count_to_lowest(ends);
+    value = (value & 0x01f01f01f01full) | (value >> 1 & 0x3e03e03e03e0ull);
+    value = (value & 0x0003ff0003ffull) | (value >> 2 & 0x0ffc000ffc00ull);
+    return (value & 0xfffff) | (value >> 4 & 0xfffff00000ull);
+}
+
 static ALWAYS_INLINE void bits_skip_vbr6_run(struct bit_cursor *c, size_t count)
 {
     /* The product adds up the chunks that end a number, in the place of the ninth. */

@@ -213,6 +213,13 @@ static ALWAYS_INLINE void enter_block(
             .abbreviations = {shared->items, shared->count, shared->count}};
 }
 
+/* A record that is too long to be short is mostly a table of constants. */
+static ALWAYS_INLINE void read_numbers(struct bit_cursor *c, struct bit_sink sink, size_t count)
+{
+    for (size_t i = 0; i < count; ++i)
+        bits_store(sink, i, bits_read_long_vbr6(c));
+}
+
 static NEVER_INLINE void read_unabbreviated(
         struct bitstream_block *block, uint64_t ignored, struct bitstream_record *record)
 {
@@ -223,7 +230,7 @@ static NEVER_INLINE void read_unabbreviated(
     if (bitstream_is_ignored(ignored, (uint32_t)code))
         bits_skip_vbr6_run(&c, (size_t)count);
     else
-        bits_read_vbr6_run(&c, sink, 0, (size_t)count);
+        read_numbers(&c, sink, (size_t)count);
     commit(block, &c);
     *record = (struct bitstream_record){(uint32_t)code, (uint32_t)count, sink.values};
 }

@@ -46,6 +46,7 @@ library_sources += \
 	%D%/guard_mesh_counts.c \
 	%D%/guard_quads.c \
 	%D%/guard_root_cbvs.c \
+	%D%/halves.h \
 	%D%/helper_lanes.c \
 	%D%/hoist_shuffles.c \
 	%D%/hull_variables.c \
@@ -77,6 +78,8 @@ library_sources += \
 	%D%/ranges.c \
 	%D%/ranges.h \
 	%D%/raw_buffers.c \
+	%D%/rows.c \
+	%D%/rows.h \
 	%D%/sampler_feedback.c \
 	%D%/saturate_conversions.c \
 	%D%/sink_constants.c \
@@ -84,6 +87,7 @@ library_sources += \
 	%D%/swizzle_targets.c \
 	%D%/system_values.c \
 	%D%/texel_offsets.c \
+	%D%/truncate_halves.c \
 	%D%/typed_buffers.c \
 	%D%/vendor.c \
 	%D%/vendor.h \

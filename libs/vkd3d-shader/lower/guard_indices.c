@@ -1,11 +1,12 @@
 /* Keeps each index within its array: a variable, the rows or vertices of an input or output, or a mesh's primitives.
  * Out of range, a load gives 0, and a store or an atomic does nothing. An index that is proved in range costs nothing.
  *
- * A private array gets a spare last element, where stray accesses land; it is 0 unless there are stray stores. Other
+ * A private array gets a spare last row, where stray accesses land; it is 0 unless there are stray stores. Other
  * arrays have a size that the device or another stage counts on. There a load is clamped, and a store is branched
- * round. */
+ * round. The parts of a vector or structure share the guard of their row, so that drivers can merge the accesses. */
 #include "lower/flow.h"
 #include "lower/ranges.h"
+#include "lower/rows.h"
 #include "lower/support.h"
 
 #define MAX_INDICES 2
@@ -18,7 +19,8 @@ struct array
 {
     /* As it was declared. */
     uint32_t length;
-    bool has_spare, has_stray_stores;
+    uint32_t spare_length;
+    bool has_stray_stores;
 };
 
 struct guards
@@ -90,8 +92,10 @@ static void note_unproved(struct vsir_program *program, struct guards *g, vsir_i
     g->unproved[id] |= (uint8_t)(1u << operand);
     if (!array || vsir_is_constant(program, access->operands[operand]))
         return;
-    array->has_spare = program->variables.items[array - g->arrays].storage == VSIR_STORAGE_PRIVATE
-            && array->length < MAX_INITIALISER_LENGTH;
+    if (program->variables.items[array - g->arrays].storage == VSIR_STORAGE_PRIVATE
+            && array->length <= MAX_INITIALISER_LENGTH - MAX_ROW_LENGTH)
+        array->spare_length =
+                max_u32(array->spare_length, row_of(program, access->operands[operand], array->length).length);
     array->has_stray_stores |= access->op != VSIR_OP_LOAD;
 }
 
@@ -144,17 +148,18 @@ static bool has_arrays(const struct vsir_program *program)
     return false;
 }
 
-static void add_spare(struct vsir_program *program, struct vsir_variable *variable)
+static void add_spare(struct vsir_program *program, struct vsir_variable *variable, uint32_t count)
 {
     if (variable->initialiser)
     {
-        vsir_id *values = ARENA_NEW_UNCLEARED(program->arena, vsir_id, variable->length + 1);
+        vsir_id *values = ARENA_NEW_UNCLEARED(program->arena, vsir_id, variable->length + count);
 
         memcpy(values, variable->initialiser, variable->length * sizeof(*values));
-        values[variable->length] = vsir_constant(program, variable->type, 0);
+        for (uint32_t i = 0; i < count; ++i)
+            values[variable->length + i] = vsir_constant(program, variable->type, 0);
         variable->initialiser = values;
     }
-    ++variable->length;
+    variable->length += count;
 }
 
 /* Returns false if there are none. */
@@ -177,16 +182,17 @@ static bool find_unproved(struct vsir_job *job)
     return g->unproved;
 }
 
-/* ULT or UMIN. The components of a vector often have one index. */
-static vsir_id build_once(struct vsir_job *job, enum vsir_opcode op, vsir_id index, uint32_t constant)
+/* ULT or UMIN of the row's start. */
+static vsir_id build_once(struct vsir_job *job, enum vsir_opcode op, struct row row, uint32_t constant)
 {
     struct guards *g = job->state;
     struct hash_table *table = op == VSIR_OP_ULT ? &g->tests : &g->clamps;
     const vsir_id bound = vsir_u32(job->program, constant);
-    vsir_id *made = hash_table_slot(job->program->arena, table, job->cursor.first_piece, (uint64_t)index << 32 | bound);
+    const uint32_t tag = job->cursor.first_piece * MAX_ROW_LENGTH + row.length - 1;
+    vsir_id *made = hash_table_slot(job->program->arena, table, tag, (uint64_t)row.number << 32 | bound);
 
     if (!*made)
-        *made = vsir_build2(&job->cursor.b, op, op == VSIR_OP_ULT ? VSIR_BOOL : VSIR_U32, index, bound);
+        *made = vsir_build2(&job->cursor.b, op, op == VSIR_OP_ULT ? VSIR_BOOL : VSIR_U32, row.start, bound);
     return *made;
 }
 
@@ -196,7 +202,7 @@ static vsir_id confine_indices(struct vsir_job *job, vsir_id id)
     const struct guards *g = job->state;
     const struct vsir_instruction access = *vsir_get(job->program, id);
     const struct array *array = array_of(g, &access);
-    const bool has_spare = array && array->has_spare, is_load = vsir_traits[access.op] & VSIR_TRAIT_PURE;
+    const bool has_spare = array && array->spare_length, is_load = vsir_traits[access.op] & VSIR_TRAIT_PURE;
     vsir_id in_range = 0;
 
     for (uint32_t i = 0; i < MAX_INDICES; ++i)
@@ -205,16 +211,21 @@ static vsir_id confine_indices(struct vsir_job *job, vsir_id id)
             continue;
 
         const uint32_t length = length_for(job->program, g, &access, i);
-        const vsir_id index = access.operands[i];
+        const struct row row = row_of(job->program, access.operands[i], length);
+        const uint32_t last_start = length - row.length;
 
         if (!has_spare || (access.type != VSIR_VOID && array->has_stray_stores))
         {
-            const vsir_id test = build_once(job, VSIR_OP_ULT, index, length);
+            const vsir_id test = build_once(job, VSIR_OP_ULT, row, last_start + 1);
 
             in_range = in_range ? vsir_build2(&job->cursor.b, VSIR_OP_LOGICAL_AND, VSIR_BOOL, in_range, test) : test;
         }
         if (has_spare || is_load)
-            access.operands[i] = build_once(job, VSIR_OP_UMIN, index, has_spare ? length : length - 1);
+        {
+            const vsir_id start = build_once(job, VSIR_OP_UMIN, row, has_spare ? length : last_start);
+
+            access.operands[i] = vsir_build_u32_op_constant(&job->cursor.b, VSIR_OP_IADD, start, row.column);
+        }
     }
     return in_range;
 }
@@ -301,8 +312,8 @@ static void guard_indices(struct vsir_job *job)
         vsir_walk_some(&job->cursor, program, &program->functions[i], blocks_to_guard(job, i), g->wanted, guard, job);
     for (uint32_t i = 0; i < program->variables.count; ++i)
     {
-        if (g->arrays[i].has_spare)
-            add_spare(program, &program->variables.items[i]);
+        if (g->arrays[i].spare_length)
+            add_spare(program, &program->variables.items[i], g->arrays[i].spare_length);
     }
 }
 

@@ -148,10 +148,23 @@ static struct interval intersect(struct interval x, struct interval y)
     return (struct interval){larger(x.low, y.low), smaller(x.high, y.high)};
 }
 
-static struct interval without_bits(struct interval x, int64_t mask, uint32_t bits)
+struct interval interval_magnitude(struct interval x, uint32_t bits)
+{
+    x = interval_view(x, bits, true);
+    return (struct interval){larger(0, larger(x.low, -x.high)), larger(-x.low, x.high)};
+}
+
+struct interval interval_without_bits(struct interval x, int64_t mask, uint32_t bits)
+{
+    const int64_t high = interval_view(x, bits, false).high;
+
+    return (struct interval){0, smaller(high, ones_up_to(high) & ~mask)};
+}
+
+static struct interval narrow_by_mask(struct interval x, int64_t mask, uint32_t bits)
 {
     const struct interval numbers = interval_view(x, bits, false);
-    const struct interval left = {numbers.low, smaller(numbers.high, ones_up_to(numbers.high) & ~mask)};
+    const struct interval left = {numbers.low, interval_without_bits(x, mask, bits).high};
 
     return width(left) >= 0 && width(left) < width(x) ? left : x;
 }
@@ -166,7 +179,7 @@ struct interval interval_narrow(
     if (op == VSIR_OP_IEQ)
         return width(y) < width(x) ? y : x;
     if (op == VSIR_OP_AND)
-        return width(y) ? x : without_bits(x, y.low, bits);
+        return width(y) ? x : narrow_by_mask(x, y.low, bits);
     if (op == VSIR_OP_INE)
         return width(y) ? x : exclude(x, y.low, bits);
 

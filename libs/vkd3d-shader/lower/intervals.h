@@ -25,5 +25,9 @@ struct interval interval_union(struct interval x, struct interval y, uint32_t bi
  * AND for no bit in common. */
 struct interval interval_narrow(
         struct interval x, enum vsir_opcode op, struct interval y, bool is_swapped, uint32_t bits);
+/* That of the most negative number is itself. */
+struct interval interval_magnitude(struct interval x, uint32_t bits);
+/* What is left of x when the bits of "mask" are cleared. */
+struct interval interval_without_bits(struct interval x, int64_t mask, uint32_t bits);
 
 #endif

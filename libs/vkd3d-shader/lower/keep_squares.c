@@ -1,4 +1,4 @@
-/* Makes (a * b) * (a * b) precise where it is a term under a square root.
+/* Keeps (a * b) * (a * b) in that order where it is a term under a square root.
  *
  * In sqrt(1 - c * c), games take a cosine c = a * b to be at most 1, and do not clamp. A driver that regroups the
  * square as (a * a) * (b * b) may pass 1, and the root is then NaN. */
@@ -16,7 +16,7 @@ static bool keep_factor(const struct vsir_program *program, const struct vsir_in
 
     if (factor != without_sign(program, term->operands[1]) || vsir_get(program, factor)->op != VSIR_OP_FMUL)
         return false;
-    vsir_get(program, factor)->flags |= VSIR_FLAG_PRECISE;
+    vsir_get(program, factor)->flags |= VSIR_FLAG_IN_ORDER;
     return true;
 }
 
@@ -29,7 +29,7 @@ static void keep_terms(const struct vsir_program *program, const struct vsir_ins
         struct vsir_instruction *term = vsir_get(program, without_sign(program, sum->operands[i]));
 
         if (term->op == VSIR_OP_FMUL && keep_factor(program, term))
-            term->flags |= VSIR_FLAG_PRECISE;
+            term->flags |= VSIR_FLAG_IN_ORDER;
     }
 }
 

@@ -14,6 +14,7 @@ extern const struct vsir_pass lower_mark_non_uniform;
 extern const struct vsir_pass lower_cancel_division;
 extern const struct vsir_pass lower_precise;
 extern const struct vsir_pass lower_saturate_conversions;
+extern const struct vsir_pass lower_truncate_halves;
 extern const struct vsir_pass lower_helper_lanes;
 extern const struct vsir_pass lower_packed_dots;
 extern const struct vsir_pass lower_widen_16_bit;

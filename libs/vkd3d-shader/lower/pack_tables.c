@@ -2,6 +2,7 @@
  * time that grows with the square of their number before it sees that the table is constant.
  *
  * A spare last row of zeros serves the indices that are out of range. */
+#include "lower/rows.h"
 #include "lower/support.h"
 #include "vsir/usage.h"
 
@@ -45,41 +46,18 @@ static bool prepare(struct vsir_job *job)
     return is_written;
 }
 
-static bool has_constant_operand(const struct vsir_program *program, vsir_id id, enum vsir_opcode op, uint64_t *bits)
-{
-    const struct vsir_instruction *instruction = vsir_get(program, id);
-
-    if (instruction->op != op || !vsir_is_constant(program, instruction->operands[1]))
-        return false;
-    *bits = vsir_get(program, instruction->operands[1])->bits;
-    return true;
-}
-
-static bool starts_row(const struct vsir_program *program, vsir_id index)
-{
-    uint64_t bits;
-
-    return (has_constant_operand(program, index, VSIR_OP_IMUL, &bits) && bits % ROW_WIDTH == 0)
-            || (has_constant_operand(program, index, VSIR_OP_SHL, &bits) && bits >= 2 && bits < 32);
-}
-
 /* A table of vectors is indexed by a row's start plus a constant. Gives that constant, and leaves the start in "index",
  * so that the driver loads the row once. Otherwise it gives ROW_WIDTH. */
 static uint32_t split_column(const struct vsir_program *program, vsir_id *index)
 {
-    uint64_t bits;
+    const struct row row = row_of(program, *index, 0);
 
     if (vsir_is_constant(program, *index))
         return vsir_get(program, *index)->bits % ROW_WIDTH;
-    if (starts_row(program, *index))
-        return 0;
-    if (!has_constant_operand(program, *index, VSIR_OP_IADD, &bits)
-            && !has_constant_operand(program, *index, VSIR_OP_OR, &bits))
+    if (row.length % ROW_WIDTH || row.column >= ROW_WIDTH)
         return ROW_WIDTH;
-    if (bits >= ROW_WIDTH || !starts_row(program, vsir_get(program, *index)->operands[0]))
-        return ROW_WIDTH;
-    *index = vsir_get(program, *index)->operands[0];
-    return (uint32_t)bits;
+    *index = row.start;
+    return row.column;
 }
 
 static vsir_id choose_column(struct vsir_builder *b, vsir_id row, vsir_id index)

@@ -270,6 +270,53 @@ static struct interval range_of_conversion(
     return interval_view(range, 16, conversion->op == VSIR_OP_SCONVERT);
 }
 
+/* Gives the other operand if "id" is the operation on "value" and something, in that order; otherwise 0. */
+static vsir_id other_operand(const struct vsir_program *program, vsir_id id, enum vsir_opcode op, vsir_id value)
+{
+    const struct vsir_instruction *instruction = vsir_get(program, id);
+
+    return instruction->op == op && instruction->operands[0] == value ? instruction->operands[1] : 0;
+}
+
+/* The constant d, if "id" is x / d * d; otherwise 0. Both kinds of division are alike for what is not negative. */
+static int64_t rounding_step(const struct vsir_program *program, vsir_id id, vsir_id x)
+{
+    const struct vsir_instruction *product = vsir_get(program, id);
+
+    if (product->op != VSIR_OP_IMUL || !vsir_is_constant(program, product->operands[1]))
+        return 0;
+    if (other_operand(program, product->operands[0], VSIR_OP_UDIV, x) != product->operands[1]
+            && other_operand(program, product->operands[0], VSIR_OP_SDIV, x) != product->operands[1])
+        return 0;
+    return (int64_t)vsir_get(program, product->operands[1])->bits;
+}
+
+/* To take a part of x from x gives the rest of it, which the bounds of the two alone do not show. */
+static struct interval range_of_difference(
+        struct ranges *r, const struct vsir_instruction *difference, struct place place)
+{
+    const uint32_t bits = vsir_type_bits(difference->type);
+    const vsir_id whole = difference->operands[0], part = difference->operands[1];
+    const vsir_id mask = other_operand(r->program, part, VSIR_OP_AND, whole);
+    const int64_t step = rounding_step(r->program, part, whole);
+    const struct interval x = range_at(r, whole, place);
+
+    if (mask && vsir_is_constant(r->program, mask))
+        return interval_without_bits(x, (int64_t)vsir_get(r->program, mask)->bits, bits);
+    if (step && step < 1ll << (bits - 1) && interval_view(x, bits, true).low >= 0)
+        return interval_apply(VSIR_OP_UREM, x, (struct interval){step, step}, bits);
+    return interval_apply(VSIR_OP_ISUB, x, range_at(r, part, place), bits);
+}
+
+/* DXC writes abs(x) as max(x, 0 - x). */
+static bool is_magnitude(const struct vsir_program *program, const struct vsir_instruction *instruction)
+{
+    const vsir_id zero = vsir_find_constant(program, instruction->type, 0);
+
+    return instruction->op == VSIR_OP_SMAX
+            && other_operand(program, instruction->operands[1], VSIR_OP_ISUB, zero) == instruction->operands[0];
+}
+
 static struct interval range_of_operation(struct ranges *r, vsir_id id, struct place place)
 {
     const struct vsir_instruction *instruction = vsir_get(r->program, id);
@@ -281,7 +328,6 @@ static struct interval range_of_operation(struct ranges *r, vsir_id id, struct p
     switch (instruction->op)
     {
         case VSIR_OP_IADD:
-        case VSIR_OP_ISUB:
         case VSIR_OP_IMUL:
         case VSIR_OP_UDIV:
         case VSIR_OP_SDIV:
@@ -299,7 +345,11 @@ static struct interval range_of_operation(struct ranges *r, vsir_id id, struct p
             if (vsir_type_of(r->program, operands[1]) != instruction->type)
                 return interval_all(bits);
             x = range_at(r, operands[0], place);
+            if (is_magnitude(r->program, instruction))
+                return interval_magnitude(x, bits);
             return interval_apply(instruction->op, x, range_at(r, operands[1], place), bits);
+        case VSIR_OP_ISUB:
+            return range_of_difference(r, instruction, place);
         case VSIR_OP_INEG:
             return interval_apply(VSIR_OP_ISUB, (struct interval){0, 0}, range_at(r, operands[0], place), bits);
         case VSIR_OP_SELECT:

@@ -88,7 +88,7 @@ static void discount_operands(const struct vsir_program *program, uint32_t *exac
 {
     if (leniencies[user->op] != LENIENT_COORDINATES)
         discount_comparison(program, exact, user->operands, leniencies[user->op] == LENIENT_SIGNED);
-    else if (vsir_resource_of(program, user->operands[0])->kind != VSIR_RESOURCE_TYPED_BUFFER)
+    else if (vsir_resource_is_texture(vsir_resource_of(program, user->operands[0])))
         discount(program, exact, user->operands[user->op == VSIR_OP_IMAGE_ATOMIC ? 1 : VSIR_IMAGE_COORDINATES]);
 }
 

@@ -4,6 +4,7 @@
  * clear them or copy the sign into them.
  *
  * One pass over the program changes the types. Only if that finds an operation that needs more is there a walk. */
+#include "lower/halves.h"
 #include "lower/support.h"
 #include "vsir/d3d.h"
 
@@ -238,7 +239,7 @@ static void widen_selectors(struct vsir_program *program, const struct widening 
     }
 }
 
-static bool is_wanted(const struct vsir_job *job)
+bool lower_widens_16_bit(const struct vsir_job *job)
 {
     const uint32_t flags = job->program->properties.flags;
 
@@ -290,7 +291,7 @@ static bool widen_types(struct vsir_job *job)
     const vsir_id *affected;
     uint64_t shared_bytes;
 
-    if (!is_wanted(job))
+    if (!lower_widens_16_bit(job))
         return false;
     job->state = w = ARENA_NEW(program->arena, struct widening, 1);
     w->count = program->instructions.count;
@@ -320,7 +321,7 @@ static vsir_id narrow_bits(struct vsir_job *job, vsir_id value, vsir_type was)
     vsir_id low, high;
 
     if (was == VSIR_F16 && !w->is_exact)
-        return vsir_d3d_f32_to_f16(b, value);
+        return lower_truncated_halves(b, value, 0);
     if (was == VSIR_F16)
         value = vsir_build_vector(b, WORDS(value, vsir_constant(job->program, VSIR_F32, 0)));
     if (vsir_type_scalar(was) == VSIR_F16)

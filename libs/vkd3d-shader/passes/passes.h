@@ -4,6 +4,9 @@
 
 #include "vsir/pass.h"
 
+/* Converts two floats that are packed into one word together. */
+extern const struct vsir_pass vsir_pair_halves_pass;
+
 /* Turns every instruction that has no effect on the shader's results into a NOP that is in no block. */
 extern const struct vsir_pass vsir_dead_code_pass;
 

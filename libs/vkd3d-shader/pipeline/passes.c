@@ -9,6 +9,7 @@ const struct pipeline_row pipeline_rows[] = {
         {&lower_chosen_handles, PIPELINE_PREPARE, false},
         {&lower_ags, PIPELINE_PREPARE, false},
         {&lower_nvapi, PIPELINE_PREPARE, false},
+        {&vsir_pair_halves_pass, PIPELINE_PREPARE, false},
         {&vsir_dead_code_pass, PIPELINE_PREPARE, false},
         {&lower_hoist_shuffles, PIPELINE_PREPARE, false},
 
@@ -44,7 +45,6 @@ const struct pipeline_row pipeline_rows[] = {
         {&lower_inputs, PIPELINE_LOWER, true},
         {&lower_pixel_position, PIPELINE_LOWER, false},
         {&lower_system_values, PIPELINE_LOWER, true},
-        {&lower_saturate_conversions, PIPELINE_LOWER, true},
         {&lower_parameters, PIPELINE_LOWER, false},
         {&lower_view_instancing, PIPELINE_LOWER, true},
         {&lower_fog, PIPELINE_LOWER, false},
@@ -69,6 +69,8 @@ const struct pipeline_row pipeline_rows[] = {
         {&lower_constant_buffers, PIPELINE_LOWER, true},
         {&lower_typed_buffers, PIPELINE_LOWER, true},
         {&lower_raw_buffers, PIPELINE_LOWER, true},
+        {&lower_saturate_conversions, PIPELINE_LOWER, true},
+        {&lower_truncate_halves, PIPELINE_LOWER, true},
         {&lower_widen_16_bit, PIPELINE_LOWER, false},
 
         {&pipeline_lower_switches, PIPELINE_STRUCTURE, false},

@@ -60,6 +60,33 @@ static uint32_t spirv_emit_extract(struct spirv_writer *w, const struct vsir_ins
             WORDS(spirv_value(w, instruction->operands[0]), instruction->literal));
 }
 
+static uint32_t spirv_emit_bitcast(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    const uint32_t value = spirv_value(w, instruction->operands[0]);
+
+    return spirv_pure_op(&w->m, SpvOpBitcast, spirv_type(&w->m, instruction->type), WORDS(value));
+}
+
+/* A driver may cancel a narrowing against the widening after it. Only minimum precision allows that. */
+static bool keeps_rounding(const struct vsir_program *program, const struct vsir_instruction *conversion)
+{
+    const struct vsir_instruction *source = vsir_get(program, conversion->operands[0]);
+
+    if (source->type != VSIR_F16)
+        return conversion->type != VSIR_F16;
+    return !(program->properties.flags & VSIR_PROGRAM_MINIMUM_PRECISION);
+}
+
+static uint32_t spirv_emit_float_conversion(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    const uint32_t value = spirv_value(w, instruction->operands[0]), type = spirv_type(&w->m, instruction->type);
+    const uint32_t new_id = w->m.next_id, id = spirv_pure_op(&w->m, SpvOpFConvert, type, WORDS(value));
+
+    if (id == new_id && keeps_rounding(w->program, instruction))
+        spirv_decorate(&w->m, WORDS(id, SpvDecorationNoContraction));
+    return id;
+}
+
 static uint32_t spirv_emit_construct(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
     uint32_t parts[4] = {0};
@@ -171,17 +198,17 @@ static const struct row
 #undef OP
 };
 
-/* Types and constants go to another section, so the reserved words stay put while operands are looked up. */
-static ALWAYS_INLINE uint32_t *emit_plain(
+/* Leaves out the result. Types and constants go to another section, so the reserved words stay put meanwhile. */
+static ALWAYS_INLINE uint32_t *begin_plain(
         struct spirv_writer *w, const struct vsir_instruction *instruction, SpvOp op, uint32_t extra_words)
 {
-    const uint32_t count = instruction->operand_count;
-    uint32_t *words = spirv_reserve(&w->m, &w->m.code, op, 3 + extra_words + count);
+    const size_t count = instruction->operand_count;
+    const vsir_id *const operands = instruction->operands;
+    uint32_t *words = spirv_reserve(&w->m, &w->m.code, op, 3 + extra_words + (uint32_t)count);
 
     words[1] = spirv_type(&w->m, instruction->type);
-    for (uint32_t i = 0; i < count; ++i)
-        words[3 + extra_words + i] = spirv_value(w, instruction->operands[i]);
-    words[2] = spirv_new_id(&w->m);
+    for (size_t i = 0; i < count; ++i)
+        words[3 + extra_words + i] = spirv_value(w, operands[i]);
     return words;
 }
 
@@ -194,55 +221,69 @@ static uint32_t emit_wave_op(struct spirv_writer *w, const struct vsir_instructi
     if (row->capability == SpvCapabilityGroupNonUniformQuad
             && (w->program->properties.flags & VSIR_PROGRAM_SQUARE_QUADS))
         spirv_need_derivatives(w);
-    words = emit_plain(w, instruction, row->code, 1);
+    words = begin_plain(w, instruction, row->code, 1);
+    words[2] = spirv_new_id(&w->m);
     words[3] = spirv_u32(&w->m, SpvScopeSubgroup);
     return words[2];
 }
 
-static void mark_precise(struct spirv_writer *w, const struct vsir_instruction *instruction, uint32_t id)
+static bool must_not_contract(const struct vsir_instruction *instruction)
 {
-    w->precise_types |= 1u << vsir_type_scalar(instruction->type);
-    spirv_decorate(&w->m, WORDS(id, SpvDecorationNoContraction));
+    return UNLIKELY(instruction->flags & (VSIR_FLAG_PRECISE | VSIR_FLAG_IN_ORDER));
+}
+
+static NEVER_INLINE uint32_t finish_uncontracted(
+        struct spirv_writer *w, const struct vsir_instruction *instruction, uint32_t *words)
+{
+    if (instruction->flags & VSIR_FLAG_PRECISE)
+        w->precise_types |= 1u << vsir_type_scalar(instruction->type);
+    words[2] = spirv_new_id(&w->m);
+    spirv_decorate(&w->m, WORDS(words[2], SpvDecorationNoContraction));
+    return words[2];
+}
+
+static ALWAYS_INLINE uint32_t emit_core(struct spirv_writer *w, const struct vsir_instruction *instruction, SpvOp op)
+{
+    uint32_t *words = begin_plain(w, instruction, op, 0);
+
+    if (must_not_contract(instruction))
+        return finish_uncontracted(w, instruction, words);
+    return words[2] = spirv_new_id(&w->m);
+}
+
+/* DXC merges equal instructions of LLVM's, but leaves many equal calls, which is what these were. */
+static ALWAYS_INLINE uint32_t emit_glsl(struct spirv_writer *w, const struct vsir_instruction *instruction, uint32_t op)
+{
+    uint32_t *words;
+
+    if (UNLIKELY(!w->m.glsl))
+        w->m.glsl = spirv_new_id(&w->m);
+    words = begin_plain(w, instruction, SpvOpExtInst, 2);
+    words[3] = w->m.glsl;
+    words[4] = op;
+    if (must_not_contract(instruction))
+        return finish_uncontracted(w, instruction, words);
+    return spirv_finish_pure(&w->m, words, words[5]);
 }
 
 NEVER_INLINE void spirv_write_instructions(struct spirv_writer *w, vsir_id first, vsir_id end)
 {
     const struct vsir_instruction *const instructions = w->program->instructions.items;
+    uint32_t *const ids = w->ids;
 
-    for (vsir_id id = first; id != end; id = instructions[id].next)
+    for (size_t id = first; id != end; id = instructions[id].next)
     {
         const struct vsir_instruction *instruction = &instructions[id];
         const struct row *row = &rows[instruction->op];
-        uint32_t *words;
 
+        ASSERT(row->emission != EMIT_CUSTOM || row->emit);
         if (row->emission == EMIT_CORE)
-        {
-            w->ids[id] = emit_plain(w, instruction, row->code, 0)[2];
-            if (UNLIKELY(instruction->flags & VSIR_FLAG_PRECISE))
-                mark_precise(w, instruction, w->ids[id]);
-            /* A driver may otherwise cancel a narrowing against the widening after it, and so skip the rounding. */
-            else if (UNLIKELY(instruction->op == VSIR_OP_FCONVERT && instruction->type != VSIR_F16))
-                spirv_decorate(&w->m, WORDS(w->ids[id], SpvDecorationNoContraction));
-        }
+            ids[id] = emit_core(w, instruction, row->code);
         else if (row->emission == EMIT_CUSTOM)
-        {
-            ASSERT(row->emit);
-            w->ids[id] = row->emit(w, instruction);
-        }
+            ids[id] = row->emit(w, instruction);
         else if (row->emission == EMIT_GLSL)
-        {
-            if (UNLIKELY(!w->m.glsl))
-                w->m.glsl = spirv_new_id(&w->m);
-            words = emit_plain(w, instruction, SpvOpExtInst, 2);
-            words[3] = w->m.glsl;
-            words[4] = row->code;
-            w->ids[id] = words[2];
-            if (UNLIKELY(instruction->flags & VSIR_FLAG_PRECISE))
-                mark_precise(w, instruction, w->ids[id]);
-        }
+            ids[id] = emit_glsl(w, instruction, row->code);
         else
-        {
-            w->ids[id] = emit_wave_op(w, instruction, row);
-        }
+            ids[id] = emit_wave_op(w, instruction, row);
     }
 }

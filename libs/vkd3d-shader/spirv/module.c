@@ -197,17 +197,11 @@ uint32_t spirv_typed_op(struct spirv_module *m, SpvOp op, uint32_t type_id, cons
 
 uint32_t spirv_pure_op(struct spirv_module *m, SpvOp op, uint32_t type_id, const uint32_t *operands, uint32_t count)
 {
-    const uint32_t mixed = (operands[0] * 0x9e3779b1u + operands[count - 1]) * 0x85ebca6bu;
-    struct spirv_recent *recent = &m->recent[(mixed >> 24) % SPIRV_RECENT_COUNT];
-    const uint32_t *earlier = m->code.items + recent->offset;
-    bool same = recent->label == m->label && earlier[0] == ((3 + count) << 16 | op) && earlier[1] == type_id;
+    uint32_t *words = spirv_reserve(m, &m->code, op, 3 + count);
 
-    for (uint32_t i = 0; same && i < count; ++i)
-        same = earlier[3 + i] == operands[i];
-    if (same)
-        return earlier[2];
-    *recent = (struct spirv_recent){m->label, m->code.count};
-    return append_with_result(m, &m->code, op, type_id, operands, count);
+    words[1] = type_id;
+    copy_operands(words + 3, operands, count);
+    return spirv_finish_pure(m, words, operands[0]);
 }
 
 static NEVER_INLINE uint32_t op_of_new_type(

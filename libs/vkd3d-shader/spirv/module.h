@@ -23,7 +23,7 @@
 
 typedef VECTOR(uint32_t) spirv_words;
 
-#define SPIRV_RECENT_COUNT 64
+#define SPIRV_RECENT_COUNT 128
 #define SPIRV_RECENT_POINTER_COUNT 16
 #define SPIRV_SMALL_CONSTANT_COUNT 32
 
@@ -113,6 +113,28 @@ uint32_t spirv_op(struct spirv_module *m, SpvOp op, vsir_type type, const uint32
 uint32_t spirv_glsl_op(struct spirv_module *m, uint32_t op, vsir_type type, const uint32_t *operands, uint32_t count);
 /* For an instruction that gives the same result whenever it runs: a recent equal one in the block serves instead. */
 uint32_t spirv_pure_op(struct spirv_module *m, SpvOp op, uint32_t type_id, const uint32_t *operands, uint32_t count);
+
+/* The same for the last instruction of the code, which lacks only its result. If one serves instead, this one goes. */
+static ALWAYS_INLINE uint32_t spirv_finish_pure(struct spirv_module *m, uint32_t *words, uint32_t first_operand)
+{
+    const size_t count = words[0] >> 16;
+    const uint32_t mixed = (first_operand * 0x9e3779b1u + words[count - 1] + words[0]) * 0x85ebca6bu;
+    struct spirv_recent *recent = &m->recent[(mixed >> 24) % SPIRV_RECENT_COUNT];
+    const uint32_t *earlier = m->code.items + recent->offset;
+    const uint32_t offset = m->code.count - (uint32_t)count;
+    bool same = recent->label == m->label && earlier[0] == words[0] && earlier[1] == words[1];
+
+    for (size_t i = count - 1; same && i > 2; --i)
+        same = earlier[i] == words[i];
+    if (same)
+    {
+        m->code.count = offset;
+        return earlier[2];
+    }
+    *recent = (struct spirv_recent){m->label, offset};
+    return words[2] = spirv_new_id(m);
+}
+
 void spirv_label(struct spirv_module *m, uint32_t label);
 
 /* The operands start with the target, then the decoration. */

@@ -157,16 +157,16 @@ static vsir_id highest_bit_of_u64(struct vsir_builder *b, enum vsir_opcode op, v
 vsir_id vsir_d3d_first_bit_high(struct vsir_builder *b, enum vsir_opcode op, vsir_id value)
 {
     const vsir_type type = vsir_type_of(b->program, value);
-    vsir_id bit, from_top;
+    vsir_id bit, none, from_top;
 
     if (type == VSIR_U16)
         value = vsir_build1(b, op == VSIR_OP_FIND_SMSB ? VSIR_OP_SCONVERT : VSIR_OP_UCONVERT, VSIR_U32, value);
     bit = type == VSIR_U64 ? highest_bit_of_u64(b, op, value) : vsir_build1(b, op, VSIR_U32, value);
 
-    /* Counting from the other end flips the low bits; as unsigned, "none" is above any flipped position. */
-    from_top = vsir_build_u32_op_constant(b, VSIR_OP_XOR, bit, vsir_type_bits(type) - 1);
-    return vsir_build_select(
-            b, vsir_build2(b, VSIR_OP_IEQ, VSIR_BOOL, bit, vsir_u32(b->program, UINT32_MAX)), bit, from_top);
+    /* Mesa knows this form, which is one instruction on most chips. */
+    none = vsir_u32(b->program, UINT32_MAX);
+    from_top = vsir_build2(b, VSIR_OP_ISUB, VSIR_U32, vsir_u32(b->program, vsir_type_bits(type) - 1), bit);
+    return vsir_build_select(b, vsir_build2(b, VSIR_OP_IEQ, VSIR_BOOL, bit, none), none, from_top);
 }
 
 vsir_id vsir_d3d_f16_to_f32(struct vsir_builder *b, vsir_id value)
@@ -198,48 +198,24 @@ vsir_id vsir_d3d_narrow_to_half(struct vsir_builder *b, vsir_id value)
     const vsir_id word = unpacked_word(b->program, value);
     const uint32_t half = vsir_get(b->program, value)->literal;
 
-    if (!word || !(b->program->properties.flags & VSIR_PROGRAM_NATIVE_16_BIT))
+    if (!word)
         return vsir_build1(b, VSIR_OP_FCONVERT, VSIR_F16, value);
     return vsir_build_extract(b, vsir_build_bitcast(b, VSIR_VECTOR(VSIR_F16, 2), word), half);
 }
 
-/* The bits of a float that was a half and so needs no rounding, or 0. Minimum precision may hold more than a half. */
-static vsir_id bits_of_widened_half(struct vsir_builder *b, vsir_id value)
+/* A float that was a half needs no rounding. */
+vsir_id vsir_d3d_f32_to_f16(struct vsir_builder *b, vsir_id value)
 {
     const struct vsir_instruction source = *vsir_get(b->program, value);
     const vsir_id word = unpacked_word(b->program, value);
-    vsir_id pair;
 
     if (word && source.literal)
         return vsir_build_u32_op_constant(b, VSIR_OP_USHR, word, 16);
     if (word)
         return vsir_build_u32_op_constant(b, VSIR_OP_AND, word, UINT16_MAX);
-    if (source.op != VSIR_OP_FCONVERT || vsir_type_of(b->program, source.operands[0]) != VSIR_F16
-            || !(b->program->properties.flags & VSIR_PROGRAM_NATIVE_16_BIT))
-        return 0;
-    pair = vsir_build_vector(b, WORDS(source.operands[0], vsir_constant(b->program, VSIR_F16, 0)));
-    return vsir_build_bitcast(b, VSIR_U32, pair);
-}
-
-/* Vulkan may round either way, so step back if the magnitude grew. That also turns overflow into the largest half. */
-static vsir_id round_to_half_bits(struct vsir_builder *b, vsir_id value)
-{
-    const vsir_id pair = vsir_build_vector(b, WORDS(value, vsir_constant(b->program, VSIR_F32, 0)));
-    const vsir_id half = vsir_build1(b, VSIR_OP_PACK_HALVES, VSIR_U32, pair);
-    const vsir_id rounded = vsir_build1(b, VSIR_OP_FABS, VSIR_F32, vsir_d3d_f16_to_f32(b, half));
-    const vsir_id exact = vsir_build1(b, VSIR_OP_FABS, VSIR_F32, value);
-    const vsir_id grew = vsir_build2(b, VSIR_OP_FOLT, VSIR_BOOL, exact, rounded);
-    const vsir_id one = vsir_u32(b->program, 1);
-
-    /* In this form it is one subtraction with a borrow on AMD's chips. */
-    return vsir_build_u32_op(b, VSIR_OP_ISUB, half, vsir_build_select(b, grew, one, vsir_u32(b->program, 0)));
-}
-
-vsir_id vsir_d3d_f32_to_f16(struct vsir_builder *b, vsir_id value)
-{
-    const vsir_id bits = bits_of_widened_half(b, value);
-
-    return bits ? bits : round_to_half_bits(b, value);
+    if (source.op == VSIR_OP_FCONVERT && vsir_type_of(b->program, source.operands[0]) == VSIR_F16)
+        value = source.operands[0];
+    return vsir_build1(b, VSIR_OP_TRUNCATE_HALVES, VSIR_U32, value);
 }
 
 static vsir_id build_precise(struct vsir_builder *b, enum vsir_opcode op, vsir_id x, vsir_id y)

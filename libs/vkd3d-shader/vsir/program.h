@@ -53,6 +53,8 @@ enum vsir_flag
     VSIR_FLAG_NO_HELPERS = 0x8,
     /* The sum of a precise mad, whose first operand is the product. */
     VSIR_FLAG_MAD = 0x10,
+    /* Must not be fused or reassociated, but need not keep special values, which would cost the whole shader. */
+    VSIR_FLAG_IN_ORDER = 0x20,
 };
 
 struct vsir_instruction

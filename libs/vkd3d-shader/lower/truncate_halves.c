@@ -1,0 +1,57 @@
+/* Rounds floats to halves towards zero. Vulkan may round either way, so a half steps back if its magnitude grew. That
+ * also turns overflow into the largest half. */
+#include "lower/halves.h"
+#include "lower/support.h"
+#include "vsir/d3d.h"
+
+vsir_id lower_truncated_halves(struct vsir_builder *b, vsir_id low, vsir_id high)
+{
+    const vsir_id values[2] = {low, high ? high : vsir_constant(b->program, VSIR_F32, 0)};
+    vsir_id word = vsir_build1(b, VSIR_OP_PACK_HALVES, VSIR_U32, vsir_build_vector(b, values, 2));
+    const vsir_id halves = vsir_build1(b, VSIR_OP_UNPACK_HALVES, F32X2, word), zero = vsir_u32(b->program, 0);
+
+    for (uint32_t i = 0; i < (high ? 2u : 1u); ++i)
+    {
+        const vsir_id rounded = vsir_build1(b, VSIR_OP_FABS, VSIR_F32, vsir_build_extract(b, halves, i));
+        const vsir_id exact = vsir_build1(b, VSIR_OP_FABS, VSIR_F32, values[i]);
+        const vsir_id grew = vsir_build2(b, VSIR_OP_FOLT, VSIR_BOOL, exact, rounded);
+        const vsir_id step = vsir_u32(b->program, 1u << 16 * i);
+
+        /* For the low half, this form is one subtraction with a borrow on AMD's chips. */
+        word = vsir_build2(b, VSIR_OP_ISUB, VSIR_U32, word, vsir_build_select(b, grew, step, zero));
+    }
+    return word;
+}
+
+static vsir_id as_float(struct vsir_builder *b, vsir_id value)
+{
+    return vsir_type_of(b->program, value) == VSIR_F16 ? vsir_build1(b, VSIR_OP_FCONVERT, VSIR_F32, value) : value;
+}
+
+/* Minimum precision that is widened holds more than a half. */
+static bool is_true_half(const struct vsir_job *job, vsir_id value)
+{
+    const bool is_exact = job->program->properties.flags & VSIR_PROGRAM_NATIVE_16_BIT;
+
+    return vsir_type_of(job->program, value) == VSIR_F16 && (is_exact || !lower_widens_16_bit(job));
+}
+
+static void visit(struct vsir_job *job, vsir_id id)
+{
+    struct vsir_program *program = job->program;
+    struct vsir_builder *b = &job->cursor.b;
+    vsir_id low = vsir_get(program, id)->operands[0], high = vsir_operand(vsir_get(program, id), 1);
+
+    if (is_true_half(job, low))
+    {
+        high = high ? high : vsir_constant(program, VSIR_F16, 0);
+        vsir_replace(program, id, vsir_build_bitcast(b, VSIR_U32, vsir_build_vector(b, WORDS(low, high))));
+        return;
+    }
+    low = as_float(b, low);
+    high = as_float(b, high);
+    vsir_replace(program, id, lower_truncated_halves(b, low, high));
+}
+
+const struct vsir_pass lower_truncate_halves = {
+        .name = "truncate-halves", .visit = visit, .ops = VSIR_OPS(VSIR_OP_TRUNCATE_HALVES)};
