@@ -46,6 +46,7 @@ include tests/cfg/Makefile.inc
 include tests/hlsl-compiler/Makefile.inc
 include tests/passes/Makefile.inc
 include tests/d3dbc/Makefile.inc
+include tests/dxil/Makefile.inc
 include tests/effects/Makefile.inc
 include tests/tpf/Makefile.inc
 include tests/vsir/Makefile.inc
