@@ -63,10 +63,19 @@ def test_choosing():
     check_equal(describe(text, names(text, "OpHitObjectIsHitNV")[1]), "OpAccessChain")
 
 
+def test_keeping():
+    """The empty object, and two for the loop: the best so far, and the next."""
+    text = listing("keeps_best")
+    objects = re.search(r"(%\d+) = OpTypeHitObjectNV", text)[1]
+    check_equal(describe(text, re.search(rf"OpTypeArray {objects} (%\d+)", text)[1]), 3)
+    slot = re.search(rf"{names(text, 'OpHitObjectTraceRayNV')[0]} = OpAccessChain %\d+ %\d+ (%\d+)", text)[1]
+    check_equal(describe(text, re.search(rf"{slot} = .* UMin (%\d+)", text)[1]), "OpSelect")
+
+
 def test_clusters():
     check("SPV_NV_cluster_acceleration_structure" in listing("clusters"))
 
 
-for test in (test_making, test_reading, test_choosing, test_clusters):
+for test in (test_making, test_reading, test_choosing, test_keeping, test_clusters):
     test()
 finish()

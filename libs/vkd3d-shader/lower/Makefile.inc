@@ -55,6 +55,7 @@ library_sources += \
 	%D%/intervals.c \
 	%D%/intervals.h \
 	%D%/invariant_position.c \
+	%D%/keep_hit_objects.c \
 	%D%/keep_squares.c \
 	%D%/lane_count.c \
 	%D%/lane_values.c \

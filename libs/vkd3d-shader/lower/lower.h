@@ -62,6 +62,7 @@ extern const struct vsir_pass lower_raw_buffers;
 /* Vendors' intrinsics. NVAPI has no fixed register, so the interface names its UAV before any pass runs. */
 extern const struct vsir_pass lower_ags;
 extern const struct vsir_pass lower_nvapi;
+extern const struct vsir_pass lower_keep_hit_objects;
 void lower_name_nvapi_uav(struct vsir_program *program, uint32_t space, uint32_t number);
 
 /* What games count on Windows' drivers to do. */

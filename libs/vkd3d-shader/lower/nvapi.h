@@ -85,7 +85,6 @@ struct nvapi_state
     vsir_id object;
     /* The variable that a hit is to be made with, plus one. */
     uint32_t attributes;
-    uint32_t object_count;
 };
 
 /* As a u32. */

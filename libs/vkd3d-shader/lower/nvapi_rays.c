@@ -17,8 +17,9 @@ enum trace_operand
 
 static vsir_id new_object(struct vsir_job *job)
 {
-    struct nvapi_state *state = job->state;
-    const vsir_id object = vsir_u32(job->program, state->object_count++);
+    const vsir_id slot = vsir_u32(job->program, job->program->properties.hit_object_count++);
+    /* keep-hit-objects may give it another. */
+    const vsir_id object = vsir_build1(&job->cursor.b, VSIR_OP_COPY, VSIR_U32, slot);
 
     nvapi_give(job, object);
     return object;

@@ -11,6 +11,7 @@ const struct pipeline_row pipeline_rows[] = {
         {&lower_nvapi, PIPELINE_PREPARE, false},
         {&vsir_pair_halves_pass, PIPELINE_PREPARE, false},
         {&vsir_dead_code_pass, PIPELINE_PREPARE, false},
+        {&lower_keep_hit_objects, PIPELINE_PREPARE, false},
         {&lower_hoist_shuffles, PIPELINE_PREPARE, false},
 
         /* Quirks come first, since they change what the shader means. */

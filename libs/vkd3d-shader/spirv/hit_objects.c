@@ -13,22 +13,26 @@ static bool is_on_object(const struct vsir_instruction *instruction)
     return instruction->op >= VSIR_OP_HIT_TRACE && instruction->op <= VSIR_OP_HIT_GET && instruction->operands[0];
 }
 
+/* Gives 0 if the number is not known until the shader runs. */
+static vsir_id constant_number(const struct vsir_program *program, vsir_id number)
+{
+    if (vsir_get(program, number)->op == VSIR_OP_COPY)
+        number = vsir_get(program, number)->operands[0];
+    return vsir_is_constant(program, number) ? number : 0;
+}
+
 static void declare_objects(struct spirv_writer *w, uint32_t type)
 {
     const struct vsir_program *program = w->program;
     struct spirv_hit_objects *objects = &w->hit_objects;
     bool is_chosen = false;
 
-    objects->count = 1;
+    objects->count = max_u32(program->properties.hit_object_count, 1);
     for (vsir_id id = 1; id < program->instructions.count; ++id)
     {
         const struct vsir_instruction *instruction = vsir_get(program, id);
 
-        if (!is_on_object(instruction))
-            continue;
-        is_chosen |= !vsir_is_constant(program, instruction->operands[0]);
-        if (instruction->op <= VSIR_OP_HIT_MAKE_EMPTY && vsir_is_constant(program, instruction->operands[0]))
-            objects->count = max_u32(objects->count, (uint32_t)vsir_get(program, instruction->operands[0])->bits + 1);
+        is_chosen |= is_on_object(instruction) && !constant_number(program, instruction->operands[0]);
     }
     if (is_chosen)
         objects->array =
@@ -53,6 +57,7 @@ static uint32_t object_pointer(struct spirv_writer *w, vsir_id number)
 
         return spirv_access(m, SpvStorageClassPrivate, type, WORDS(objects->array, index));
     }
+    number = constant_number(w->program, number);
     variable = &objects->variables[min_u32((uint32_t)vsir_get(w->program, number)->bits, objects->count - 1)];
     if (!*variable)
         *variable = spirv_variable(m, SpvStorageClassPrivate, type, 0);

@@ -468,7 +468,7 @@ struct vsir_properties
     uint32_t partitioning, tessellator_output;
     /* Hull shaders: the bits of an f32, or 0 for no limit. */
     uint32_t max_tess_factor;
-    uint32_t ray_query_count;
+    uint32_t ray_query_count, hit_object_count;
 };
 
 #endif

@@ -27,6 +27,7 @@ const struct vsir_text_field vsir_property_fields[] = {
         SPELT_FIELD(vsir_properties, tessellator_output, UINT32_MAX, tessellator_output),
         FIELD(vsir_properties, max_tess_factor, UINT32_MAX),
         FIELD(vsir_properties, ray_query_count, UINT32_MAX),
+        FIELD(vsir_properties, hit_object_count, UINT32_MAX),
         {0},
 };
 

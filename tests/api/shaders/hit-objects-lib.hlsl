@@ -103,6 +103,22 @@ void chooses()
     u[1] = call(83, object);
 }
 
+[shader("raygeneration")]
+void keeps_best()
+{
+    ray_data p = {9};
+    uint best = call(85);
+
+    [loop] for (uint i = 0; i < u[0]; ++i)
+    {
+        const uint object = trace(p);
+
+        if (call(74, object) > call(74, best))
+            best = object;
+    }
+    u[1] = call(83, best);
+}
+
 [shader("closesthit")]
 void clusters(inout ray_data p, attributes unused)
 {
