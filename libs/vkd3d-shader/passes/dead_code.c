@@ -53,6 +53,16 @@ static NEVER_INLINE bool mark(struct marker *m)
             }
             live[id] = true;
         }
+        if (LIKELY(instruction->operand_count <= VSIR_FEW_OPERANDS))
+        {
+            const struct vsir_few_operands few = vsir_few_operands_of(instruction);
+
+            if (LIKELY((ptrdiff_t)((id - few.first) | (id - few.middle) | (id - few.last)) >= 0))
+            {
+                live[few.first] = live[few.middle] = live[few.last] = true;
+                continue;
+            }
+        }
         for (size_t i = instruction->operand_count; i; --i)
         {
             const size_t operand = operands[i - 1];

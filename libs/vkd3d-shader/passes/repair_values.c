@@ -102,12 +102,11 @@ static void visit_block(struct repairer *r, uint32_t block)
     r->stack[r->height++] = visit;
     for (size_t id = r->function->blocks.items[block].first, previous = 0; id; id = instructions[id].next)
     {
-        const vsir_id *const operands = instructions[id].operands;
-        size_t unchecked = instructions[id].operand_count;
+        const struct vsir_few_operands few = vsir_few_operands_of(&instructions[id]);
 
-        while (unchecked && dominates[defined_in[operands[unchecked - 1]]])
-            --unchecked;
-        if (UNLIKELY(unchecked))
+        if (UNLIKELY(!(dominates[defined_in[few.first]] & dominates[defined_in[few.middle]]
+                             & dominates[defined_in[few.last]])
+                    || instructions[id].operand_count > VSIR_FEW_OPERANDS))
         {
             repair_operands(r, (vsir_id)id, (vsir_id)previous);
             instructions = r->program->instructions.items;

@@ -382,6 +382,24 @@ static inline vsir_id vsir_operand(const struct vsir_instruction *instruction, u
     return index < instruction->operand_count ? instruction->operands[index] : 0;
 }
 
+#define VSIR_FEW_OPERANDS 3
+
+/* All the operands of an instruction that has few, with repeats or zeros to fill up. A loop over them would end on a
+ * branch that cannot be predicted. */
+struct vsir_few_operands
+{
+    size_t first, middle, last;
+};
+
+static ALWAYS_INLINE struct vsir_few_operands vsir_few_operands_of(const struct vsir_instruction *instruction)
+{
+    static const vsir_id none[1];
+    const size_t count = instruction->operand_count;
+    const vsir_id *const operands = count ? instruction->operands : none;
+
+    return (struct vsir_few_operands){operands[0], operands[count / 2], operands[count - (count != 0)]};
+}
+
 static inline uint32_t *vsir_phi_blocks(const struct vsir_instruction *phi)
 {
     return phi->operands + phi->operand_count;
