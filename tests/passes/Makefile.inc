@@ -15,6 +15,7 @@ pass_tests = \
 	%D%/feedback.vsir \
 	%D%/fixed_function.vsir \
 	%D%/floats.vsir \
+	%D%/forward_copies.vsir \
 	%D%/guard_indices.vsir \
 	%D%/helper_lanes.vsir \
 	%D%/lower_switches.vsir \

@@ -18,6 +18,7 @@ library_sources += \
 	%D%/comparisons.h \
 	%D%/constant_buffers.c \
 	%D%/copy_outputs.c \
+	%D%/copy_pushed_words.c \
 	%D%/counters.c \
 	%D%/cube_levels.c \
 	%D%/deciders.c \
@@ -37,6 +38,7 @@ library_sources += \
 	%D%/flow.h \
 	%D%/fog.c \
 	%D%/force_hints.c \
+	%D%/forward_copies.c \
 	%D%/fuse_mad.c \
 	%D%/gradients.c \
 	%D%/gradients.h \

@@ -7,8 +7,10 @@
 
 /* Memory. */
 extern const struct vsir_pass lower_pack_tables;
+extern const struct vsir_pass lower_forward_copies;
 extern const struct vsir_pass lower_guard_indices;
 extern const struct vsir_pass lower_mark_non_uniform;
+extern const struct vsir_pass lower_copy_pushed_words;
 
 /* Arithmetic and waves. */
 extern const struct vsir_pass lower_cancel_division;

@@ -2,7 +2,7 @@
 #ifndef VKD3D_LOWER_ROWS_H
 #define VKD3D_LOWER_ROWS_H
 
-#include "vsir/program.h"
+#include "vsir/builder.h"
 
 #define MAX_ROW_LENGTH 16
 
@@ -15,5 +15,13 @@ struct row
 
 /* The rows fill the array, unless its length is given as 0. Any index is at least a row of one. */
 struct row row_of(const struct vsir_program *program, vsir_id index, uint32_t array_length);
+
+/* For a flat array that is kept as vectors, which are its wide rows. */
+#define ROW_WIDTH 4
+
+/* Builds the number of an index's row. "column" becomes ROW_WIDTH unless it is a constant. */
+vsir_id wide_row_of(struct vsir_builder *b, vsir_id index, uint32_t *column);
+/* Takes the index's element from its row. */
+vsir_id wide_row_element(struct vsir_builder *b, vsir_id row, vsir_id index, uint32_t column);
 
 #endif
