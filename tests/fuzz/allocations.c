@@ -232,6 +232,13 @@ static void check_hlsl(void)
             "float4 tint < string label = \"Tint\"; >; float4 main() : SV_Target { return tint; }\n"
             "technique old { pass { PointSize = (tint.x * 2); PixelShader = compile ps_2_0 main(); } }\n"
             "technique10 modern { pass { SetPixelShader(CompileShader(ps_4_0, main())); } }\n";
+    /* The loop is short, since the test's time grows with the square of the allocations. */
+    static const char beyond_level_9[] =
+            "Texture2D t;\n"
+            "float4 main(float4 p : TEXCOORD) : SV_Target {\n"
+            "    for (uint i = 0; i < 3; ++i) { if (p.x > 1) break; p += t.Load(p.xyz); }\n"
+            "    return p;\n"
+            "}\n";
     static const char bad[] = "#include \"scale.h\"\nfloat4 main() : SV_Target { one(); return two; }";
     struct call call = {{good, sizeof(good) - 1}, VKD3D_SHADER_SOURCE_HLSL, VKD3D_SHADER_TARGET_NONE, "ps_5_0"};
 
@@ -243,6 +250,7 @@ static void check_hlsl(void)
     call.profile = "ps_3_0";
     call.target_type = VKD3D_SHADER_TARGET_D3D_BYTECODE;
     fail_each_allocation("HLSL to d3dbc", compile, &call, VKD3D_OK);
+    call.source = (struct vkd3d_shader_code){beyond_level_9, sizeof(beyond_level_9) - 1};
     call.profile = "ps_4_0_level_9_3";
     call.target_type = VKD3D_SHADER_TARGET_DXBC_TPF;
     fail_each_allocation("HLSL beyond feature level 9", compile, &call, VKD3D_OK);
