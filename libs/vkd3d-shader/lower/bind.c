@@ -2,8 +2,6 @@
  * becomes the index into the array of descriptors, or an address. */
 #include "lower/support.h"
 
-#define MAX_CBUFFER_SIZE 65536u
-
 static bool keeps_register(const struct vsir_resource *resource, const struct binding *binding)
 {
     if (binding->place == BINDING_WORDS || (binding->place == BINDING_DESCRIPTOR && !binding->length))

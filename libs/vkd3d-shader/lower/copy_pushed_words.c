@@ -3,9 +3,8 @@
  *
  * Each column is an array of its own. As in constant_buffers.c, an index beyond it gives its last element. */
 #include "lower/divergence.h"
+#include "lower/rows.h"
 #include "lower/support.h"
-
-#define COLUMN_COUNT 4
 
 struct pushed_copies
 {
@@ -47,7 +46,7 @@ static struct vsir_id_list find_computed_loads(const struct vsir_job *job)
         const vsir_id *operands = vsir_get(program, loads.ids[i])->operands;
 
         if (!vsir_is_constant(program, operands[1])
-                && pushed_word_count(job, vsir_resource_of(program, operands[0])) > COLUMN_COUNT)
+                && pushed_word_count(job, vsir_resource_of(program, operands[0])) > ROW_WIDTH)
             loads.ids[count++] = loads.ids[i];
     }
     loads.count = count;
@@ -65,12 +64,12 @@ static uint32_t build_copy(struct vsir_job *job, uint32_t index)
     const vsir_id handle = vsir_build(b, VSIR_OP_HANDLE, VSIR_HANDLE, index, WORDS(descriptor));
     vsir_id words = 0;
 
-    for (uint32_t column = 0; column < COLUMN_COUNT; ++column)
-        vsir_add_variable(program, VSIR_STORAGE_PRIVATE, VSIR_U32, (word_count - 1 - column) / COLUMN_COUNT + 1);
+    for (uint32_t column = 0; column < ROW_WIDTH; ++column)
+        vsir_add_variable(program, VSIR_STORAGE_PRIVATE, VSIR_U32, (word_count - 1 - column) / ROW_WIDTH + 1);
     for (uint32_t word = 0; word < word_count; ++word)
     {
-        const uint32_t column = word % COLUMN_COUNT;
-        const vsir_id row = vsir_u32(program, word / COLUMN_COUNT);
+        const uint32_t column = word % ROW_WIDTH;
+        const vsir_id row = vsir_u32(program, word / ROW_WIDTH);
 
         if (!column)
             words = vsir_build2(b, VSIR_OP_CBUFFER_LOAD, U32X4, handle, row);
@@ -95,21 +94,6 @@ static uint32_t build_copy_first(struct vsir_job *job, uint32_t resource)
     return variable;
 }
 
-static bool *find_divergent(struct vsir_job *job, struct vsir_id_list loads)
-{
-    const struct vsir_program *program = job->program;
-    bool *differs = ARENA_NEW_UNCLEARED(program->arena, bool, loads.count);
-    bool *ever_differs = ARENA_NEW(program->arena, bool, loads.count);
-
-    for (uint32_t function = 0; function < program->function_count; ++function)
-    {
-        divergence_find(job, function, loads.ids, loads.count, differs);
-        for (uint32_t i = 0; i < loads.count; ++i)
-            ever_differs[i] |= differs[i];
-    }
-    return ever_differs;
-}
-
 static bool prepare(struct vsir_job *job)
 {
     struct vsir_program *program = job->program;
@@ -122,7 +106,7 @@ static bool prepare(struct vsir_job *job)
     loads = find_computed_loads(job);
     if (!loads.count)
         return false;
-    differs = find_divergent(job, loads);
+    differs = divergence_find(job, loads);
     copies = ARENA_NEW(program->arena, struct pushed_copies, 1);
     copies->variables = ARENA_NEW(program->arena, uint32_t, program->resources.count);
     for (uint32_t i = 0; i < loads.count; ++i)
@@ -145,11 +129,11 @@ static void visit(struct vsir_job *job, vsir_id id)
     struct vsir_builder *b = &job->cursor.b;
     const struct pushed_copies *copies = job->state;
     const struct vsir_instruction load = *vsir_get(program, id);
-    vsir_id words[COLUMN_COUNT];
+    vsir_id words[ROW_WIDTH];
 
     if (!copies->reads_copy[id])
         return;
-    for (uint32_t column = 0; column < COLUMN_COUNT; ++column)
+    for (uint32_t column = 0; column < ROW_WIDTH; ++column)
     {
         const uint32_t variable = copies->variables[vsir_get(program, load.operands[0])->literal] - 1 + column;
         const vsir_id last_row = vsir_u32(program, program->variables.items[variable].length - 1);
@@ -157,7 +141,7 @@ static void visit(struct vsir_job *job, vsir_id id)
 
         words[column] = vsir_build(b, VSIR_OP_LOAD, VSIR_U32, variable, WORDS(row));
     }
-    vsir_replace(program, id, vsir_build_bitcast(b, load.type, vsir_build_vector(b, words, COLUMN_COUNT)));
+    vsir_replace(program, id, vsir_build_bitcast(b, load.type, vsir_build_vector(b, words, ROW_WIDTH)));
 }
 
 const struct vsir_pass lower_copy_pushed_words = {

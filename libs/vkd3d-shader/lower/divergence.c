@@ -359,7 +359,8 @@ static bool explore(struct divergence *d)
     return true;
 }
 
-void divergence_find(
+/* For an instruction of another function, the graph is not looked at. */
+static void find_in_function(
         struct vsir_job *job, uint32_t function, const vsir_id *instructions, uint32_t count, bool *differs)
 {
     const struct vsir_program *program = job->program;
@@ -385,5 +386,14 @@ void divergence_find(
             d.nodes.items[d.dependencies.items[i].dependent].differs = true;
     }
     for (uint32_t i = 0; i < count; ++i)
-        differs[i] = d.nodes.items[i + 1].differs;
+        differs[i] |= d.nodes.items[i + 1].differs;
+}
+
+const bool *divergence_find(struct vsir_job *job, struct vsir_id_list instructions)
+{
+    bool *differs = ARENA_NEW(job->program->arena, bool, instructions.count);
+
+    for (uint32_t function = 0; instructions.count && function < job->program->function_count; ++function)
+        find_in_function(job, function, instructions.ids, instructions.count, differs);
+    return differs;
 }

@@ -4,9 +4,7 @@
 
 #include "vsir/pass.h"
 
-/* Sets differs[i] to whether the operands of instructions[i] can differ where it is; in case of doubt, they can. For an
- * instruction of another function, the graph is not looked at. */
-void divergence_find(
-        struct vsir_job *job, uint32_t function, const vsir_id *instructions, uint32_t count, bool *differs);
+/* For each instruction: whether its operands can differ where it is. In case of doubt, they can. */
+const bool *divergence_find(struct vsir_job *job, struct vsir_id_list instructions);
 
 #endif

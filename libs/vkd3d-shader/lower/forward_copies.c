@@ -9,7 +9,6 @@
 
 /* A few selects are faster than a load. */
 #define MIN_LENGTH 5
-#define MAX_ROWS 4096
 
 /* A word of a constant buffer. */
 struct place
@@ -67,7 +66,7 @@ static bool find_place(const struct vsir_job *job, vsir_id value, struct place *
         return false;
     handle = vsir_get(program, load->operands[0]);
     row = vsir_get(program, load->operands[1]);
-    if (!vsir_is_constant(program, handle->operands[0]) || row->op != VSIR_OP_CONSTANT || row->bits >= MAX_ROWS)
+    if (!vsir_is_constant(program, handle->operands[0]) || row->op != VSIR_OP_CONSTANT || row->bits >= MAX_CBUFFER_ROWS)
         return false;
     *place = (struct place){handle->literal, (uint32_t)row->bits * ROW_WIDTH + part->literal, handle->operands[0]};
     /* Vulkan wants an index into push constants to be uniform. */

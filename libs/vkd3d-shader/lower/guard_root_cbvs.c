@@ -2,8 +2,6 @@
  * Rows beyond the most that a constant buffer can have give 0, as they would through a descriptor. */
 #include "lower/support.h"
 
-#define MAX_ROWS 4096
-
 static void visit(struct vsir_job *job, vsir_id id)
 {
     struct vsir_program *program = job->program;
@@ -14,9 +12,9 @@ static void visit(struct vsir_job *job, vsir_id id)
 
     if (lower_record(job, vsir_resource_of(program, load.operands[0])->record)->place != BINDING_ADDRESS)
         return;
-    if (vsir_is_constant(program, row) && vsir_get(program, row)->bits < MAX_ROWS)
+    if (vsir_is_constant(program, row) && vsir_get(program, row)->bits < MAX_CBUFFER_ROWS)
         return;
-    in_range = vsir_build2(b, VSIR_OP_ULT, VSIR_BOOL, row, vsir_u32(program, MAX_ROWS));
+    in_range = vsir_build2(b, VSIR_OP_ULT, VSIR_BOOL, row, vsir_u32(program, MAX_CBUFFER_ROWS));
     load.operands[1] = vsir_build_select(b, in_range, row, vsir_u32(program, 0));
     loaded = vsir_clone(&job->cursor, id);
     for (uint32_t i = 0; i < 4; ++i)

@@ -25,19 +25,15 @@ static void mark_handles(struct vsir_job *job)
 {
     const struct vsir_program *program = job->program;
     struct vsir_id_list handles;
-    bool *differs;
+    const bool *differs;
 
     /* Without the extension, the shader's word that its indices are uniform is all there is. */
     if (!target_allows(job->target, TARGET_DESCRIPTOR_INDEXING) || !vsir_has_descriptor_arrays(program))
         return;
     handles = find_unmarked(program);
-    differs = ARENA_NEW_UNCLEARED(program->arena, bool, handles.count);
-    for (uint32_t function = 0; handles.count && function < program->function_count; ++function)
-    {
-        divergence_find(job, function, handles.ids, handles.count, differs);
-        for (uint32_t i = 0; i < handles.count; ++i)
-            vsir_get(program, handles.ids[i])->flags |= differs[i] ? VSIR_FLAG_NON_UNIFORM : 0;
-    }
+    differs = divergence_find(job, handles);
+    for (uint32_t i = 0; i < handles.count; ++i)
+        vsir_get(program, handles.ids[i])->flags |= differs[i] ? VSIR_FLAG_NON_UNIFORM : 0;
 }
 
 const struct vsir_pass lower_mark_non_uniform = {.name = "mark-non-uniform", .run = mark_handles};

@@ -11,6 +11,9 @@
 #define F32X2 VSIR_VECTOR(VSIR_F32, 2)
 #define F32X4 VSIR_VECTOR(VSIR_F32, 4)
 
+#define MAX_CBUFFER_ROWS 4096u
+#define MAX_CBUFFER_SIZE (MAX_CBUFFER_ROWS * 16)
+
 /* Tags in the job's table of what has been made. */
 enum lower_made
 {
