@@ -1,8 +1,11 @@
 /* Keeps (a * b) * (a * b) in that order where it is a term under a square root.
  *
  * In sqrt(1 - c * c), games take a cosine c = a * b to be at most 1, and do not clamp. A driver that regroups the
- * square as (a * a) * (b * b) may pass 1, and the root is then NaN. */
+ * square as (a * a) * (b * b) may pass 1, and the root is then NaN. A sum of squares, such as a length, cannot be
+ * negative in any order, and is left for the driver to fuse. */
 #include "lower/support.h"
+
+#define MAX_SUM_DEPTH 4u
 
 static vsir_id without_sign(const struct vsir_program *program, vsir_id value)
 {
@@ -18,6 +21,29 @@ static bool keep_factor(const struct vsir_program *program, const struct vsir_in
         return false;
     vsir_get(program, factor)->flags |= VSIR_FLAG_IN_ORDER;
     return true;
+}
+
+static bool is_sum_of_squares(const struct vsir_program *program, vsir_id id, uint32_t depth)
+{
+    const struct vsir_instruction *value = vsir_get(program, id);
+    const vsir_id *operands = value->operands;
+
+    if (depth > MAX_SUM_DEPTH)
+        return false;
+    switch (value->op)
+    {
+        case VSIR_OP_CONSTANT:
+            return !(value->bits >> (vsir_type_bits(value->type) - 1));
+        case VSIR_OP_FMUL:
+            return operands[0] == operands[1];
+        case VSIR_OP_FMA:
+            return operands[0] == operands[1] && is_sum_of_squares(program, operands[2], depth + 1);
+        case VSIR_OP_FADD:
+            return is_sum_of_squares(program, operands[0], depth + 1)
+                    && is_sum_of_squares(program, operands[1], depth + 1);
+        default:
+            return false;
+    }
 }
 
 static void keep_terms(const struct vsir_program *program, const struct vsir_instruction *sum)
@@ -43,7 +69,12 @@ static void keep_squares(struct vsir_job *job)
         return;
     roots = vsir_find_ops(program, wanted);
     for (uint32_t i = 0; i < roots.count; ++i)
-        keep_terms(program, vsir_get(program, vsir_get(program, roots.ids[i])->operands[0]));
+    {
+        const vsir_id sum = vsir_get(program, roots.ids[i])->operands[0];
+
+        if (!is_sum_of_squares(program, sum, 0))
+            keep_terms(program, vsir_get(program, sum));
+    }
 }
 
 const struct vsir_pass lower_keep_squares = {.name = "keep-squares", .run = keep_squares};
