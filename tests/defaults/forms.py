@@ -86,9 +86,15 @@ def test_derivatives():
     check("OpGroupNonUniformQuad" in text and not re.search("Derivative|OpDPd|ImplicitLod|OpImageQueryLod", text), text)
 
 
+def test_fields_share_their_index():
+    text = listing(SHADERS / "fields-cs.hlsl", "-p", "cs_5_0", "--raw-storage-buffers")
+    check(text.count("OpIMul") == 1 and text.count("OpLoad") >= 3, text)
+
+
 test_formats()
 test_aliases()
 test_ray_interface()
 test_local_root_signatures()
 test_derivatives()
+test_fields_share_their_index()
 finish()

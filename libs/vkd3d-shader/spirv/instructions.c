@@ -4,6 +4,7 @@
 enum emission
 {
     EMIT_CORE,
+    EMIT_SHARED,
     EMIT_GLSL,
     EMIT_WAVE,
     EMIT_CUSTOM,
@@ -189,6 +190,7 @@ static const struct row
     spirv_emitter *emit;
 } rows[VSIR_OP_COUNT] = {
 #define CORE(name) EMIT_CORE, SpvOp##name, 0, NULL
+#define SHARED(name) EMIT_SHARED, SpvOp##name, 0, NULL
 #define GLSL(name) EMIT_GLSL, GLSLstd450##name, 0, NULL
 #define WAVE(name, capability) EMIT_WAVE, SpvOpGroupNonUniform##name, SpvCapability##capability, NULL
 #define CUSTOM(name) EMIT_CUSTOM, 0, 0, spirv_emit_##name
@@ -251,6 +253,14 @@ static ALWAYS_INLINE uint32_t emit_core(struct spirv_writer *w, const struct vsi
     return words[2] = spirv_new_id(&w->m);
 }
 
+/* Each access to a structure or an array computes its own index, so these often repeat. */
+static uint32_t emit_shared(struct spirv_writer *w, const struct vsir_instruction *instruction, SpvOp op)
+{
+    uint32_t *words = begin_plain(w, instruction, op, 0);
+
+    return spirv_finish_pure(&w->m, words, words[3]);
+}
+
 /* DXC merges equal instructions of LLVM's, but leaves many equal calls, which is what these were. */
 static ALWAYS_INLINE uint32_t emit_glsl(struct spirv_writer *w, const struct vsir_instruction *instruction, uint32_t op)
 {
@@ -283,6 +293,8 @@ NEVER_INLINE void spirv_write_instructions(struct spirv_writer *w, vsir_id first
             ids[id] = row->emit(w, instruction);
         else if (row->emission == EMIT_GLSL)
             ids[id] = emit_glsl(w, instruction, row->code);
+        else if (row->emission == EMIT_SHARED)
+            ids[id] = emit_shared(w, instruction, row->code);
         else
             ids[id] = emit_wave_op(w, instruction, row);
     }
