@@ -2,6 +2,7 @@
 #include "dxil/short_records.h"
 
 #define CALL_HAS_EXPLICIT_TYPE (1u << 15)
+#define USUAL_LEAST_BLOCK_BITS 32
 #define ROOM_FOR_INSTRUCTION ((size_t)DXIL_HEADER_WORDS + BITSTREAM_MAX_FIELDS)
 
 enum shape
@@ -53,8 +54,8 @@ struct decoder
     struct dxil_module *module;
     struct dxil_body *body;
     struct bitstream_block bitcode;
-    /* The block that has not ended yet. */
-    struct dxil_block open;
+    /* Of the block that has not ended yet. */
+    uint32_t block_start, block_first_value;
     /* The instructions so far are these and the values from "first_result" on. */
     uint32_t resultless_count, first_result;
 };
@@ -68,7 +69,7 @@ static uint32_t instruction_count(const struct decoder *d)
 static void start_results(struct decoder *d)
 {
     d->first_result = d->module->values.count + d->body->locals.count;
-    d->body->value_count = d->open.first_value = d->first_result;
+    d->body->value_count = d->block_first_value = d->first_result;
 }
 
 static _Noreturn void fail_call(const struct dxil_module *module)
@@ -96,16 +97,33 @@ static ALWAYS_INLINE uint32_t *add_header(
     return words + DXIL_HEADER_WORDS + count;
 }
 
-static void end_block(struct decoder *d, const uint32_t *terminator, uint32_t count)
+static uint32_t *end_block(struct decoder *d, uint32_t *words, uint32_t code, uint32_t count)
 {
     struct dxil_body *body = d->body;
-    const uint32_t offset = (uint32_t)(terminator - body->words.items);
+    const struct dxil_instruction *terminator = (const struct dxil_instruction *)words;
+    struct dxil_block *block = VECTOR_PUSH(&d->module->context->scratch, &body->blocks);
+    uint32_t *next;
 
-    d->open.terminator = offset;
-    d->open.terminator_number = instruction_count(d);
-    *VECTOR_PUSH(&d->module->context->scratch, &body->blocks) = d->open;
-    d->open.first = offset + DXIL_HEADER_WORDS + count;
-    d->open.first_value = body->value_count;
+    *block = (struct dxil_block){.first = d->block_start,
+            .terminator = (uint32_t)(words - body->words.items),
+            .first_value = d->block_first_value,
+            .terminator_number = instruction_count(d)};
+    next = add_header(d, words, code, count, false);
+    block->successor_count = dxil_successor_count(terminator);
+    for (uint32_t i = 0; i < min_u32(block->successor_count, ARRAY_SIZE(block->first_successors)); ++i)
+        block->first_successors[i] = dxil_successor(terminator, i);
+
+    d->block_start = (uint32_t)(next - body->words.items);
+    d->block_first_value = body->value_count;
+    return next;
+}
+
+/* The count is only a hint, so it is trusted no further than the bitcode could hold that many. */
+static void expect_blocks(struct decoder *d, uint32_t count)
+{
+    const size_t most = bitstream_bits_left(&d->bitcode) / USUAL_LEAST_BLOCK_BITS;
+
+    VECTOR_RESERVE(&d->module->context->scratch, &d->body->blocks, count < most ? count : most);
 }
 
 static NEVER_INLINE uint32_t *add_any_instruction(struct decoder *d, uint32_t *words, uint32_t code, uint32_t count)
@@ -120,10 +138,11 @@ static NEVER_INLINE uint32_t *add_any_instruction(struct decoder *d, uint32_t *w
     switch (shape)
     {
         case IGNORED:
+            if (code == DXIL_DECLARE_BLOCKS && count && !d->body->blocks.capacity)
+                expect_blocks(d, operands[0]);
             return words;
         case TERMINATOR:
-            end_block(d, words, count);
-            return add_header(d, words, code, count, false);
+            return end_block(d, words, code, count);
         case CALL:
             if (!(operands[1] & CALL_HAS_EXPLICIT_TYPE))
                 fail_call(d->module);
@@ -324,9 +343,11 @@ static void read_attachments(struct dxil_module *module, struct dxil_body *body,
     }
 }
 
-static const struct dxil_instruction *terminator_of(const struct dxil_body *body, uint32_t block)
+static uint32_t successor_of(const struct dxil_body *body, const struct dxil_block *block, uint32_t index)
 {
-    return dxil_instruction_at(body, body->blocks.items[block].terminator);
+    if (index < ARRAY_SIZE(block->first_successors))
+        return block->first_successors[index];
+    return dxil_successor(dxil_instruction_at(body, block->terminator), index);
 }
 
 static void order_blocks(struct dxil_module *module, struct dxil_body *body)
@@ -343,8 +364,7 @@ static void order_blocks(struct dxil_module *module, struct dxil_body *body)
     while (depth)
     {
         const uint32_t block = stack[depth - 1];
-        const struct dxil_instruction *terminator = terminator_of(body, block);
-        const uint32_t successor_count = dxil_successor_count(terminator);
+        const uint32_t successor_count = body->blocks.items[block].successor_count;
         uint32_t next;
 
         if (progress[block] > successor_count)
@@ -353,7 +373,7 @@ static void order_blocks(struct dxil_module *module, struct dxil_body *body)
             continue;
         }
         /* Last to first, so that the order follows the source. */
-        next = dxil_successor(terminator, successor_count - progress[block]++);
+        next = successor_of(body, &body->blocks.items[block], successor_count - progress[block]++);
         if (!next || next >= count)
             dxil_fail(module, DXIL_ERROR_FLOW, "Block %" PRIu32 " branches to block %" PRIu32 ", which %s.", block,
                     next, next ? "does not exist" : "is the entry");
@@ -382,11 +402,11 @@ static void list_predecessors(struct dxil_module *module, struct dxil_body *body
     body->predecessors = ARENA_NEW_UNCLEARED(&module->context->scratch, uint32_t, total);
     for (uint32_t i = 0; i < body->reachable_count; ++i)
     {
-        const struct dxil_instruction *terminator = terminator_of(body, body->order[i]);
+        const struct dxil_block *block = &body->blocks.items[body->order[i]];
 
-        for (uint32_t j = 0; j < dxil_successor_count(terminator); ++j)
+        for (uint32_t j = 0; j < block->successor_count; ++j)
         {
-            struct dxil_block *target = &body->blocks.items[dxil_successor(terminator, j)];
+            struct dxil_block *target = &body->blocks.items[successor_of(body, block, j)];
             uint32_t *list = body->predecessors + target->first_predecessor;
 
             if (!target->predecessor_count || list[target->predecessor_count - 1] != body->order[i])
@@ -420,7 +440,7 @@ const struct dxil_body *dxil_decode_body(struct dxil_module *module, struct dxil
         body->instruction_count = instruction_count(&d);
         if (inner.id == DXIL_BLOCK_CONSTANTS && !body->instruction_count)
         {
-            dxil_read_constants(module, &inner, &body->locals);
+            dxil_read_constants(module, &inner, &module->context->scratch, &body->locals);
             start_results(&d);
         }
         else if (inner.id == DXIL_BLOCK_ATTACHMENTS)
@@ -429,7 +449,7 @@ const struct dxil_body *dxil_decode_body(struct dxil_module *module, struct dxil
         }
     }
     body->instruction_count = instruction_count(&d);
-    if (!body->blocks.count || d.open.first != body->words.count)
+    if (!body->blocks.count || d.block_start != body->words.count)
         dxil_fail(module, DXIL_ERROR_FLOW, "A function's last block has no terminator.");
 
     order_blocks(module, body);

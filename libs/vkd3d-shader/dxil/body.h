@@ -73,6 +73,8 @@ struct dxil_block
     uint32_t first_value, terminator_number;
     /* Its distinct reachable predecessors are a range of the body's list. */
     uint32_t first_predecessor, predecessor_count;
+    /* Copied from the terminator, which a large body no longer has in the cache when its blocks are ordered. */
+    uint32_t successor_count, first_successors[2];
 };
 
 struct dxil_body

@@ -46,7 +46,8 @@ static uint32_t find_i32(const struct dxil_module *module)
     return module->types.count;
 }
 
-void dxil_read_constants(struct dxil_module *module, struct bitstream_block *block, dxil_values *values)
+void dxil_read_constants(
+        struct dxil_module *module, struct bitstream_block *block, struct arena *arena, dxil_values *values)
 {
     const struct dxil_type *type = NULL;
     struct bitstream_record record;
@@ -62,7 +63,7 @@ void dxil_read_constants(struct dxil_module *module, struct bitstream_block *blo
         if (UNLIKELY(!type))
             type = dxil_type_at(module, find_i32(module));
 
-        struct dxil_value *value = VECTOR_PUSH(module->arena, values);
+        struct dxil_value *value = VECTOR_PUSH(arena, values);
 
         if (type->kind != DXIL_TYPE_SCALAR || record.code > DXIL_CONSTANT_FLOAT)
         {

@@ -11,6 +11,7 @@ struct block_state
     uint32_t first, last;
     /* For matching phis with predecessors. */
     uint32_t mark;
+    bool is_translated;
 };
 
 struct exit
@@ -25,6 +26,8 @@ struct frame
     const struct dxil_body *body;
     struct block_state *blocks;
     VECTOR(struct exit) exits;
+    /* The blocks whose phis wait for a predecessor that comes later. */
+    VECTOR(uint32_t) waiting;
     uint32_t next_mark;
 };
 
@@ -254,6 +257,21 @@ static NEVER_INLINE void translate_with_lines(
     vsir_set_line(r->program, (struct source_location){0});
 }
 
+/* The phis are finished at once where they can be, while they and their values are in the cache. Predecessors are
+ * listed in the order of translation. */
+static void translate_phis(struct dxil_reader *r, struct frame *f, uint32_t index, const struct dxil_instruction **next)
+{
+    const struct dxil_block *block = &f->body->blocks.items[index];
+    const uint32_t last_predecessor = f->body->predecessors[block->first_predecessor + block->predecessor_count - 1];
+
+    for (; dxil_code(*next) == DXIL_PHI; *next = dxil_next(*next), ++r->next_value)
+        r->values[r->next_value] = start_phi(r, *next, block->predecessor_count);
+    if (f->blocks[last_predecessor].is_translated)
+        finish_phis(r, f, block);
+    else
+        *VECTOR_PUSH(r->program->scratch, &f->waiting) = index;
+}
+
 static void translate_block(struct dxil_reader *r, struct frame *f, uint32_t index)
 {
     const struct dxil_block *block = &f->body->blocks.items[index];
@@ -262,8 +280,8 @@ static void translate_block(struct dxil_reader *r, struct frame *f, uint32_t ind
 
     r->b.block = f->blocks[index].first;
     r->next_value = block->first_value;
-    for (; index && dxil_code(instruction) == DXIL_PHI; instruction = dxil_next(instruction), ++r->next_value)
-        r->values[r->next_value] = start_phi(r, instruction, block->predecessor_count);
+    if (index && dxil_code(instruction) == DXIL_PHI)
+        translate_phis(r, f, index, &instruction);
 
     if (UNLIKELY(r->lines))
     {
@@ -275,6 +293,7 @@ static void translate_block(struct dxil_reader *r, struct frame *f, uint32_t ind
         translate_terminator(r, f, terminator);
     }
     f->blocks[index].last = r->b.block;
+    f->blocks[index].is_translated = true;
 }
 
 /* Lanes meet again after a call, so several returns lead to one block. The entry point's simply return. */
@@ -359,8 +378,8 @@ struct dxil_value dxil_inline(struct dxil_reader *r, struct dxil_function *funct
     ++r->call_depth;
     for (uint32_t i = 0; i < f.body->reachable_count; ++i)
         translate_block(r, &f, f.body->order[i]);
-    for (uint32_t i = 1; i < f.body->reachable_count; ++i)
-        finish_phis(r, &f, &f.body->blocks.items[f.body->order[i]]);
+    for (uint32_t i = 0; i < f.waiting.count; ++i)
+        finish_phis(r, &f, &f.body->blocks.items[f.waiting.items[i]]);
     --r->call_depth;
     function->is_running = false;
 

@@ -150,7 +150,7 @@ static void read_inner_block(struct dxil_module *module, struct bitstream_block 
             dxil_read_types(module, block);
             break;
         case DXIL_BLOCK_CONSTANTS:
-            dxil_read_constants(module, block, &module->values);
+            dxil_read_constants(module, block, module->arena, &module->values);
             break;
         case DXIL_BLOCK_METADATA:
             dxil_read_metadata(module, block);

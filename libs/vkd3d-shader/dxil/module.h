@@ -270,7 +270,8 @@ const struct dxil_type *dxil_part_type(
 const struct dxil_type *dxil_pointee(const struct dxil_module *module, const struct dxil_type *pointer);
 
 /* constants.c */
-void dxil_read_constants(struct dxil_module *module, struct bitstream_block *block, dxil_values *values);
+void dxil_read_constants(
+        struct dxil_module *module, struct bitstream_block *block, struct arena *arena, dxil_values *values);
 /* "bits" is cut to the width of the type. */
 struct dxil_value dxil_scalar_constant(struct dxil_scalar scalar, uint64_t bits);
 

@@ -8,6 +8,16 @@
 #include "passes/passes.h"
 #include "vsir/builder.h"
 
+struct converter
+{
+    struct vsir_builder b;
+    /* By block: the last phi that it has stored for. */
+    vsir_id *stored;
+    /* By value, or NULL while no phi has been replaced. */
+    vsir_id *replacements;
+    uint32_t value_count;
+};
+
 /* The one value other than itself that a phi takes, or 0. */
 static vsir_id only_value(const struct vsir_instruction *phi, vsir_id id)
 {
@@ -52,40 +62,6 @@ static void replace_uses(
         function->blocks.items[i].condition = resolve(replacements, function->blocks.items[i].condition);
 }
 
-static void remove_needless_phis(const struct vsir_program *program, const struct vsir_function *function)
-{
-    vsir_id *replacements = NULL;
-
-    for (uint32_t i = 0; i < function->blocks.count; ++i)
-    {
-        struct vsir_block *block = &function->blocks.items[i];
-        vsir_id *link = &block->first, previous = 0;
-
-        while (vsir_get(program, *link)->op == VSIR_OP_PHI)
-        {
-            struct vsir_instruction *phi = vsir_get(program, *link);
-            const vsir_id id = *link, value = only_value(phi, id);
-
-            if (value && !replacements)
-                replacements = ARENA_NEW(program->scratch, vsir_id, program->instructions.count);
-            /* In code that never runs, phis can stand for each other in a circle. */
-            if (!value || resolve(replacements, value) == id)
-            {
-                previous = id;
-                link = &phi->next;
-                continue;
-            }
-            replacements[id] = value;
-            *link = phi->next;
-            if (!*link)
-                block->last = previous;
-            *phi = (struct vsir_instruction){.op = VSIR_OP_NOP};
-        }
-    }
-    if (replacements)
-        replace_uses(program, function, replacements);
-}
-
 /* The store takes over the phi's operand where it is. */
 static void add_store(struct vsir_builder *b, uint32_t temp, vsir_id *operand)
 {
@@ -96,35 +72,72 @@ static void add_store(struct vsir_builder *b, uint32_t temp, vsir_id *operand)
     store->operand_count = 1;
 }
 
-/* "stored" holds, by block, the last phi that the block has stored for. */
-static void convert_phi(struct vsir_builder *b, vsir_id id, vsir_id *stored)
+static void convert_phi(struct converter *c, vsir_id id)
 {
+    struct vsir_builder *b = &c->b;
     struct vsir_instruction *load = vsir_get(b->program, id);
     const struct vsir_instruction phi = *load;
     const uint32_t temp = vsir_add_temp(b->program, b->function, phi.type);
+    const bool has_undefs = b->program->has_op[VSIR_OP_UNDEF];
 
     load->op = VSIR_OP_LOAD_TEMP;
     load->literal = temp;
     load->operand_count = 0;
     for (uint32_t i = 0; i < phi.operand_count; ++i)
     {
+        const bool is_undef = has_undefs && vsir_get(b->program, phi.operands[i])->op == VSIR_OP_UNDEF;
+
         b->block = vsir_phi_blocks(&phi)[i];
-        if (stored[b->block] != id && vsir_get(b->program, phi.operands[i])->op != VSIR_OP_UNDEF)
+        if (c->stored[b->block] != id && !is_undef)
             add_store(b, temp, &phi.operands[i]);
-        stored[b->block] = id;
+        c->stored[b->block] = id;
+    }
+}
+
+/* Returns false if the phi is needed. */
+static bool replace_phi(struct converter *c, vsir_id id)
+{
+    const vsir_id value = only_value(vsir_get(c->b.program, id), id);
+
+    if (!value)
+        return false;
+    if (!c->replacements)
+        c->replacements = ARENA_NEW(c->b.program->scratch, vsir_id, c->value_count);
+    /* In code that never runs, phis can stand for each other in a circle. */
+    if (resolve(c->replacements, value) == id)
+        return false;
+    c->replacements[id] = value;
+    return true;
+}
+
+static void convert_block(struct converter *c, struct vsir_block *block)
+{
+    const struct vsir_program *program = c->b.program;
+
+    for (vsir_id id = block->first, previous = 0, next; vsir_get(program, id)->op == VSIR_OP_PHI; id = next)
+    {
+        next = vsir_get(program, id)->next;
+        if (!replace_phi(c, id))
+        {
+            convert_phi(c, id);
+            previous = id;
+            continue;
+        }
+        *(previous ? &vsir_get(program, previous)->next : &block->first) = next;
+        if (!next)
+            block->last = previous;
+        *vsir_get(program, id) = (struct vsir_instruction){.op = VSIR_OP_NOP};
     }
 }
 
 void vsir_ssa_to_temps(struct vsir_program *program, struct vsir_function *function)
 {
-    vsir_id *stored = ARENA_NEW(program->scratch, vsir_id, function->blocks.count);
-    struct vsir_builder b = {program, function, 0};
+    struct converter c = {.b = {program, function, 0},
+            .stored = ARENA_NEW(program->scratch, vsir_id, function->blocks.count),
+            .value_count = program->instructions.count};
 
-    remove_needless_phis(program, function);
     for (uint32_t i = 0; i < function->blocks.count; ++i)
-    {
-        for (vsir_id id = function->blocks.items[i].first; vsir_get(program, id)->op == VSIR_OP_PHI;
-                id = vsir_get(program, id)->next)
-            convert_phi(&b, id, stored);
-    }
+        convert_block(&c, &function->blocks.items[i]);
+    if (c.replacements)
+        replace_uses(program, function, c.replacements);
 }

@@ -67,7 +67,8 @@ static void add_way(struct finder *f, struct ways *ways)
 static void add_access(struct finder *f, vsir_id id, uint32_t block, vsir_id previous)
 {
     struct vsir_stretches *s = f->stretches;
-    struct vsir_temp_accesses *temp = &s->temps[vsir_get(f->program, id)->literal];
+    const struct vsir_instruction *access = vsir_get(f->program, id);
+    struct vsir_temp_accesses *temp = &s->temps[access->literal];
 
     if (f->has_ended)
         start_stretch(f, (struct vsir_stretch){.before = f->current});
@@ -76,7 +77,8 @@ static void add_access(struct finder *f, vsir_id id, uint32_t block, vsir_id pre
     else
         temp->first = s->accesses.count;
     temp->last = s->accesses.count;
-    *VECTOR_PUSH(f->program->scratch, &s->accesses) = (struct vsir_temp_access){id, f->current, block, previous, 0};
+    *VECTOR_PUSH(f->program->scratch, &s->accesses) =
+            (struct vsir_temp_access){id, vsir_operand(access, 0), f->current, block, previous, 0};
 }
 
 static void visit_block(struct finder *f, uint32_t block)

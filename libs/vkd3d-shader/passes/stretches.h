@@ -25,6 +25,8 @@ struct vsir_stretch_edge
 struct vsir_temp_access
 {
     vsir_id id;
+    /* What a store stores; 0 for a load. */
+    vsir_id value;
     uint32_t stretch;
     /* Its block, and the instruction before it there. */
     uint32_t block;

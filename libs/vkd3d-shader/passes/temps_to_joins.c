@@ -29,7 +29,7 @@ struct join
     uint32_t stretch;
     vsir_type type;
     vsir_id id;
-    vsir_id *operands;
+    uint32_t first_operand;
 };
 
 /* What becomes of an access whose temp goes, unless it is a load that stands for another value. */
@@ -42,6 +42,8 @@ struct converter
     struct vsir_stretches stretches;
     struct known_values *known;
     VECTOR(struct join) joins;
+    /* Those of all the joins. They stay in the program. */
+    VECTOR(vsir_id) operands;
     /* By access: 0 if it stays, a load's value, or TAKEN_OUT. */
     vsir_id *fates;
 
@@ -49,6 +51,8 @@ struct converter
     uint32_t stamp;
     vsir_type type;
     int64_t steps_left, words_left;
+    /* Its first access that has not yet been asked for its id. */
+    uint32_t next_donor;
     /* The stretches that store it, in order. */
     VECTOR(uint32_t) stores;
     /* The values that the joins being searched have found so far. */
@@ -87,14 +91,32 @@ static bool is_stored_inside(const struct converter *c, uint32_t index)
     return low < c->stores.count && c->stores.items[low] <= last;
 }
 
+/* A store goes with its temp, and nothing refers to its id. Taking that leaves no waste if the search fails. */
+static vsir_id id_for_join(struct converter *c)
+{
+    const struct vsir_temp_access *accesses = c->stretches.accesses.items;
+
+    while (c->next_donor)
+    {
+        const struct vsir_temp_access *access = &accesses[c->next_donor];
+
+        c->next_donor = access->next;
+        if (access->value)
+            return access->id;
+    }
+    return vsir_create(c->program, VSIR_OP_NOP, VSIR_VOID, 0, 0);
+}
+
 /* The join takes over the id "load", unless that is 0. */
 static const struct join *add_join(struct converter *c, uint32_t stretch, vsir_id load)
 {
     const uint32_t count = c->stretches.items.items[stretch].edge_count;
-    struct join join = {stretch, c->type, load, ARENA_NEW_UNCLEARED(c->program->arena, vsir_id, count)};
+    struct join join = {stretch, c->type, load, c->operands.count};
 
+    VECTOR_RESERVE(c->program->arena, &c->operands, (size_t)c->operands.count + count);
+    c->operands.count += count;
     if (!join.id)
-        join.id = vsir_create(c->program, VSIR_OP_NOP, c->type, 0, 0);
+        join.id = id_for_join(c);
     *VECTOR_PUSH(c->program->scratch, &c->joins) = join;
     return &c->joins.items[c->joins.count - 1];
 }
@@ -143,7 +165,7 @@ static vsir_id value_at_join(struct converter *c, uint32_t index, vsir_id load, 
         return values[0];
     c->words_left -= PHI_WORDS(stretch->edge_count);
     join = add_join(c, index, load);
-    memcpy(join->operands, values, stretch->edge_count * sizeof(*values));
+    memcpy(&c->operands.items[join->first_operand], values, stretch->edge_count * sizeof(*values));
     return join->id;
 }
 
@@ -180,7 +202,7 @@ static void complete_loop_joins(struct converter *c, uint32_t first_join)
         if (!head->loop_end)
             continue;
         values = find_incoming_values(c, head, 0);
-        memcpy(c->joins.items[i].operands, values, head->edge_count * sizeof(*values));
+        memcpy(&c->operands.items[c->joins.items[i].first_operand], values, head->edge_count * sizeof(*values));
         /* A loop has one back edge in SPIR-V, so values that differ meet before it. */
         c->words_left -= PHI_WORDS(2);
         if (!vsir_are_all_equal(values + 1, head->edge_count - 1))
@@ -198,11 +220,10 @@ static void note_stores(struct converter *c, uint32_t first)
     c->words_left = VARIABLE_WORDS;
     for (uint32_t i = first; i; i = accesses[i].next)
     {
-        const struct vsir_instruction *instruction = vsir_get(c->program, accesses[i].id);
         struct known_values *known = known_at(c, accesses[i].stretch);
 
         c->steps_left += STEPS_PER_ACCESS;
-        if (instruction->op == VSIR_OP_LOAD_TEMP)
+        if (!accesses[i].value)
         {
             c->words_left += LOAD_WORDS;
             c->fates[i] = known->stored;
@@ -210,7 +231,7 @@ static void note_stores(struct converter *c, uint32_t first)
         }
         c->words_left += STORE_WORDS;
         c->fates[i] = TAKEN_OUT;
-        known->stored = instruction->operands[0];
+        known->stored = accesses[i].value;
         *VECTOR_PUSH(c->program->scratch, &c->stores) = accesses[i].stretch;
     }
 }
@@ -220,9 +241,11 @@ static bool convert_temp(struct converter *c, uint32_t temp)
 {
     const struct vsir_temp_access *accesses = c->stretches.accesses.items;
     const uint32_t first = c->stretches.temps[temp].first, first_join = c->joins.count;
+    const uint32_t first_operand = c->operands.count;
 
     c->stamp = temp + 1;
     c->type = c->function->temps.items[temp];
+    c->next_donor = first;
     note_stores(c, first);
     for (uint32_t i = first; i && !has_failed(c); i = accesses[i].next)
     {
@@ -233,9 +256,11 @@ static bool convert_temp(struct converter *c, uint32_t temp)
             c->fates[i] = TAKEN_OUT;
     }
     complete_loop_joins(c, first_join);
-    if (has_failed(c))
-        c->joins.count = first_join;
-    return !has_failed(c);
+    if (!has_failed(c))
+        return true;
+    c->joins.count = first_join;
+    c->operands.count = first_operand;
+    return false;
 }
 
 static void keep_temp(const struct converter *c, uint32_t temp, uint32_t new_number)
@@ -261,8 +286,13 @@ static void take_out(const struct converter *c, const struct vsir_temp_access *a
         block->first = instruction->next;
     if (!instruction->next)
         block->last = access->previous;
-    /* A load keeps its type, since it is to become a join. */
-    *instruction = (struct vsir_instruction){.op = VSIR_OP_NOP, .type = instruction->type};
+    *instruction = (struct vsir_instruction){.op = VSIR_OP_NOP};
+}
+
+/* The value may be a join that is not there yet, so its type cannot be checked. */
+static void replace_load(const struct converter *c, vsir_id load, vsir_id value)
+{
+    vsir_rewrite(c->program, load, VSIR_OP_COPY, 0, WORDS(value));
 }
 
 /* The block that starts the stretch, which is added if something else does. */
@@ -290,8 +320,10 @@ static void insert_join(const struct converter *c, const struct join *join)
     const struct vsir_stretch *stretch = &c->stretches.items.items[join->stretch];
     const uint32_t block = block_of_join(c, stretch);
 
-    *vsir_get(c->program, join->id) = (struct vsir_instruction){
-            .op = VSIR_OP_JOIN, .type = join->type, .operand_count = stretch->edge_count, .operands = join->operands};
+    *vsir_get(c->program, join->id) = (struct vsir_instruction){.op = VSIR_OP_JOIN,
+            .type = join->type,
+            .operand_count = stretch->edge_count,
+            .operands = &c->operands.items[join->first_operand]};
     vsir_insert(c->program, &c->function->blocks.items[block], 0, join->id);
     c->program->has_op[VSIR_OP_JOIN] = true;
 }
@@ -308,6 +340,7 @@ static void temps_to_joins(struct vsir_job *job, uint32_t index)
     c.known = ARENA_NEW(arena, struct known_values, c.stretches.items.count);
     c.fates = ARENA_NEW_UNCLEARED(arena, vsir_id, c.stretches.accesses.count);
     VECTOR_RESERVE(arena, &c.joins, (size_t)c.function->temps.count * 3 / 2);
+    VECTOR_RESERVE(c.program->arena, &c.operands, c.stretches.accesses.count);
 
     for (uint32_t temp = 0; temp < c.function->temps.count; ++temp)
     {
@@ -322,7 +355,7 @@ static void temps_to_joins(struct vsir_job *job, uint32_t index)
         if (c.fates[i] == TAKEN_OUT)
             take_out(&c, &c.stretches.accesses.items[i]);
         else if (c.fates[i])
-            vsir_replace(c.program, c.stretches.accesses.items[i].id, c.fates[i]);
+            replace_load(&c, c.stretches.accesses.items[i].id, c.fates[i]);
     }
     for (uint32_t i = c.joins.count; i--;)
         insert_join(&c, &c.joins.items[i]);
