@@ -6,6 +6,10 @@ EXTRA_DIST += %D%/harness.py
 check-local: check-TESTS
 	@grep -h '^skipped: ' $(TEST_LOGS) || true
 
+check_PROGRAMS += %D%/arena
+TESTS += %D%/arena
+tests_arena_LDADD = libvkd3d-shader-internal.la
+
 check_PROGRAMS += %D%/spirv-text/disassemble
 tests_spirv_text_disassemble_LDADD = libvkd3d-shader-internal.la
 TESTS += %D%/spirv-text/round_trip.py

@@ -84,6 +84,13 @@ static void free_chunk(struct arena_chunk *chunk)
     free(chunk);
 }
 
+void arena_drop_spare(struct arena *arena)
+{
+    if (arena->spare)
+        free_chunk(arena->spare);
+    arena->spare = NULL;
+}
+
 void arena_release(struct arena *arena, struct arena_mark mark)
 {
     while (arena->chunks != mark.chunks)
@@ -91,7 +98,13 @@ void arena_release(struct arena *arena, struct arena_mark mark)
         struct arena_chunk *chunk = arena->chunks;
 
         arena->chunks = chunk->previous;
-        free_chunk(chunk);
+        if (!chunk->mapped_size)
+        {
+            free_chunk(chunk);
+            continue;
+        }
+        arena_drop_spare(arena);
+        arena->spare = chunk;
     }
     arena->next = mark.next;
     arena->end = mark.end;
@@ -100,6 +113,7 @@ void arena_release(struct arena *arena, struct arena_mark mark)
 void arena_free(struct arena *arena)
 {
     arena_release(arena, (struct arena_mark){0});
+    arena_drop_spare(arena);
 }
 
 size_t arena_size(const struct arena *arena)
@@ -151,11 +165,28 @@ void *arena_detach(struct arena *arena, const void *memory)
     return NULL;
 }
 
+static void go_on_in_spare(struct arena *arena)
+{
+    struct arena_chunk *chunk = arena->spare;
+
+    chunk->total_size = chunk->mapped_size + arena_size(arena);
+    chunk->previous = arena->chunks;
+    arena->chunks = chunk;
+    arena->spare = NULL;
+    arena->next = chunk->data;
+    arena->end = (char *)chunk + chunk->mapped_size;
+}
+
 void *arena_alloc_from_new_chunk(struct arena *arena, size_t size)
 {
     const size_t chunk_size = arena->next_chunk_size;
     char *memory;
 
+    if (arena->spare && size < arena->spare->mapped_size - sizeof(*arena->spare))
+    {
+        go_on_in_spare(arena);
+        return arena_alloc_in_room(arena, size);
+    }
     /* A large request gets a chunk to itself, so that the rest of the current one stays in use. */
     if (SEPARATE_ALLOCATIONS || size > chunk_size / 2)
         return add_chunk(arena, size, true);

@@ -10,6 +10,8 @@ struct arena
 {
     char *next, *end;
     struct arena_chunk *chunks;
+    /* A mapped chunk that was released. Using it again saves the system from clearing new pages. */
+    struct arena_chunk *spare;
     size_t next_chunk_size;
     /* The size of all chunks beyond which further ones are mapped; see allocate_chunk(). */
     size_t mapping_threshold;
@@ -33,6 +35,8 @@ void *arena_alloc_from_new_chunk(struct arena *arena, size_t size);
 void arena_start_within(struct arena *arena, struct arena *parent, size_t size);
 /* Frees all that was allocated since the mark. */
 void arena_release(struct arena *arena, struct arena_mark mark);
+/* Gives the system what arena_release() has kept for later. */
+void arena_drop_spare(struct arena *arena);
 /* For a large result that is built in place. arena_detach() gives the malloc() block that holds "memory", for the
  * caller to free, or NULL if "memory" has no such block to itself. */
 void *arena_alloc_detachable(struct arena *arena, size_t size);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #define MAX_MESSAGE_LENGTH 1024
-#define SCRATCH_SHARE 4
+#define SCRATCH_SHARE 3
 
 static void arena_ran_out(struct arena *arena)
 {

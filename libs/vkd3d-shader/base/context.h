@@ -49,10 +49,11 @@ struct shader_context
     size_t message_length;
 };
 
-/* Enough for nearly every shader to be translated in the arena's first chunk. */
+/* Enough for nearly every shader to be translated in the arena's first chunk. Pages that stay untouched cost nothing.
+ * With a base near its threshold of 128 KB, glibc's malloc() would shrink and grow the heap in each call. */
 static inline size_t context_expected_memory(size_t source_size)
 {
-    const size_t base = (size_t)64 << 10, per_source_byte = 32;
+    const size_t base = (size_t)256 << 10, per_source_byte = 32;
 
     return base + (source_size < UINT32_MAX / 64 ? source_size * per_source_byte : 0);
 }

@@ -55,7 +55,7 @@ static void begin_construct(struct spirv_writer *w, SpvOp op, const uint32_t *op
 /* Notes a branch from the block "from", and gives its target. */
 static uint32_t take(struct spirv_writer *w, struct exit *exit, uint32_t from)
 {
-    *VECTOR_PUSH(w->m.arena, &w->flow.edges) = (struct spirv_edge){from, exit->last_edge};
+    *VECTOR_PUSH(w->program->scratch, &w->flow.edges) = (struct spirv_edge){from, exit->last_edge};
     exit->last_edge = w->flow.edges.count - 1;
     ++exit->edge_count;
     return exit->label;
@@ -395,7 +395,7 @@ void spirv_write_body(struct spirv_writer *w, const struct vsir_function *functi
 
     for (uint32_t index = root.walk.next; index; index = nodes[index].next)
         root.around.last = index;
-    VECTOR_RESERVE(m->arena, &w->flow.edges, (size_t)function->blocks.count * 2);
+    VECTOR_RESERVE(w->program->scratch, &w->flow.edges, (size_t)function->blocks.count * 2);
     w->flow.edges.count = 1;
     w->function = function;
     w->temp_ids = ARENA_NEW_UNCLEARED(m->arena, uint32_t, function->temps.count);

@@ -44,6 +44,8 @@ static const struct
 /* From here on, the array of code becomes the result, so that it is not in memory twice. */
 #define LARGE_MODULE_WORDS (1u << 20)
 
+#define WORDS_PER_CONSTANT 4
+
 /* The module must have been cleared. */
 void spirv_module_init(struct spirv_module *m, const struct vsir_program *program, const struct target *target,
         uint32_t expected_code_words)
@@ -55,14 +57,14 @@ void spirv_module_init(struct spirv_module *m, const struct vsir_program *progra
     m->next_id = 2;
     m->target = target;
     m->version = m->target->lowest_version;
-    m->value_ids = ARENA_NEW(m->arena, uint32_t, program->instructions.count);
+    m->value_ids = ARENA_NEW(program->scratch, uint32_t, program->instructions.count);
     if (expected_code_words >= LARGE_MODULE_WORDS)
     {
         m->code.items = arena_alloc_detachable(m->arena, (size_t)expected_code_words * sizeof(*m->code.items));
         m->code.capacity = expected_code_words;
     }
     VECTOR_RESERVE(m->arena, &m->code, expected_code_words);
-    VECTOR_RESERVE(m->arena, &m->globals, 1024);
+    VECTOR_RESERVE(m->arena, &m->globals, 1024 + (size_t)program->constants.count * WORDS_PER_CONSTANT);
     VECTOR_RESERVE(m->arena, &m->decorations, 256);
     VECTOR_RESERVE(m->arena, &m->interface, 32);
     spirv_need_capability(m, SpvCapabilityShader);

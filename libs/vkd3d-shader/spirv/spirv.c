@@ -97,6 +97,8 @@ struct spirv_binary spirv_write(const struct vsir_program *program, const struct
     const uint32_t count = program->instructions.count;
     SpvExecutionModel model;
 
+    /* No pass follows, and the output needs the room. */
+    arena_drop_spare(program->scratch);
     spirv_module_init(&w->m, program, target, min_u32(count, 1u << 22) * EXPECTED_WORDS_PER_INSTRUCTION + 64);
     w->program = program;
     w->writes_lines = vsir_has_lines(program) && !target->strips_debug;
