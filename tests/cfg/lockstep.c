@@ -210,6 +210,28 @@ static void check_small_graph(struct graph *graph, void *data)
     check_graph(graph, "small", *count);
 }
 
+/* Each level lies in a guarded join that also comes after a return, which makes two levels for a driver. */
+static void check_nests_of_guards(void)
+{
+    for (uint16_t levels = 10; levels <= 60; ++levels)
+    {
+        const uint16_t innermost = (uint16_t)(levels * 5);
+        struct graph graph = {.count = innermost + 1u};
+
+        for (uint16_t head = 0; head < innermost; head += 5)
+        {
+            const uint16_t left = head + 1, right = head + 2, leave = head + 3, end = head + 4, inner = head + 5;
+
+            graph.blocks[head] = (struct graph_block){GRAPH_WAVE, 2, {left, right}};
+            graph.blocks[left] = (struct graph_block){GRAPH_BIASED, 2, {inner, leave}};
+            graph.blocks[right] = (struct graph_block){GRAPH_BIASED, 2, {inner, end}};
+            graph.blocks[end] = (struct graph_block){GRAPH_WAVE, head != 0, {head ? head - 1 : 0}};
+        }
+        graph.blocks[innermost] = (struct graph_block){GRAPH_WAVE, 1, {innermost - 1}};
+        check_graph(&graph, "nested", levels);
+    }
+}
+
 static void replace_opcode(struct vsir_program *program, enum vsir_opcode from, enum vsir_opcode to)
 {
     for (vsir_id id = 1; id < program->instructions.count; ++id)
@@ -377,6 +399,7 @@ int main(int argc, char **argv)
     REQUIRE(block_count && block_count < GRAPH_MAX_BLOCKS);
     graph_for_each(block_count, check_small_graph, &small_count);
     printf("All %" PRIu64 " graphs of up to %" PRIu32 " blocks agree.\n", small_count, block_count);
+    check_nests_of_guards();
     for (uint64_t seed = first_seed; seed < first_seed + random_count; ++seed)
     {
         graph_random(&graph, seed);

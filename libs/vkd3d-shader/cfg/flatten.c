@@ -12,14 +12,14 @@ struct region_ends
     uint32_t breaks, ends;
 };
 
-/* Any follower may turn out to be guarded, or to come after a conditional jump. */
+/* Any follower may turn out to be guarded, and to come after a conditional jump, which nests the rest of its row. */
 static uint32_t depth_under(const struct vsir_flattener *f, uint32_t owner, bool is_arm)
 {
     const struct vsir_site *site = &f->layout->sites[owner];
 
     if (!is_arm && site->last_follower)
         return f->depths[site->last_follower] + 1;
-    return f->depths[owner] + vsir_site_branches(site);
+    return f->depths[owner] + vsir_site_branches(site) + !is_arm;
 }
 
 bool vsir_must_lift_step(struct vsir_flattener *flattener, uint32_t owner, bool is_arm, uint32_t loop)

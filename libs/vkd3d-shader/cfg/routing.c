@@ -21,14 +21,14 @@ struct traffic
     uint8_t scope_depth;
     /* Under the site: a break or continue of its region; a return. */
     bool leaves_loop, returns;
-    /* Some jump of any kind passes over the follower. */
-    bool passed;
+    /* What passes over the follower: some jump of any kind; a break or continue of its region, or a return. */
+    bool passed, passed_by_exit;
 };
 
-/* What lies round a site: the follower that ends the innermost scope, the count of scopes, and that of all levels. */
+/* What lies round a site: the follower that ends the innermost scope, and the count of scopes. */
 struct nesting
 {
-    uint32_t scope, scope_depth, depth;
+    uint32_t scope, scope_depth;
 };
 
 /* Sets each site's landing, "after" and rank. */
@@ -111,7 +111,8 @@ static void propose_scopes(const struct vsir_layout *layout, struct traffic *tra
         {
             const bool crossed = here->farthest < sites[follower].rank;
 
-            traffic[follower].passed = !is_flat_row && (crossed || here->leaves_loop || here->returns);
+            traffic[follower].passed_by_exit = here->leaves_loop || here->returns;
+            traffic[follower].passed = !is_flat_row && (crossed || traffic[follower].passed_by_exit);
             sites[follower].ends_scope = !is_flat_row
                     && wants_scope(&sites[follower], &traffic[follower], crossed, sites[site->landing].rank);
             merge_traffic(here, &traffic[follower]);
@@ -143,13 +144,12 @@ static void enter_site(struct vsir_site *sites, struct traffic *traffic, uint32_
 {
     sites[index].outer_scope = nesting.scope;
     traffic[index].scope_depth = (uint8_t)nesting.scope_depth;
-    traffic[index].depth = nesting.depth;
 }
 
 /* The scope that ends at the last follower is the outermost. Returns the nesting inside them all. */
 static struct nesting grant_scopes(struct vsir_site *sites, struct traffic *traffic, uint32_t index)
 {
-    struct nesting nesting = {sites[index].outer_scope, traffic[index].scope_depth, traffic[index].depth};
+    struct nesting nesting = {sites[index].outer_scope, traffic[index].scope_depth};
 
     for (uint32_t follower = sites[index].last_follower; follower; follower = sites[follower].previous_follower)
     {
@@ -157,41 +157,25 @@ static struct nesting grant_scopes(struct vsir_site *sites, struct traffic *traf
         if (nesting.scope_depth == VSIR_MAX_NESTED_SCOPES)
             sites[follower].ends_scope = false;
         if (sites[follower].ends_scope)
-            nesting = (struct nesting){follower, nesting.scope_depth + 1, nesting.depth + 1};
+            nesting = (struct nesting){follower, nesting.scope_depth + 1};
     }
     return nesting;
 }
 
-/* To a driver, each follower that a jump passes over nests the rest of its row. */
-static void deepen_passed_followers(const struct vsir_site *sites, struct traffic *traffic, uint32_t index)
-{
-    uint32_t passed = 0;
-
-    for (uint32_t follower = sites[index].landing; follower != sites[index].after; follower = sites[follower].after)
-    {
-        passed += traffic[follower].passed;
-        traffic[follower].depth += passed;
-    }
-}
-
-/* Works from the outside in, and returns the greatest depth as a driver would count it. */
-static uint32_t open_scopes(const struct vsir_layout *layout, struct traffic *traffic)
+/* Works from the outside in. */
+static void open_scopes(const struct vsir_layout *layout, struct traffic *traffic)
 {
     struct vsir_site *sites = layout->sites;
-    uint32_t deepest = 0;
 
     for (uint32_t i = 1; i < layout->site_count; ++i)
     {
         struct vsir_site *site = &sites[i];
-        struct nesting inside = grant_scopes(sites, traffic, i);
+        const struct nesting inside = grant_scopes(sites, traffic, i);
 
-        deepest = max_u32(deepest, traffic[i].depth);
-        deepen_passed_followers(sites, traffic, i);
         site->inner_scope = inside.scope;
-        ++inside.depth;
         /* No jump leaves a loop for a scope round it. */
         if (site->body)
-            enter_site(sites, traffic, site->body, (struct nesting){0, inside.scope_depth, inside.depth});
+            enter_site(sites, traffic, site->body, (struct nesting){0, inside.scope_depth});
         for (uint32_t way = 0; way < 2; ++way)
         {
             if (site->ways[way] == VSIR_WAY_ARM)
@@ -200,7 +184,6 @@ static uint32_t open_scopes(const struct vsir_layout *layout, struct traffic *tr
                 route_jump(sites, traffic, site, way);
         }
     }
-    return deepest;
 }
 
 /* A follower is guarded if lanes come to it that are bound for a later one. */
@@ -221,6 +204,52 @@ static void set_guards(const struct vsir_layout *layout, struct traffic *traffic
     }
 }
 
+/* To a driver, each follower that a jump passes over nests the rest of its row. A relay or a guard is a level of its
+ * own if another jump passes as well. Returns the depth inside all the row's scopes. */
+static uint32_t set_depths_of_followers(const struct vsir_site *sites, struct traffic *traffic, uint32_t index)
+{
+    uint32_t inside = traffic[index].depth, passed = 0;
+
+    for (uint32_t follower = sites[index].last_follower; follower; follower = sites[follower].previous_follower)
+    {
+        traffic[follower].depth = inside;
+        inside += sites[follower].ends_scope;
+    }
+    for (uint32_t follower = sites[index].landing; follower != sites[index].after; follower = sites[follower].after)
+    {
+        const struct vsir_site *site = &sites[follower];
+        struct traffic *here = &traffic[follower];
+
+        passed += here->passed;
+        passed += site->relays_break && here->passed_by_exit;
+        here->depth += passed;
+        here->depth += site->guarded && (here->passed_by_exit || site->outer_scope);
+    }
+    return inside;
+}
+
+/* The greatest depth, as a driver would count it. */
+static uint32_t measure_depth(const struct vsir_layout *layout, struct traffic *traffic)
+{
+    uint32_t deepest = 0;
+
+    for (uint32_t i = 1; i < layout->site_count; ++i)
+    {
+        const struct vsir_site *site = &layout->sites[i];
+        const uint32_t inside = set_depths_of_followers(layout->sites, traffic, i) + 1;
+
+        deepest = max_u32(deepest, traffic[i].depth);
+        if (site->body)
+            traffic[site->body].depth = inside;
+        for (uint32_t way = 0; way < 2; ++way)
+        {
+            if (site->ways[way] == VSIR_WAY_ARM)
+                traffic[site->targets[way]].depth = inside;
+        }
+    }
+    return deepest;
+}
+
 bool vsir_route_jumps(struct vsir_layout *layout)
 {
     struct arena *scratch = layout->regions->program->scratch;
@@ -231,8 +260,9 @@ bool vsir_route_jumps(struct vsir_layout *layout)
     traffic[0] = (struct traffic){0};
     chain_followers(layout->sites, traffic, layout->site_count);
     propose_scopes(layout, traffic);
-    depth = open_scopes(layout, traffic);
+    open_scopes(layout, traffic);
     set_guards(layout, traffic);
+    depth = measure_depth(layout, traffic);
     arena_release(scratch, mark);
     return depth <= VSIR_TRUSTED_DEPTH;
 }
