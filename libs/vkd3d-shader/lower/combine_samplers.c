@@ -1,6 +1,11 @@
 /* Points each access at the combined image and sampler that the layout has for it, if there is one. That handle then
- * stands for the sampler too. */
+ * stands for the sampler too.
+ *
+ * Earlier passes ask for the size or the levels of images that the shader only samples. The caller has then bound no
+ * image by itself, so any of its pairs serves. */
 #include "lower/support.h"
+
+#define COMBINED_WITH_ANY (COMBINED_WITH_NONE - 1)
 
 static bool prepare(struct vsir_job *job)
 {
@@ -14,6 +19,7 @@ static bool prepare(struct vsir_job *job)
         const struct combined_sampler *pair = &job->layout->combined_samplers.items[i];
 
         *hash_table_slot(job->program->arena, records, pair->image, pair->sampler) = pair->record;
+        *hash_table_slot(job->program->arena, records, pair->image, COMBINED_WITH_ANY) = pair->record;
     }
     return true;
 }
@@ -23,10 +29,13 @@ static void visit(struct vsir_job *job, vsir_id id)
     const struct vsir_program *program = job->program;
     const struct vsir_instruction access = *vsir_get(program, id);
     const vsir_id sampler = vsir_sampler_of(&access);
-    struct vsir_resource view = *vsir_resource_of(program, access.operands[0]);
+    const uint32_t image = vsir_get(program, access.operands[0])->literal;
+    struct vsir_resource view = program->resources.items[image];
+    const bool is_bound_alone = view.record;
 
-    view.record = hash_table_get(job->state, vsir_get(program, access.operands[0])->literal,
-            sampler ? vsir_get(program, sampler)->literal : COMBINED_WITH_NONE);
+    view.record = hash_table_get(job->state, image, sampler ? vsir_get(program, sampler)->literal : COMBINED_WITH_NONE);
+    if (!view.record && !sampler && !is_bound_alone)
+        view.record = hash_table_get(job->state, image, COMBINED_WITH_ANY);
     if (!view.record)
         return;
     access.operands[0] = lower_view_handle(job, access.operands[0], MADE_COMBINED_VIEW, view.record, &view);
