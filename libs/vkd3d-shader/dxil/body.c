@@ -9,6 +9,7 @@ enum shape
 {
     UNKNOWN,
     IGNORED,
+    BLOCK_COUNT,
     STATEMENT,
     VALUE,
     ATOMIC,
@@ -21,7 +22,7 @@ static const struct
 {
     uint8_t shape, least_operands;
 } codes[BITSTREAM_SHORT_CODE_LIMIT] = {
-        [DXIL_DECLARE_BLOCKS] = {IGNORED, 0},
+        [DXIL_DECLARE_BLOCKS] = {BLOCK_COUNT, 1},
         [DXIL_DEBUG_LOCATION] = {IGNORED, 0},
         [DXIL_DEBUG_LOCATION_AGAIN] = {IGNORED, 0},
         [DXIL_BINARY] = {VALUE, 3},
@@ -118,7 +119,7 @@ static uint32_t *end_block(struct decoder *d, uint32_t *words, uint32_t code, ui
     return next;
 }
 
-/* The count is only a hint, so it is trusted no further than the bitcode could hold that many. */
+/* The count is only a hint, so it reserves no more than the rest of the bitcode is likely to hold. */
 static void expect_blocks(struct decoder *d, uint32_t count)
 {
     const size_t most = bitstream_bits_left(&d->bitcode) / USUAL_LEAST_BLOCK_BITS;
@@ -138,8 +139,9 @@ static NEVER_INLINE uint32_t *add_any_instruction(struct decoder *d, uint32_t *w
     switch (shape)
     {
         case IGNORED:
-            if (code == DXIL_DECLARE_BLOCKS && count && !d->body->blocks.capacity)
-                expect_blocks(d, operands[0]);
+            return words;
+        case BLOCK_COUNT:
+            expect_blocks(d, operands[0]);
             return words;
         case TERMINATOR:
             return end_block(d, words, code, count);

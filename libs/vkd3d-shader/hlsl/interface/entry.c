@@ -321,8 +321,7 @@ static void note_position(struct entry *e, const struct hlsl_variable *output, c
         const struct hlsl_leaf leaf = hlsl_leaf_at_component(output->type, i);
         const struct hlsl_element *element = output->varying->words[leaf.start.words].element;
 
-        /* After an error about a repeated semantic, the element may be that of a wider value. */
-        if (element && element->tpf_name == TPF_NAME_POSITION && element->width == 4 && leaf.type->size.components == 4)
+        if (element && element->tpf_name == TPF_NAME_POSITION && element->width == 4)
             e->position = hlsl_gather(e->c, values + i, 4);
         i += leaf.type->size.components;
     }

@@ -215,7 +215,7 @@ static bool may_have_several(const struct hlsl_element *element)
             || element->family == FAMILY_DISTANCE || element->tpf_name >= TPF_NAME_QUAD_U0_EDGE_FACTOR;
 }
 
-/* Inputs that repeat a semantic share its element. */
+/* Inputs that repeat a semantic share its element. A repeat in error gets its own, which then fits its value. */
 static struct hlsl_element *add_element(const struct connector *connector, const struct hlsl_element *wanted)
 {
     struct hlsl_signature *signature = &connector->program->signatures[connector->connection->signature];
@@ -239,6 +239,7 @@ static struct hlsl_element *add_element(const struct connector *connector, const
                 || hlsl_is_floating(other->base) != hlsl_is_floating(wanted->base))
         {
             hlsl_error(c, HLSL_ERROR_SEMANTIC, "Semantic %s%u is already in use.", wanted->name, wanted->index);
+            break;
         }
         return other;
     }
