@@ -18,13 +18,14 @@ EXTRA_DIST += %D%/spirv-text/round_trip.py %D%/spirv-text/forms.spvasm
 # A folder that the build also has must not be listed whole, or its objects and logs would be shipped.
 EXTRA_DIST += %D%/compiler/files.py %D%/compiler/hlsl.py %D%/compiler/options.py %D%/compiler/quirks.py
 EXTRA_DIST += %D%/corpus/README.md %D%/corpus/execute.c %D%/corpus/forms.py %D%/corpus/validate.py
+EXTRA_DIST += %D%/corpus/waves.py
 EXTRA_DIST += %D%/corpus/features %D%/corpus/game %D%/corpus/graphs %D%/corpus/programs %D%/corpus/shapes
 EXTRA_DIST += %D%/defaults/forms.py %D%/defaults/shaders
 EXTRA_DIST += %D%/compiler/debugging.py %D%/compiler/listings.py %D%/compiler/shaders
 TESTS += %D%/compiler/debugging.py %D%/compiler/listings.py
 EXTRA_DIST += %D%/compiler/hit_objects.py
 TESTS += %D%/compiler/hit_objects.py
-TESTS += %D%/corpus/forms.py %D%/defaults/forms.py
+TESTS += %D%/corpus/forms.py %D%/corpus/waves.py %D%/defaults/forms.py
 TESTS += %D%/compiler/files.py %D%/compiler/hlsl.py %D%/compiler/options.py %D%/compiler/quirks.py %D%/corpus/validate.py
 
 if HAVE_VULKAN

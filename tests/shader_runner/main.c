@@ -213,8 +213,8 @@ static void run_files(const struct settings *settings, char **paths, struct outc
         if (reason)
             printf("skipped: every draw and dispatch: %s.\n", reason);
         else
-            printf("Running on %s, %s, %s the validation layer.\n", device.properties.deviceName,
-                    device.driver.driverInfo, device.validation_version ? "with" : "without");
+            printf("Running on %s, %s, in waves of %u, %s the validation layer.\n", device.properties.deviceName,
+                    device.driver.driverInfo, device.wave_size, device.validation_version ? "with" : "without");
     }
 
     for (; *paths; ++paths)
