@@ -21,9 +21,11 @@ struct hlsl_value hlsl_lower_saturate(struct hlsl_compiler *c, struct hlsl_node 
 
 static bool takes_modifier(const struct hlsl_node *node, uint32_t index, const struct hlsl_node *from)
 {
+    /* A lowering may leave a constant under the negation, and a constant's modifier is applied as to a float. */
     if (from->op == HLSL_OP_INEG)
-        return node->op == HLSL_OP_IADD || node->op == HLSL_OP_IMUL || node->op == HLSL_OP_IMAD
-                || node->op == HLSL_OP_IMAX;
+        return !hlsl_is_constant(from->sources[0])
+                && (node->op == HLSL_OP_IADD || node->op == HLSL_OP_IMUL || node->op == HLSL_OP_IMAD
+                        || node->op == HLSL_OP_IMAX);
     return from->op == HLSL_OP_MOV && from->sources[0].modifier && !from->flags && !(node->flags & HLSL_NODE_PAIRED)
             && ((hlsl_ops[node->op].traits & HLSL_TRAIT_FLOATS) || (node->op == HLSL_OP_SELECT && index));
 }
