@@ -197,7 +197,7 @@ def run_scripts(wave_size, environment, *options):
 
 
 def environments_by_wave_size():
-    """lavapipe's waves are as wide as its vectors. Other drivers have one size."""
+    """lavapipe's waves are as wide as its vectors. At 512 bits it miscomputes loops. Other drivers have one size."""
     environments = {}
     for width in ("128", "256"):
         environment = {"LP_NATIVE_VECTOR_WIDTH": width}
@@ -210,7 +210,8 @@ def environments_by_wave_size():
 SHADERS = sorted(CORPUS.glob("shapes/wave_*.dxil"))
 check_equal(len(SHADERS), 8)
 for shader in SHADERS:
-    check_equal(expected_words(shader, 8), [int(word, 16) for word in shader.with_suffix(".expect").read_text().split()])
+    stored = shader.with_suffix(".expect").read_text().split()
+    check_equal(expected_words(shader, 8), [int(word, 16) for word in stored])
 
 environments = environments_by_wave_size() if RUNNER.exists() else {}
 if not environments:
