@@ -6,11 +6,9 @@ import math
 import operator
 import random
 import struct
-import sys
 from collections import namedtuple
 
-from harness import finish
-from support import run_scripts
+from support import run_random_scripts
 
 THREADS = 4
 STATEMENTS = 16
@@ -325,10 +323,4 @@ class Generator:
                 f"[test]\n{uniforms}draw quad\n{probes}")
 
 
-first, total = map(int, sys.argv[1:3]) if len(sys.argv) > 2 else (0, 30)
-scripts = {f"seed-{seed}": Generator(seed).script() for seed in range(first, first + total)}
-if "print" in sys.argv:
-    print(*scripts.values())
-else:
-    run_scripts(scripts)
-    finish()
+run_random_scripts(lambda seed: Generator(seed).script(), 30)

@@ -2,11 +2,9 @@
 with a model's. It aims at packing, addresses and merged accesses. Usage: layouts.py [FIRST_SEED COUNT [print]]"""
 import random
 import struct
-import sys
 from collections import namedtuple
 
-from harness import finish
-from support import run_scripts
+from support import run_random_scripts
 
 THREADS = 4
 # Each thread has this many structures of each writable array, and bytes of the writable raw buffer.
@@ -241,10 +239,4 @@ class Generator:
                 f"probe uav 1 (0) u32[{', '.join(words(self.raw_output.bytes))}]\n")
 
 
-first, total = map(int, sys.argv[1:3]) if len(sys.argv) > 2 else (0, 20)
-scripts = {f"seed-{seed}": Generator(seed).script() for seed in range(first, first + total)}
-if "print" in sys.argv:
-    print(*scripts.values())
-else:
-    run_scripts(scripts)
-    finish()
+run_random_scripts(lambda seed: Generator(seed).script(), 20)

@@ -2,10 +2,8 @@
 jumps and register allocation. Usage: programs.py [FIRST_SEED COUNT [print]]"""
 import copy
 import random
-import sys
 
-from harness import finish
-from support import run_scripts
+from support import run_random_scripts
 
 THREADS = 4
 MASK = 0xffffffff
@@ -277,10 +275,4 @@ class Generator:
                 f"probe uav 0 (0) u32[{', '.join(map(hex, expected))}]\n")
 
 
-first, total = map(int, sys.argv[1:3]) if len(sys.argv) > 2 else (0, 30)
-scripts = {f"seed-{seed}": Generator(seed).script() for seed in range(first, first + total)}
-if "print" in sys.argv:
-    print(*scripts.values())
-else:
-    run_scripts(scripts)
-    finish()
+run_random_scripts(lambda seed: Generator(seed).script(), 30)

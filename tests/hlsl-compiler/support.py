@@ -1,8 +1,9 @@
 """What the tests of the HLSL compiler share."""
 import re
 import struct
+import sys
 
-from harness import BUILD, COMPILER, check, new_folder, run, skip
+from harness import BUILD, COMPILER, check, finish, new_folder, run, skip
 
 
 def compile_hlsl(source, profile="ps_5_0", *options, target="dxbc-tpf"):
@@ -33,3 +34,14 @@ def run_scripts(scripts):
     check(done.returncode == 0, "\n".join(failures)[:6000] + done.errors[-2000:])
     for name in scripts:
         check(re.search(rf"/{name}\.shader_test: [1-9]\d* passed, 0 failed", done.text), f"{name} did not pass")
+
+
+def run_random_scripts(script_of_seed, default_count):
+    """A whole test, whose arguments are [FIRST_SEED COUNT [print]]."""
+    first, count = map(int, sys.argv[1:3]) if len(sys.argv) > 2 else (0, default_count)
+    scripts = {f"seed-{seed}": script_of_seed(seed) for seed in range(first, first + count)}
+    if "print" in sys.argv:
+        print(*scripts.values())
+    else:
+        run_scripts(scripts)
+        finish()

@@ -2,11 +2,9 @@
 aims at signature packing, and at inputs and outputs that are indexed at run time.
 Usage: varyings.py [FIRST_SEED COUNT [print]]"""
 import random
-import sys
 from collections import namedtuple
 
-from harness import finish
-from support import run_scripts
+from support import run_random_scripts
 
 MAX_ROWS = 14
 FLOAT_MODES = ["", "", "nointerpolation ", "noperspective ", "centroid "]
@@ -145,10 +143,4 @@ class Generator:
                 f"[test]\nuniform 0 uint4 0 1 2 3\ndraw {topology} 3\nprobe (0, 0) u32{expected}\n")
 
 
-first, total = map(int, sys.argv[1:3]) if len(sys.argv) > 2 else (0, 20)
-scripts = {f"seed-{seed}": Generator(seed).script() for seed in range(first, first + total)}
-if "print" in sys.argv:
-    print(*scripts.values())
-else:
-    run_scripts(scripts)
-    finish()
+run_random_scripts(lambda seed: Generator(seed).script(), 20)
