@@ -200,7 +200,8 @@ def environments_by_wave_size():
     """lavapipe's waves are as wide as its vectors. At 512 bits it miscomputes loops. Other drivers have one size."""
     environments = {}
     for width in ("128", "256"):
-        environment = {"LP_NATIVE_VECTOR_WIDTH": width}
+        # Its cache ignores the width, so other programs would get code for the wrong one.
+        environment = {"LP_NATIVE_VECTOR_WIDTH": width, "MESA_SHADER_CACHE_DISABLE": "true"}
         done = run(RUNNER, "--no-dxc", CORPUS.parent / "hlsl/switch-dense.shader_test", env=environment)
         if size := re.search(r"in waves of (\d+)", done.text):
             environments[int(size[1])] = environment
