@@ -56,9 +56,11 @@ static void structurize(struct vsir_program *program)
 /* For those who change the tree afterwards, which joins would not survive. */
 static void structurize_with_temps(struct vsir_program *program)
 {
+    static const struct target plain_target;
     struct pipeline pipeline;
 
     pipeline_init(&pipeline, program, NULL, false);
+    pipeline.job.target = &plain_target;
     for (const struct pipeline_row *row = pipeline_rows; row->pass != &vsir_temps_to_joins_pass; ++row)
     {
         if (row->phase != PIPELINE_LOWER)

@@ -56,13 +56,14 @@ struct job
 
 static void run_job(struct shader_context *context, void *data)
 {
+    static const struct target target_without_anchors = {.extensions = TARGET_BIT(TARGET_MAXIMAL_RECONVERGENCE)};
     struct job *job = data;
     struct vsir_program *program = graph_build(context, job->graph);
 
     job->outliner = (struct outliner){.text = {.arena = program->arena},
             .block_count = job->graph->count,
             .first_added = program->instructions.count};
-    vsir_run_pipeline(program, NULL, true);
+    vsir_run_pipeline_for(&target_without_anchors, program, NULL, true);
     job->outliner.nodes = program->functions[0].structure->nodes.items;
     outline(&job->outliner, program->functions[0].structure->root, 0);
 }

@@ -156,6 +156,7 @@ static uint32_t run_instruction(struct machine *m, const uint32_t *words, uint32
             [SpvOpBitwiseAnd] = VSIR_OP_AND,
             [SpvOpBitwiseXor] = VSIR_OP_XOR,
             [SpvOpLogicalOr] = VSIR_OP_LOGICAL_OR,
+            [SpvOpLogicalEqual] = VSIR_OP_LOGICAL_EQ,
             [SpvOpIEqual] = VSIR_OP_IEQ,
             [SpvOpULessThan] = VSIR_OP_ULT,
             [SpvOpULessThanEqual] = VSIR_OP_ULE};

@@ -43,6 +43,7 @@ static uint32_t compute(enum vsir_opcode op, uint32_t x, uint32_t y, uint32_t z)
             return x ^ y;
         case VSIR_OP_LOGICAL_OR:
             return x | y;
+        case VSIR_OP_LOGICAL_EQ:
         case VSIR_OP_IEQ:
             return x == y;
         case VSIR_OP_ULT:

@@ -1,4 +1,5 @@
-/* Runs each shader of the corpus that has a .expect file, with its buffer as a texel buffer and as a storage buffer. */
+/* Runs each shader of the corpus that has a .expect file, with its buffer as a texel buffer and as a storage buffer,
+ * and after spirv-opt, which some drivers run. */
 #define _XOPEN_SOURCE 700
 #include "fuzz/inputs.h"
 #include "vulkan/pipeline.h"
@@ -8,6 +9,15 @@
 
 #define WORD_COUNT 256
 #define WAVE_SIZE 8
+
+#define STEM "tests/corpus/execute-scratch"
+/* From the folder of SPIRV_VAL. */
+#define OPTIMISER "\"${SPIRV_VAL%spirv-val}spirv-opt\""
+
+struct variant
+{
+    bool has_storage_buffer, is_optimised;
+};
 
 static struct vulkan_device device;
 
@@ -77,10 +87,29 @@ static void execute(const char *name, struct vkd3d_shader_code module, VkDescrip
     vulkan_destroy_resource(&device, buffer);
 }
 
-static void check_shader(const char *expect_path, struct vkd3d_shader_code expected, void *storage_buffer)
+static void execute_optimised(
+        const char *name, struct vkd3d_shader_code module, VkDescriptorType type, const char *expected_text)
 {
+    FILE *optimiser = popen(OPTIMISER " -O - -o " STEM ".spv", "w");
+    struct vkd3d_shader_code optimised;
+
+    REQUIRE(optimiser);
+    fwrite(module.code, 1, module.size, optimiser);
+    if (!CHECK_MSG(!pclose(optimiser), "spirv-opt failed on %s", name))
+        return;
+    optimised = read_file(STEM ".spv");
+    execute(name, optimised, type, expected_text);
+    free_copy(optimised);
+    remove(STEM ".spv");
+}
+
+static void check_shader(const char *expect_path, struct vkd3d_shader_code expected, void *data)
+{
+    const struct variant *variant = data;
+    const VkDescriptorType type =
+            variant->has_storage_buffer ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
     const struct vkd3d_shader_compile_option option = {
-            VKD3D_SHADER_COMPILE_OPTION_EXT_RAW_STORAGE_BUFFERS, *(const bool *)storage_buffer};
+            VKD3D_SHADER_COMPILE_OPTION_EXT_RAW_STORAGE_BUFFERS, variant->has_storage_buffer};
     struct vkd3d_shader_compile_info info;
     struct vkd3d_shader_code module;
     char path[1024], *messages;
@@ -97,10 +126,10 @@ static void check_shader(const char *expect_path, struct vkd3d_shader_code expec
                 && has_opcode(module, SpvOpGroupNonUniformElect, SpvOpGroupNonUniformQuadSwap))
             check_skip(
                     "%s: the result is for waves of %u, and the device's have %u", path, WAVE_SIZE, device.wave_size);
+        else if (variant->is_optimised)
+            execute_optimised(path, module, type, expected.code);
         else
-            execute(path, module,
-                    option.value ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER,
-                    expected.code);
+            execute(path, module, type, expected.code);
         vkd3d_shader_free_shader_code(&module);
     }
     vkd3d_shader_free_messages(messages);
@@ -118,8 +147,12 @@ int main(void)
         check_skip("executing the corpus: %s", problem);
         return check_finish();
     }
-    CHECK_EQ(for_each_input("corpus/*/*.expect", check_shader, &(bool){false}), 136);
-    CHECK_EQ(for_each_input("corpus/shapes/*.expect", check_shader, &(bool){true}), 16);
+    CHECK_EQ(for_each_input("corpus/*/*.expect", check_shader, &(struct variant){0}), 136);
+    CHECK_EQ(for_each_input("corpus/shapes/*.expect", check_shader, &(struct variant){.has_storage_buffer = true}), 16);
+    if (system("command -v " OPTIMISER))
+        check_skip("executing optimised shaders: spirv-opt is not installed");
+    else
+        CHECK_EQ(for_each_input("corpus/shapes/*.expect", check_shader, &(struct variant){.is_optimised = true}), 16);
     vulkan_device_close(&device);
     return check_finish();
 }

@@ -8,6 +8,7 @@ TEST_EXTENSIONS += .vsir
 VSIR_LOG_COMPILER = %D%/run$(EXEEXT)
 
 pass_tests = \
+	%D%/anchor_break_blocks.vsir \
 	%D%/bind.vsir \
 	%D%/buffers.vsir \
 	%D%/conversions.vsir \

@@ -5,16 +5,23 @@
 #include "pipeline/pipeline.h"
 #include "target/target.h"
 
+static inline void vsir_run_pipeline_for(const struct target *target, struct vsir_program *program,
+        const struct vkd3d_shader_ext_inspect_info *inspect, bool validate)
+{
+    struct pipeline pipeline;
+
+    pipeline_init(&pipeline, program, inspect, validate);
+    pipeline.job.target = target;
+    pipeline_run(&pipeline, PIPELINE_PREPARE);
+    pipeline_run(&pipeline, PIPELINE_STRUCTURE);
+}
+
 static inline void vsir_run_pipeline(
         struct vsir_program *program, const struct vkd3d_shader_ext_inspect_info *inspect, bool validate)
 {
     static const struct target plain_target;
-    struct pipeline pipeline;
 
-    pipeline_init(&pipeline, program, inspect, validate);
-    pipeline.job.target = &plain_target;
-    pipeline_run(&pipeline, PIPELINE_PREPARE);
-    pipeline_run(&pipeline, PIPELINE_STRUCTURE);
+    vsir_run_pipeline_for(&plain_target, program, inspect, validate);
 }
 
 #endif

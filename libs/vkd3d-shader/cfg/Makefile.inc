@@ -1,4 +1,5 @@
 library_sources += \
+	%D%/anchors.c \
 	%D%/break_blocks.c \
 	%D%/cfg.c \
 	%D%/cfg.h \

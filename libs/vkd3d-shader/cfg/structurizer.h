@@ -28,4 +28,7 @@ void vsir_structurize_lone_block(struct vsir_program *program, struct vsir_funct
 /* Drops the jumps and scopes that change nothing, and takes code out of arms that need not hold it. */
 void vsir_tidy_structure(struct vsir_program *program, struct vsir_function *function);
 
+/* Gives the break blocks of a tidy structure a way to their loop's next iteration, which no lane takes. */
+void vsir_anchor_break_blocks(struct vsir_program *program, struct vsir_function *function);
+
 #endif

@@ -82,6 +82,7 @@ const struct pipeline_row pipeline_rows[] = {
         {&pipeline_tie_break_blocks, PIPELINE_STRUCTURE, false},
         {&pipeline_structurize, PIPELINE_STRUCTURE, false},
         {&pipeline_tidy, PIPELINE_STRUCTURE, false},
+        {&pipeline_anchor_break_blocks, PIPELINE_STRUCTURE, false},
         {&pipeline_repair_values, PIPELINE_STRUCTURE, false},
         {&vsir_temps_to_joins_pass, PIPELINE_STRUCTURE, false},
 };

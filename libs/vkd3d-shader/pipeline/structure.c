@@ -2,6 +2,7 @@
 #include "cfg/structurizer.h"
 #include "lower/flow.h"
 #include "passes/passes.h"
+#include "target/target.h"
 
 static void lower_switches(struct vsir_job *job, uint32_t index)
 {
@@ -64,6 +65,12 @@ static void tidy(struct vsir_job *job, uint32_t index)
     vsir_tidy_structure(job->program, &job->program->functions[index]);
 }
 
+static void anchor_break_blocks(struct vsir_job *job, uint32_t index)
+{
+    if (!target_reconverges_maximally(job->target, job->program->stage))
+        vsir_anchor_break_blocks(job->program, &job->program->functions[index]);
+}
+
 static void repair_values(struct vsir_job *job, uint32_t index)
 {
     vsir_repair_values(job->program, &job->program->functions[index]);
@@ -79,5 +86,7 @@ const struct vsir_pass pipeline_tie_break_blocks = {
         .name = "tie-break-blocks", .run_function = tie_break_blocks, .needs_edges = true, .keeps_analyses = true};
 const struct vsir_pass pipeline_structurize = {.name = "structurize", .run_function = structurize};
 const struct vsir_pass pipeline_tidy = {.name = "tidy", .run_function = tidy, .needs_edges = true};
+const struct vsir_pass pipeline_anchor_break_blocks = {
+        .name = "anchor-break-blocks", .run_function = anchor_break_blocks, .needs_edges = true};
 const struct vsir_pass pipeline_repair_values = {
         .name = "repair-values", .run_function = repair_values, .needs_edges = true};

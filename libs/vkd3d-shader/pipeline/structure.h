@@ -5,6 +5,7 @@
 #include "vsir/pass.h"
 
 extern const struct vsir_pass pipeline_lower_switches, pipeline_ssa_to_temps, pipeline_make_reducible,
-        pipeline_tie_break_blocks, pipeline_structurize, pipeline_tidy, pipeline_repair_values;
+        pipeline_tie_break_blocks, pipeline_structurize, pipeline_tidy, pipeline_anchor_break_blocks,
+        pipeline_repair_values;
 
 #endif

@@ -123,8 +123,7 @@ static void declare_stage_extensions(struct spirv_writer *w)
         spirv_need_extension(m, TARGET_RAY_QUERY, "ray queries");
         spirv_need_capability(m, SpvCapabilityRayQueryKHR);
     }
-    /* Tracing a ray or calling a shader may regroup the lanes, so Vulkan forbids the mode where that can happen. */
-    if (target_allows(m->target, TARGET_MAXIMAL_RECONVERGENCE) && !spirv_stage_is(w, RAY_STAGES))
+    if (target_reconverges_maximally(m->target, w->program->stage))
     {
         spirv_need_extension(m, TARGET_MAXIMAL_RECONVERGENCE, "maximal reconvergence");
         mode(w, SPIRV_MODE_MAXIMALLY_RECONVERGES);

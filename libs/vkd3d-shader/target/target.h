@@ -240,6 +240,12 @@ static inline bool target_allows(const struct target *target, enum target_extens
     return target->extensions & TARGET_BIT(extension);
 }
 
+/* Tracing a ray or calling a shader may regroup the lanes, so Vulkan forbids the mode where that can happen. */
+static inline bool target_reconverges_maximally(const struct target *target, enum vsir_stage stage)
+{
+    return target_allows(target, TARGET_MAXIMAL_RECONVERGENCE) && !(RAY_STAGES >> stage & 1);
+}
+
 static inline bool target_has_quirk(const struct target *target, enum target_quirk quirk)
 {
     return target->quirks & quirk;
