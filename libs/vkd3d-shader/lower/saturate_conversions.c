@@ -157,6 +157,13 @@ static void visit(struct vsir_job *job, vsir_id id)
     bound = vsir_float_constant(program, from, limit);
     highest = vsir_constant(program, from, vsir_get(program, bound)->bits - 1);
     result = vsir_build(b, VSIR_OP_FCLAMP, from, 0, WORDS(value, vsir_float_constant(program, from, lowest), highest));
+    /* On the float, this stays in the vector unit of AMD's chips even where the value is uniform. */
+    if (bounds.may_be_nan && lowest < 0.0)
+    {
+        const vsir_id is_nan = vsir_build1(b, VSIR_OP_IS_NAN, VSIR_BOOL, value);
+
+        result = vsir_build_select(b, is_nan, vsir_constant(program, from, 0), result);
+    }
     result = vsir_build1(b, convert, conversion.type, result);
 
     /* The float below the limit gives the largest integer only if floats are dense enough there. */
@@ -167,12 +174,6 @@ static void visit(struct vsir_job *job, vsir_id id)
         const vsir_id largest = vsir_constant(program, conversion.type, UINT64_MAX >> (64 - magnitude_bits));
 
         result = vsir_build_select(b, too_large, largest, result);
-    }
-    if (bounds.may_be_nan && lowest < 0.0)
-    {
-        const vsir_id is_nan = vsir_build1(b, VSIR_OP_IS_NAN, VSIR_BOOL, value);
-
-        result = vsir_build_select(b, is_nan, vsir_constant(program, conversion.type, 0), result);
     }
     vsir_replace(program, id, result);
 }
