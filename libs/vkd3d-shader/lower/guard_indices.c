@@ -23,6 +23,13 @@ struct array
     bool has_stray_stores;
 };
 
+struct store_guard
+{
+    vsir_id test;
+    struct vsir_selection selection;
+    uint32_t arm;
+};
+
 struct guards
 {
     /* By variable. */
@@ -37,6 +44,7 @@ struct guards
     uint8_t wanted[VSIR_OP_COUNT];
     /* By block: the tests and the clamps that it has, from an index and a constant. */
     struct hash_table tests, clamps;
+    struct store_guard last_store;
 };
 
 static const bool is_indexed[VSIR_OP_COUNT] = {[VSIR_OP_LOAD] = true,
@@ -251,10 +259,52 @@ static vsir_id select_or_zero(struct vsir_builder *b, vsir_id condition, vsir_id
     return vsir_build_vector(b, parts, vsir_type_components(type));
 }
 
+static bool only_computes(const struct vsir_program *program, const struct vsir_block *block)
+{
+    VSIR_FOR_EACH_IN_BLOCK (id, program, block)
+    {
+        if (vsir_op_is_access(vsir_get(program, id)->op) || !(vsir_traits[vsir_get(program, id)->op] & VSIR_TRAIT_PURE))
+            return false;
+    }
+    return true;
+}
+
+static void move_code(struct vsir_program *program, struct vsir_block *from, struct vsir_block *to)
+{
+    for (vsir_id id = from->first, next; id; id = next)
+    {
+        next = vsir_get(program, id)->next;
+        vsir_insert(program, to, to->last, id);
+    }
+    from->first = from->last = 0;
+}
+
+/* Stores with only arithmetic between them, as the parts of a vertex have, share a branch. That goes before it. */
+static void guard_store(struct vsir_cursor *cursor, struct store_guard *last, vsir_id in_range)
+{
+    struct vsir_builder *b = &cursor->b;
+
+    if (in_range == last->test && b->block == last->selection.merge && only_computes(b->program, vsir_current_block(b)))
+    {
+        move_code(b->program, vsir_current_block(b), &b->function->blocks.items[last->selection.header]);
+    }
+    else
+    {
+        last->test = in_range;
+        last->selection = vsir_begin_if(cursor, in_range);
+        last->arm = b->block;
+        vsir_end_if(cursor, last->selection, 0, 0);
+    }
+    b->block = last->arm;
+    vsir_clone(cursor, cursor->at);
+    b->block = last->selection.merge;
+    vsir_remove(cursor);
+}
+
 static void guard(void *data, vsir_id id)
 {
     struct vsir_job *job = data;
-    const struct guards *g = job->state;
+    struct guards *g = job->state;
     struct vsir_program *program = job->program;
     struct vsir_cursor *cursor = &job->cursor;
     const vsir_type type = vsir_type_of(program, id);
@@ -274,6 +324,8 @@ static void guard(void *data, vsir_id id)
         return;
     if (vsir_traits[vsir_get(program, id)->op] & VSIR_TRAIT_PURE)
         vsir_replace(program, id, select_or_zero(&cursor->b, in_range, vsir_clone(cursor, id), type));
+    else if (type == VSIR_VOID)
+        guard_store(cursor, &g->last_store, in_range);
     else
         vsir_guard(cursor, in_range);
 }

@@ -154,12 +154,6 @@ void vsir_guard(struct vsir_cursor *cursor, vsir_id condition)
     const struct vsir_selection selection = vsir_begin_if(cursor, condition);
     const vsir_id guarded = vsir_clone(cursor, cursor->at);
 
-    if (type == VSIR_VOID)
-    {
-        vsir_end_if(cursor, selection, 0, 0);
-        vsir_remove(cursor);
-        return;
-    }
     vsir_replace(program, cursor->at, vsir_end_if(cursor, selection, guarded, vsir_constant(program, type, 0)));
 }
 

@@ -63,7 +63,8 @@ struct vsir_repetition
 /* What is built between these two runs once, and then again with the value "next" for as long as "again" holds. */
 struct vsir_repetition vsir_begin_repeat(struct vsir_cursor *cursor, vsir_id first);
 void vsir_end_repeat(struct vsir_cursor *cursor, struct vsir_repetition repetition, vsir_id again, vsir_id next);
-/* Makes the instruction that the cursor is at run only if the condition holds, and otherwise give zero. */
+/* Makes the instruction that the cursor is at, which has a value, run only if the condition holds, and otherwise give
+ * zero. */
 void vsir_guard(struct vsir_cursor *cursor, vsir_id condition);
 /* A handle cannot leave its block, so this gives one that is equal to it in the builder's. */
 vsir_id vsir_local_handle(struct vsir_cursor *cursor, vsir_id handle);
