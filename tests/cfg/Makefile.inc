@@ -3,13 +3,14 @@ tests_cfg_libgraphs_la_SOURCES = %D%/graph.c %D%/graph.h %D%/interpreter.c %D%/i
 	%D%/locks.h %D%/sanitized.h %D%/spirv_interpreter.c %D%/spirv_interpreter.h %D%/wave.c %D%/wave.h %D%/write_spirv.c
 tests_cfg_libgraphs_la_LIBADD = libtest-vsir.la
 
-cfg_tests = %D%/analyses %D%/limits %D%/lockstep %D%/shapes %D%/views
+cfg_tests = %D%/analyses %D%/limits %D%/lockstep %D%/shapes %D%/unused_constants %D%/views
 check_PROGRAMS += $(cfg_tests)
 TESTS += $(cfg_tests)
 tests_cfg_analyses_LDADD = %D%/libgraphs.la
 tests_cfg_limits_LDADD = %D%/libgraphs.la $(PTHREAD_LIBS)
 tests_cfg_lockstep_LDADD = %D%/libgraphs.la
 tests_cfg_shapes_LDADD = %D%/libgraphs.la
+tests_cfg_unused_constants_LDADD = %D%/libgraphs.la
 tests_cfg_views_LDADD = %D%/libgraphs.la
 
 if HAVE_VULKAN

@@ -31,6 +31,7 @@ pass_tests = \
 	%D%/temps_to_joins.vsir \
 	%D%/tidy.vsir \
 	%D%/tie_break_blocks.vsir \
+	%D%/unused_constants.vsir \
 	%D%/varyings.vsir \
 	%D%/vendors.vsir \
 	%D%/widen_16_bit.vsir

@@ -92,6 +92,7 @@ library_sources += \
 	%D%/texel_offsets.c \
 	%D%/truncate_halves.c \
 	%D%/typed_buffers.c \
+	%D%/unused_constants.c \
 	%D%/vendor.c \
 	%D%/vendor.h \
 	%D%/view_instancing.c \

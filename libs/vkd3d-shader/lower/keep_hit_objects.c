@@ -74,8 +74,7 @@ static uint32_t find_holders(const struct vsir_job *job, vsir_id holders[MAX_HOL
         refuse(program, "across a cycle that has several entries");
     for (; loop; loop = forest->loops[loop].parent)
     {
-        for (vsir_id id = job->cursor.b.function->blocks.items[forest->loops[loop].header].first;
-                vsir_get(program, id)->op == VSIR_OP_PHI; id = vsir_get(program, id)->next)
+        VSIR_FOR_EACH_PHI (id, program, &job->cursor.b.function->blocks.items[forest->loops[loop].header])
         {
             if (!objects->is_object[id])
                 continue;

@@ -486,4 +486,7 @@ uint32_t vsir_signature_array_length(const struct vsir_program *program, enum vs
 #define VSIR_FOR_EACH_IN_BLOCK(id, program, block) \
     for (vsir_id id = (block)->first; id; (id) = vsir_get(program, id)->next)
 
+#define VSIR_FOR_EACH_PHI(id, program, block) \
+    for (vsir_id id = (block)->first; vsir_get(program, id)->op == VSIR_OP_PHI; (id) = vsir_get(program, id)->next)
+
 #endif
