@@ -220,6 +220,30 @@ static void test_cooperative_matrices(void)
     free_copy(code);
 }
 
+/* No option names the rounding mode, so it takes both the driver and the signs that the device has halves. */
+static void test_truncation_mode(void)
+{
+    const dxil_spv_option_base *const options[] = {OPTION(driver_version, DRIVER_VERSION, DRIVER_RADV, 1),
+            OPTION(min_precision_native_16bit, MIN_PRECISION_NATIVE_16BIT, 1),
+            OPTION(denorm_preserve_support, DENORM_PRESERVE_SUPPORT, 1, 1)};
+    const struct vkd3d_shader_code code = hlsl("ps_5_0", "uint main(float v : V) : SV_Target { return f32tof16(v); }");
+
+    for (size_t last = 0; last < COUNT(options); ++last)
+    {
+        translate(code, options[(last + 1) % COUNT(options)]);
+        REQUIRE(!dxil_spv_converter_add_option(converter, options[(last + 2) % COUNT(options)]));
+        CHECK(!find(run(), SpvOpCapability, 1, SpvCapabilityRoundingModeRTZ) && find(&module, SpvOpISub, 0, 0));
+
+        REQUIRE(!dxil_spv_converter_add_option(converter, options[last]));
+        CHECK(find(run(), SpvOpCapability, 1, SpvCapabilityRoundingModeRTZ) && !find(&module, SpvOpISub, 0, 0));
+        CHECK(find(&module, SpvOpExecutionMode, 2, SpvExecutionModeRoundingModeRTZ));
+        CHECK(find(&module, SpvOpExecutionMode, 2, SpvExecutionModeDenormPreserve));
+    }
+    REQUIRE(!dxil_spv_converter_add_option(converter, OPTION(driver_version, DRIVER_VERSION, DRIVER_NVIDIA, 1)));
+    CHECK(!find(run(), SpvOpCapability, 1, SpvCapabilityRoundingModeRTZ));
+    free_copy(code);
+}
+
 int main(void)
 {
     test_quirks();
@@ -228,6 +252,7 @@ int main(void)
     test_devices();
     test_heap_clamp();
     test_cooperative_matrices();
+    test_truncation_mode();
     release();
     return check_finish();
 }

@@ -1,5 +1,6 @@
 /* Rounds floats to halves towards zero. Vulkan may round either way, so a half steps back if its magnitude grew. That
- * also turns overflow into the largest half. */
+ * also turns overflow into the largest half. A device's rounding mode spares that work, but holds for the whole
+ * shader. */
 #include "lower/halves.h"
 #include "lower/support.h"
 #include "vsir/d3d.h"
@@ -36,6 +37,19 @@ static bool is_true_half(const struct vsir_job *job, vsir_id value)
     return vsir_type_of(job->program, value) == VSIR_F16 && (is_exact || !lower_widens_16_bit(job));
 }
 
+/* The word of two halves. "high" may be 0. */
+static vsir_id pack(struct vsir_builder *b, vsir_id low, vsir_id high)
+{
+    const vsir_id halves[2] = {low, high ? high : vsir_constant(b->program, VSIR_F16, 0)};
+
+    return vsir_build_bitcast(b, VSIR_U32, vsir_build_vector(b, halves, 2));
+}
+
+static vsir_id as_half(struct vsir_builder *b, vsir_id value)
+{
+    return value ? vsir_build1(b, VSIR_OP_FCONVERT, VSIR_F16, value) : 0;
+}
+
 static void visit(struct vsir_job *job, vsir_id id)
 {
     struct vsir_program *program = job->program;
@@ -44,14 +58,48 @@ static void visit(struct vsir_job *job, vsir_id id)
 
     if (is_true_half(job, low))
     {
-        high = high ? high : vsir_constant(program, VSIR_F16, 0);
-        vsir_replace(program, id, vsir_build_bitcast(b, VSIR_U32, vsir_build_vector(b, WORDS(low, high))));
-        return;
+        vsir_replace(program, id, pack(b, low, high));
     }
-    low = as_float(b, low);
-    high = as_float(b, high);
-    vsir_replace(program, id, lower_truncated_halves(b, low, high));
+    else if (program->properties.flags & VSIR_PROGRAM_TRUNCATES_HALVES)
+    {
+        low = as_half(b, low);
+        high = as_half(b, high);
+        vsir_replace(program, id, pack(b, low, high));
+    }
+    else
+    {
+        low = as_float(b, low);
+        high = as_float(b, high);
+        vsir_replace(program, id, lower_truncated_halves(b, low, high));
+    }
+}
+
+/* A device may have one mode for both. */
+static bool has_halves_or_doubles(const struct vsir_program *program)
+{
+    for (vsir_id id = 1; id < program->instructions.count; ++id)
+    {
+        const vsir_type type = vsir_type_scalar(vsir_type_of(program, id));
+
+        if (type == VSIR_F16 || type == VSIR_F64)
+            return true;
+    }
+    return false;
+}
+
+static bool prepare(struct vsir_job *job)
+{
+    const struct target *target = job->target;
+    struct vsir_program *program = job->program;
+
+    if (!target->can_truncate_halves || !target->native_minimum_precision || !target->preserves_16_bit_denormals)
+        return true;
+    /* A driver may inline one ray-tracing shader into another, and only one's mode would be left. */
+    if (program->has_op[VSIR_OP_TRUNCATE_HALVES] && !vsir_stage_is(program, RAY_STAGES)
+            && !has_halves_or_doubles(program))
+        program->properties.flags |= VSIR_PROGRAM_TRUNCATES_HALVES;
+    return true;
 }
 
 const struct vsir_pass lower_truncate_halves = {
-        .name = "truncate-halves", .visit = visit, .ops = VSIR_OPS(VSIR_OP_TRUNCATE_HALVES)};
+        .name = "truncate-halves", .prepare = prepare, .visit = visit, .ops = VSIR_OPS(VSIR_OP_TRUNCATE_HALVES)};

@@ -1,4 +1,5 @@
-/* The execution modes for denormals, and for NaN, infinity and the sign of zero. Each is declared for one width. */
+/* The execution modes for denormals, for rounding, and for NaN, infinity and the sign of zero. Each is declared for one
+ * width. */
 #include "spirv/writer.h"
 
 static const struct float_width
@@ -31,6 +32,8 @@ void spirv_declare_float_modes(struct spirv_writer *w)
     const uint32_t flags = w->program->properties.flags;
     struct spirv_module *m = &w->m;
 
+    if (flags & VSIR_PROGRAM_TRUNCATES_HALVES)
+        declare_mode(m, SpvCapabilityRoundingModeRTZ, SpvExecutionModeRoundingModeRTZ, VSIR_F16);
     for (const struct float_width *width = widths; width < widths + ARRAY_SIZE(widths); ++width)
     {
         const bool is_used = m->value_types[width->type];

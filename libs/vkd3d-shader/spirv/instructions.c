@@ -68,13 +68,14 @@ static uint32_t spirv_emit_bitcast(struct spirv_writer *w, const struct vsir_ins
     return spirv_pure_op(&w->m, SpvOpBitcast, spirv_type(&w->m, instruction->type), WORDS(value));
 }
 
-/* A driver may cancel a narrowing against the widening after it. Only minimum precision allows that. */
+/* A driver may cancel a narrowing against the widening after it. Only minimum precision allows that. A truncation is
+ * marked itself, since its widening is no conversion. */
 static bool keeps_rounding(const struct vsir_program *program, const struct vsir_instruction *conversion)
 {
     const struct vsir_instruction *source = vsir_get(program, conversion->operands[0]);
 
     if (source->type != VSIR_F16)
-        return conversion->type != VSIR_F16;
+        return conversion->type != VSIR_F16 || (program->properties.flags & VSIR_PROGRAM_TRUNCATES_HALVES);
     return !(program->properties.flags & VSIR_PROGRAM_MINIMUM_PRECISION);
 }
 

@@ -191,6 +191,8 @@ struct target
     bool lacks_later_features;
     /* The modes of TARGET_FLOAT_CONTROLS that it has. Special floats are NaN, infinity and -0, at any width. */
     bool preserves_16_bit_denormals, preserves_64_bit_denormals, preserves_special_floats;
+    /* If it computes in halves at all, it has the mode that rounds them towards zero. */
+    bool can_truncate_halves;
     /* Positions are not Invariant. */
     bool position_may_vary;
 

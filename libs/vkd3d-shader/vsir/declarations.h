@@ -447,6 +447,8 @@ enum vsir_program_flag
     VSIR_PROGRAM_NO_REFACTORING = 0x4000,
     /* The PSIZE output sizes points, and a varying's component keeps its place in whichever register it goes to. */
     VSIR_PROGRAM_DIRECT3D_9 = 0x8000,
+    /* Set by lowering. Whatever gives a half rounds towards zero. */
+    VSIR_PROGRAM_TRUNCATES_HALVES = 0x10000000,
 };
 
 /* The fields that do not apply to a stage are 0. All are words, so that a table can walk them. */

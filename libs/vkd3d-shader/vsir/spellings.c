@@ -211,6 +211,7 @@ const struct vsir_word vsir_program_flag_words[] = {
         FLAG(VSIR_PROGRAM_LINEAR_QUADS, "linear_quads"),
         FLAG(VSIR_PROGRAM_NO_REFACTORING, "no_refactoring"),
         FLAG(VSIR_PROGRAM_DIRECT3D_9, "direct3d_9"),
+        FLAG(VSIR_PROGRAM_TRUNCATES_HALVES, "truncates_halves"),
         {0},
 };
 

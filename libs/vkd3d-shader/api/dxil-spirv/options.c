@@ -13,6 +13,7 @@
             | TARGET_BIT(TARGET_COOPERATIVE_MATRIX) | TARGET_BIT(TARGET_MEMORY_MODEL))
 /* VkDriverId: the first three are for AMD's devices. */
 #define LAST_AMD_DRIVER 3
+#define RADV_DRIVER 3
 
 typedef void option_reader(dxil_spv_converter c, const void *option);
 
@@ -258,6 +259,8 @@ READER(float8_support)
 READER(driver_version)
 {
     c->is_for_amd = o->driver_id && o->driver_id <= LAST_AMD_DRIVER;
+    /* No option says this, but RADV ties the mode to shaderFloat16. */
+    c->target.can_truncate_halves = o->driver_id == RADV_DRIVER;
     choose_matrices(c);
 }
 
