@@ -23,6 +23,7 @@ pass_tests = \
 	%D%/mark_non_uniform.vsir \
 	%D%/pack_tables.vsir \
 	%D%/quirks.vsir \
+	%D%/ray_flags.vsir \
 	%D%/repair_values.vsir \
 	%D%/resources.vsir \
 	%D%/ssa_to_temps.vsir \

@@ -39,6 +39,8 @@ static const struct field target_fields[] = {
         NAMED(target, "view_constant", views.view_constant),
         NAMED(target, "viewport_constant", views.viewport_constant),
         FIELD(target, has_feedback_maps),
+        FIELD(target, rays_meet_micromaps),
+        FIELD(target, queries_meet_micromaps),
         FIELD(target, quirks),
         FIELD(target, claimed_wave_size),
         FIELD(target, forced_hints),

@@ -6,3 +6,7 @@ libtest_vsir_la_LIBADD = libvkd3d-shader-internal.la
 check_PROGRAMS += %D%/text
 TESTS += %D%/text
 tests_vsir_text_LDADD = tests/cfg/libgraphs.la
+
+check_PROGRAMS += %D%/ray_capabilities
+TESTS += %D%/ray_capabilities
+tests_vsir_ray_capabilities_LDADD = libtest-vsir.la

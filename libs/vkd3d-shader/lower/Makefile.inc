@@ -81,6 +81,7 @@ library_sources += \
 	%D%/ranges.c \
 	%D%/ranges.h \
 	%D%/raw_buffers.c \
+	%D%/ray_flags.c \
 	%D%/rows.c \
 	%D%/rows.h \
 	%D%/sampler_feedback.c \
