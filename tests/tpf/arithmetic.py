@@ -75,6 +75,8 @@ VECTOR_CASES = [
     ("mad [precise] r1.x, r0.x, -l(2.000000), r0.y", lambda x, y, z, w: words_of_floats(y - 2 * x)),
     ("mov r1.xyzw, r0.xyzw\nmov r1.xyzw, r1.yzwx", lambda x, y, z, w: words_of_floats(y, z, w, x)),
     ("ftoi r1.xy, r0.xyxx\niadd r1.xy, -r1.xyxx, r1.yxyy", lambda x, y, z, w: [int(y) - int(x), int(x) - int(y)]),
+    ("max r1.x, r0.x, l(-9.000000)\nmin r1.x, r1.x, l(9.000000)\nftoi r1.x, r1.x\nitof r1.x, r1.x",
+     lambda x, y, z, w: words_of_floats(int(min(max(x, -9), 9)))),
     ("ftoi r1.x, r0.x\nmov r1.xy, icb[r1.x + 1].ywyy", lambda x, y, z, w: {0: [2, 4], 1: [6, 8]}.get(int(x) + 1, [0, 0])),
 ]
 # Here r0 holds the doubles x and y.

@@ -128,13 +128,6 @@ static bool is_used_exactly(struct vsir_job *job, vsir_id id)
     return vsir_type_of(job->program, id) != VSIR_U32 || id >= uses->count || uses->exact[id];
 }
 
-static vsir_id zero_if_nan(struct vsir_builder *b, vsir_id tested, vsir_id otherwise)
-{
-    const vsir_id is_nan = vsir_build1(b, VSIR_OP_IS_NAN, VSIR_BOOL, tested);
-
-    return vsir_build_select(b, is_nan, vsir_constant(b->program, vsir_type_of(b->program, otherwise), 0), otherwise);
-}
-
 static void visit(struct vsir_job *job, vsir_id id)
 {
     struct vsir_program *program = job->program;
@@ -148,8 +141,6 @@ static void visit(struct vsir_job *job, vsir_id id)
     const struct float_bounds bounds = float_bounds_of(program, value);
     /* The clamp takes NaN to this. */
     const double lowest = is_signed && bounds.low < 0.0 ? -limit : 0.0;
-    const bool clamp_misses_nan = bounds.may_be_nan && lowest < 0.0;
-    bool may_fall_short;
     vsir_type from;
 
     if (!bounds.may_be_nan && bounds.low >= lowest && bounds.high < limit)
@@ -166,17 +157,18 @@ static void visit(struct vsir_job *job, vsir_id id)
     bound = vsir_float_constant(program, from, limit);
     highest = vsir_constant(program, from, vsir_get(program, bound)->bits - 1);
     result = vsir_build(b, VSIR_OP_FCLAMP, from, 0, WORDS(value, vsir_float_constant(program, from, lowest), highest));
-    /* The float below the limit gives the largest integer only if floats are dense enough there. */
-    may_fall_short = bounds.high >= limit && magnitude_bits > (from == VSIR_F32 ? FLT_MANT_DIG : DBL_MANT_DIG);
-    /* On the float, the selection stays in the vector unit of AMD's chips even where the value is uniform. But Mesa
-     * folds a conversion there and straight back into a truncation, which gives -0, so one selection must follow. */
-    if (clamp_misses_nan && may_fall_short)
-        result = zero_if_nan(b, value, result);
-    result = vsir_build1(b, convert, conversion.type, result);
-    if (clamp_misses_nan && !may_fall_short)
-        result = zero_if_nan(b, value, result);
+    /* On the float, this stays in the vector unit of AMD's chips even where the value is uniform. */
+    if (bounds.may_be_nan && lowest < 0.0)
+    {
+        const vsir_id is_nan = vsir_build1(b, VSIR_OP_IS_NAN, VSIR_BOOL, value);
 
-    if (may_fall_short && is_used_exactly(job, id))
+        result = vsir_build_select(b, is_nan, vsir_constant(program, from, 0), result);
+    }
+    result = vsir_build1(b, convert, conversion.type, result);
+
+    /* The float below the limit gives the largest integer only if floats are dense enough there. */
+    if (bounds.high >= limit && magnitude_bits > (from == VSIR_F32 ? FLT_MANT_DIG : DBL_MANT_DIG)
+            && is_used_exactly(job, id))
     {
         const vsir_id too_large = vsir_build2(b, VSIR_OP_FOLE, VSIR_BOOL, bound, value);
         const vsir_id largest = vsir_constant(program, conversion.type, UINT64_MAX >> (64 - magnitude_bits));

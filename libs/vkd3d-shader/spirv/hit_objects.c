@@ -16,8 +16,7 @@ static bool is_on_object(const struct vsir_instruction *instruction)
 /* Gives 0 if the number is not known until the shader runs. */
 static vsir_id constant_number(const struct vsir_program *program, vsir_id number)
 {
-    if (vsir_get(program, number)->op == VSIR_OP_COPY)
-        number = vsir_get(program, number)->operands[0];
+    number = vsir_skip_copies(program, number);
     return vsir_is_constant(program, number) ? number : 0;
 }
 

@@ -89,6 +89,25 @@ static uint32_t spirv_emit_float_conversion(struct spirv_writer *w, const struct
     return id;
 }
 
+static bool must_not_contract(const struct vsir_instruction *instruction)
+{
+    return UNLIKELY(instruction->flags & (VSIR_FLAG_PRECISE | VSIR_FLAG_IN_ORDER));
+}
+
+/* A driver may fold a conversion to an integer and straight back into a truncation, which can give -0. */
+static uint32_t spirv_emit_integer_to_float(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    const SpvOp op = instruction->op == VSIR_OP_STOF ? SpvOpConvertSToF : SpvOpConvertUToF;
+    const uint32_t id = spirv_op(&w->m, op, instruction->type, WORDS(spirv_value(w, instruction->operands[0])));
+    const enum vsir_opcode source = vsir_get(w->program, vsir_skip_copies(w->program, instruction->operands[0]))->op;
+
+    if (instruction->flags & VSIR_FLAG_PRECISE)
+        w->precise_types |= 1u << vsir_type_scalar(instruction->type);
+    if (source == VSIR_OP_FTOS || source == VSIR_OP_FTOU || must_not_contract(instruction))
+        spirv_decorate(&w->m, WORDS(id, SpvDecorationNoContraction));
+    return id;
+}
+
 static uint32_t spirv_emit_construct(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
     uint32_t parts[4] = {0};
@@ -228,11 +247,6 @@ static uint32_t emit_wave_op(struct spirv_writer *w, const struct vsir_instructi
     words[2] = spirv_new_id(&w->m);
     words[3] = spirv_u32(&w->m, SpvScopeSubgroup);
     return words[2];
-}
-
-static bool must_not_contract(const struct vsir_instruction *instruction)
-{
-    return UNLIKELY(instruction->flags & (VSIR_FLAG_PRECISE | VSIR_FLAG_IN_ORDER));
 }
 
 static NEVER_INLINE uint32_t finish_uncontracted(

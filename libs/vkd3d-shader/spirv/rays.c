@@ -4,8 +4,7 @@
 static bool may_have_flags(const struct spirv_writer *w, vsir_id flags, uint32_t wanted, bool if_computed)
 {
     /* A copy of a constant is that constant in SPIR-V. */
-    while (vsir_get(w->program, flags)->op == VSIR_OP_COPY)
-        flags = vsir_get(w->program, flags)->operands[0];
+    flags = vsir_skip_copies(w->program, flags);
     return vsir_is_constant(w->program, flags) ? vsir_get(w->program, flags)->bits & wanted : if_computed;
 }
 

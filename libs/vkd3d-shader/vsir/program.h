@@ -359,6 +359,14 @@ static inline bool vsir_is_constant(const struct vsir_program *program, vsir_id 
     return vsir_get(program, id)->op == VSIR_OP_CONSTANT;
 }
 
+/* The value that a chain of copies stands for. */
+static inline vsir_id vsir_skip_copies(const struct vsir_program *program, vsir_id id)
+{
+    while (vsir_get(program, id)->op == VSIR_OP_COPY)
+        id = vsir_get(program, id)->operands[0];
+    return id;
+}
+
 /* How the program's table of constants and undefs tags an entry. */
 static inline uint32_t vsir_constant_tag(enum vsir_opcode op, vsir_type type)
 {
