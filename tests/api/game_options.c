@@ -115,6 +115,9 @@ static void test_quirks(void)
             SpvCapabilityFragmentShadingRateKHR);
     CHECK_ADDS(feature("sm66-derivatives-1d-cs"), QUIRK(ROBUST_COMPUTE_QUAD_BROADCAST),
             SpvOpGroupNonUniformBallotBitExtract, 0, 0);
+    CHECK_ADDS(feature("sm66-derivatives-2d-cs"),
+            OPTION(compute_shader_derivatives_quad, COMPUTE_SHADER_DERIVATIVES_QUAD, 1), SpvOpExecutionMode, 2,
+            SpvExecutionModeDerivativeGroupQuadsNV);
     CHECK_REMOVES(feature("sm60-wave-ops-cs"), OPTION(force_subgroup_size, FORCE_SUBGROUP_SIZE, 1, 0), SpvOpDecorate, 3,
             SpvBuiltInSubgroupSize);
 }

@@ -24,7 +24,8 @@ CARRIED = [
     ("features/sm64-shading-rate-ps", "SV_ShadingRate", r"BuiltIn ShadingRateKHR"),
     ("features/sm64-shading-rate-vs", "SV_ShadingRate", r"BuiltIn PrimitiveShadingRateKHR"),
     ("features/sm66-derivatives-1d-cs", "ddx", r"DerivativeGroupLinear"),
-    ("features/sm66-derivatives-2d-cs", "ddx", r"DerivativeGroupQuads"),
+    # Squares are an optional feature, so threads are renumbered into rows.
+    ("features/sm66-derivatives-2d-cs", "ddx", r"DerivativeGroupLinear"),
 ]
 for name, source, output in CARRIED:
     check(source in (CORPUS / f"{name}.hlsl").read_text(), f"{name} does not say {source}")

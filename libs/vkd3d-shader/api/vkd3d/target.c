@@ -92,6 +92,8 @@ static void read_spirv_info(const struct vkd3d_shader_spirv_target_info *spirv, 
     target->entry_point = spirv && spirv->entry_point ? spirv->entry_point : "main";
     target->lowest_version = SPIRV_VERSION(0);
     target->extensions = TARGET_BIT(TARGET_DRAW_PARAMETERS);
+    /* The extension promises rows alone, and RADV 25.0 has no squares. */
+    target->only_linear_derivatives = true;
     /* A caller that describes no target gets what the shader cannot do without. Demotion has a fallback. */
     if (!spirv)
     {
