@@ -31,6 +31,11 @@ for name, source, output in CARRIED:
     check(source in (CORPUS / f"{name}.hlsl").read_text(), f"{name} does not say {source}")
     check(re.search(output, listing(name)), f"{name} lacks {output}")
 
+# An integer that is also Flat crashes NVK, and RADV does not read it.
+per_vertex = listing("features/sm61-barycentrics-ps")
+for variable in re.findall(r"(%\d+) PerVertex", per_vertex):
+    check(f"{variable} Flat" not in per_vertex, per_vertex)
+
 plain = listing("shapes/phi_rotation")
 check(not re.search("NoContraction|NonUniform|Denorm|OpExtension|Coherent", plain), plain)
 

@@ -62,11 +62,13 @@ static void decorate_interpolation(struct spirv_module *m, const struct vsir_ele
     const enum vsir_interpolation mode = element->interpolation;
     const bool is_builtin = element->flags & VSIR_ELEMENT_BUILT_IN;
 
+    /* Even integers are not Flat then: Mesa would take them for ordinary inputs. */
     if (mode == VSIR_INTERPOLATION_PER_VERTEX)
     {
         spirv_need_extension(m, TARGET_BARYCENTRIC, "GetAttributeAtVertex");
         spirv_need_capability(m, SpvCapabilityFragmentBarycentricKHR);
         spirv_decorate(m, WORDS(variable, SpvDecorationPerVertexKHR));
+        return;
     }
     if (mode == VSIR_INTERPOLATION_CONSTANT || element->data_type != VSIR_DATA_FLOAT)
     {
