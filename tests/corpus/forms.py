@@ -36,6 +36,10 @@ per_vertex = listing("features/sm61-barycentrics-ps")
 for variable in re.findall(r"(%\d+) PerVertex", per_vertex):
     check(f"{variable} Flat" not in per_vertex, per_vertex)
 
+# Without the device's derivatives, only a single row is sure to fill waves in the order of its threads.
+emulated = output_of(COMPILER, "-b", "spirv-text", "--extensions=none", CORPUS / "features/sm66-derivatives-2d-cs.dxil")
+check(b"LocalSize 64 1 1" in emulated, emulated)
+
 plain = listing("shapes/phi_rotation")
 check(not re.search("NoContraction|NonUniform|Denorm|OpExtension|Coherent", plain), plain)
 

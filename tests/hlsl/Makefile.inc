@@ -143,6 +143,7 @@ shader_tests = \
 	%D%/proton-sampler-feedback.shader_test \
 	%D%/proton-view-instancing.shader_test \
 	%D%/quad-compute.shader_test \
+	%D%/quad-group-rows.shader_test \
 	%D%/quad-helper-reads.shader_test \
 	%D%/quad-votes.shader_test \
 	%D%/quirk-cube-levels.shader_test \

@@ -177,13 +177,13 @@ struct dxil_value dxil_op_wave_multi_count(const struct dxil_call *c)
     return dxil_result(c, vsir_build1(c->b, VSIR_OP_BALLOT_PREFIX, VSIR_U32, vsir_build_vector(c->b, words, 4)));
 }
 
-/* From shader model 6.6, a group of even width and height has square quads. */
+/* From shader model 6.6, thread IDs decide the quads. Any device takes a single row in their order. */
 static void note_quad_layout(const struct dxil_call *c)
 {
     const uint32_t *size = c->program->properties.group_size;
 
-    if (c->r->module.minor_version >= 6 && size[0] && size[0] % 2 == 0 && size[1] % 2 == 0)
-        c->program->properties.flags |= VSIR_PROGRAM_SQUARE_QUADS;
+    if (c->r->module.minor_version >= 6 && (size[1] > 1 || size[2] > 1))
+        c->program->properties.flags |= VSIR_PROGRAM_NUMBERED_QUADS;
 }
 
 struct dxil_value dxil_op_quad_read_lane(const struct dxil_call *c)

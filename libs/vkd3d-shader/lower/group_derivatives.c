@@ -2,7 +2,8 @@
  *
  * A group of even width and height has square quads; in any other, a quad is four threads in a row. If the device has
  * only rows, threads are renumbered so that each row of four stands for a square. If it has neither, or the group does
- * not divide by four, derivatives are differences within the wave's quads, and 0 in a quad that is incomplete. */
+ * not divide by four, derivatives are differences within the wave's quads, and 0 in a quad that is incomplete.
+ * Nothing then ties lanes to threads, and Intel's driver goes down the columns. So the device gets a single row. */
 #include "lower/gradients.h"
 
 enum quad_direction
@@ -21,6 +22,11 @@ static uint32_t count_threads(const struct vsir_program *program)
     const uint32_t *size = program->properties.group_size;
 
     return size[0] * size[1] * size[2];
+}
+
+static bool has_square_quads(const struct vsir_program *program)
+{
+    return program->properties.group_size[0] % 2 == 0 && program->properties.group_size[1] % 2 == 0;
 }
 
 static bool has_derivative_groups(const struct vsir_job *job)
@@ -55,25 +61,25 @@ static bool prepare(struct vsir_job *job)
 {
     struct vsir_program *program = job->program;
     struct vsir_properties *properties = &program->properties;
-    const bool is_square = properties->group_size[0] % 2 == 0 && properties->group_size[1] % 2 == 0;
+    const bool has_rows = count_threads(program) != properties->group_size[0];
     struct plan plan;
 
     if (!count_threads(program))
         return false;
     plan.emulates = !has_derivative_groups(job) || count_threads(program) % 4;
-    plan.renumbers = is_square && (plan.emulates || job->target->only_linear_derivatives);
+    plan.renumbers = plan.emulates ? has_rows : has_square_quads(program) && job->target->only_linear_derivatives;
     if (!plan.emulates && !plan.renumbers)
         return false;
-    if (!(properties->flags & VSIR_PROGRAM_SQUARE_QUADS) && !takes_derivatives(program))
+    if (!(properties->flags & VSIR_PROGRAM_NUMBERED_QUADS) && !takes_derivatives(program))
         return false;
     /* There is then nothing to emulate them with, and the back end names the extension that is missing. */
     if (count_threads(program) % 4 == 0 && plan.emulates && !(job->target->features & TARGET_FEATURE_WAVE_OPS))
         return false;
 
     if (plan.emulates)
-        properties->flags &= ~(uint32_t)VSIR_PROGRAM_SQUARE_QUADS;
-    else
-        properties->flags |= VSIR_PROGRAM_LINEAR_QUADS;
+        properties->flags &= ~(uint32_t)VSIR_PROGRAM_NUMBERED_QUADS;
+    if (plan.renumbers)
+        properties->flags |= plan.emulates ? VSIR_PROGRAM_FLAT_GROUP : VSIR_PROGRAM_LINEAR_QUADS;
     job->state = ARENA_NEW(program->arena, struct plan, 1);
     *(struct plan *)job->state = plan;
     return true;
@@ -95,17 +101,33 @@ static vsir_id place_on_axis(struct vsir_job *job, vsir_id quad, vsir_id index, 
     return vsir_build_u32_op(b, VSIR_OP_OR, with_constant(job, VSIR_OP_SHL, place, 1), bit);
 }
 
-static void renumber(struct vsir_job *job, vsir_id id, enum vsir_sysval sysval)
+static void find_place_in_group(struct vsir_job *job, vsir_id place[3])
 {
     const uint32_t *size = job->program->properties.group_size;
     const vsir_id index = lower_load_sysval(job, VSIR_SYSVAL_GROUP_INDEX);
-    const vsir_id quad = with_constant(job, VSIR_OP_USHR, index, 2);
+
+    if (has_square_quads(job->program))
+    {
+        const vsir_id quad = with_constant(job, VSIR_OP_USHR, index, 2);
+
+        place[0] = place_on_axis(job, quad, index, QUAD_ACROSS);
+        place[1] = place_on_axis(job, with_constant(job, VSIR_OP_UDIV, quad, size[0] / 2), index, QUAD_DOWN);
+    }
+    else
+    {
+        place[0] = with_constant(job, VSIR_OP_UREM, index, size[0]);
+        place[1] = with_constant(job, VSIR_OP_UREM, with_constant(job, VSIR_OP_UDIV, index, size[0]), size[1]);
+    }
+    place[2] = with_constant(job, VSIR_OP_UDIV, index, size[0] * size[1]);
+}
+
+static void renumber(struct vsir_job *job, vsir_id id, enum vsir_sysval sysval)
+{
+    const uint32_t *size = job->program->properties.group_size;
     struct vsir_builder *b = &job->cursor.b;
     vsir_id place[3], group;
 
-    place[0] = place_on_axis(job, quad, index, QUAD_ACROSS);
-    place[1] = place_on_axis(job, with_constant(job, VSIR_OP_UDIV, quad, size[0] / 2), index, QUAD_DOWN);
-    place[2] = with_constant(job, VSIR_OP_UDIV, index, size[0] * size[1]);
+    find_place_in_group(job, place);
     if (sysval == VSIR_SYSVAL_GROUP_INDEX)
     {
         vsir_id row = with_constant(job, VSIR_OP_IMUL, place[2], size[1]);

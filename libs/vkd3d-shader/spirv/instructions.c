@@ -241,7 +241,7 @@ static uint32_t emit_wave_op(struct spirv_writer *w, const struct vsir_instructi
     spirv_need_wave_capability(&w->m, row->capability);
     allow_wave_operand(w, instruction);
     if (row->capability == SpvCapabilityGroupNonUniformQuad
-            && (w->program->properties.flags & VSIR_PROGRAM_SQUARE_QUADS))
+            && (w->program->properties.flags & VSIR_PROGRAM_NUMBERED_QUADS))
         spirv_need_derivatives(w);
     words = begin_plain(w, instruction, row->code, 1);
     words[2] = spirv_new_id(&w->m);

@@ -85,7 +85,10 @@ static void declare_group_size(struct spirv_writer *w)
 
     for (uint32_t i = 0; i < 3; ++i)
         check_range(w, "thread group size", size[i], 1, 1024);
-    spirv_execution_mode(&w->m, WORDS(SpvExecutionModeLocalSize, size[0], size[1], size[2]));
+    if (w->program->properties.flags & VSIR_PROGRAM_FLAT_GROUP)
+        spirv_execution_mode(&w->m, WORDS(SpvExecutionModeLocalSize, size[0] * size[1] * size[2], 1, 1));
+    else
+        spirv_execution_mode(&w->m, WORDS(SpvExecutionModeLocalSize, size[0], size[1], size[2]));
 }
 
 static bool reads_primitive_attributes(const struct vsir_program *program)

@@ -419,8 +419,8 @@ enum vsir_program_flag
     VSIR_PROGRAM_EARLY_DEPTH_STENCIL = 0x1,
     VSIR_PROGRAM_PRESERVE_DENORMS = 0x2,
     VSIR_PROGRAM_FLUSH_DENORMS = 0x4,
-    /* Quad operations in a compute-like stage work on 2x2 blocks of thread IDs. */
-    VSIR_PROGRAM_SQUARE_QUADS = 0x8,
+    /* Thread IDs decide which lanes a quad operation joins, in a group that has several rows. */
+    VSIR_PROGRAM_NUMBERED_QUADS = 0x8,
     /* The source said what is inside each loop, and the graph's natural loops are just those. */
     VSIR_PROGRAM_EXACT_LOOPS = 0x80,
     /* There are 16-bit types, which are either only a least precision, or exact. */
@@ -449,6 +449,8 @@ enum vsir_program_flag
     VSIR_PROGRAM_DIRECT3D_9 = 0x8000,
     /* Set by lowering. Whatever gives a half rounds towards zero. */
     VSIR_PROGRAM_TRUNCATES_HALVES = 0x10000000,
+    /* Set by lowering. The device gets the group as one row, and thread IDs are computed from the index. */
+    VSIR_PROGRAM_FLAT_GROUP = 0x20000000,
 };
 
 /* The fields that do not apply to a stage are 0. All are words, so that a table can walk them. */
