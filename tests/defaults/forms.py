@@ -45,6 +45,13 @@ def test_aliases():
     check("Aliased" not in text and "NonWritable" in text, text)
 
 
+def test_scalarised_atomics():
+    text = listing(SHADERS / "buffer-array-atomic-cs.hlsl", "-p", "cs_5_1", "--raw-storage-buffers")
+    pointer = re.search(r"OpAtomicIAdd %\d+ (%\d+)", text)[1]
+    check_equal(definition(text, definition(text, pointer)[3])[0], "OpGroupNonUniformBroadcastFirst")
+    check("OpLoopMerge" in text and f"{pointer} NonUniform" in text, text)
+
+
 def test_ray_interface():
     for entry in "hit", "report":
         text = own("ray-interface-lib", "-e", entry)
@@ -93,6 +100,7 @@ def test_fields_share_their_index():
 
 test_formats()
 test_aliases()
+test_scalarised_atomics()
 test_ray_interface()
 test_local_root_signatures()
 test_derivatives()

@@ -44,6 +44,7 @@ shader_tests = \
 	%D%/derivative-incomplete-quad.shader_test \
 	%D%/derivative-kinds.shader_test \
 	%D%/derivative-without-groups.shader_test \
+	%D%/descriptor-array-atomics.shader_test \
 	%D%/descriptor-array-non-uniform.shader_test \
 	%D%/descriptor-array-uavs.shader_test \
 	%D%/descriptor-array-uniform.shader_test \

@@ -17,6 +17,7 @@ struct field
 #define FIELD(type, member) NAMED(type, #member, member)
 
 static const struct field target_fields[] = {
+        FIELD(target, highest_version),
         FIELD(target, extensions),
         FIELD(target, features),
         FIELD(target, is_opengl),

@@ -86,6 +86,7 @@ library_sources += \
 	%D%/rows.h \
 	%D%/sampler_feedback.c \
 	%D%/saturate_conversions.c \
+	%D%/scalarise_atomics.c \
 	%D%/sink_constants.c \
 	%D%/support.h \
 	%D%/swizzle_targets.c \

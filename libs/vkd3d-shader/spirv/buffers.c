@@ -32,9 +32,49 @@ static uint32_t atomic_at(struct spirv_writer *w, const struct vsir_instruction 
             w, instruction->literal, spirv_type(&w->m, instruction->type), pointer, SpvScopeDevice, value, comparand);
 }
 
-uint32_t spirv_emit_block_atomic(struct spirv_writer *w, const struct vsir_instruction *instruction)
+static uint32_t block_atomic(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
     return atomic_at(w, instruction, spirv_element_pointer(w, instruction->operands[0], instruction->operands[1]));
+}
+
+/* Each round serves the lanes that have the first lane's descriptor. */
+static uint32_t scalarised_atomic(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    const vsir_id index = vsir_get(w->program, instruction->operands[0])->operands[0];
+    const uint32_t own = spirv_value(w, index), scope = spirv_u32(&w->m, SpvScopeSubgroup);
+    const struct spirv_retry retry = spirv_begin_retry(w);
+    const uint32_t first = spirv_op(&w->m, SpvOpGroupNonUniformBroadcastFirst, VSIR_U32, WORDS(scope, own));
+    uint32_t old;
+
+    spirv_need_wave_capability(&w->m, SpvCapabilityGroupNonUniformBallot);
+    spirv_retry_unless(w, retry, spirv_op(&w->m, SpvOpIEqual, VSIR_BOOL, WORDS(own, first)));
+    /* The two are equal here, but only one is known to be uniform. */
+    w->ids[index] = first;
+    old = block_atomic(w, instruction);
+    w->ids[index] = own;
+    spirv_end_retry(w, retry);
+    return old;
+}
+
+/* A helper lane may never be the first, and its atomics do nothing. */
+static uint32_t scalarised_atomic_of_pixel(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    const uint32_t is_helper = spirv_emit_is_helper(w, instruction), before = w->m.label;
+    const uint32_t merge = spirv_begin_if(w, spirv_op(&w->m, SpvOpLogicalNot, VSIR_BOOL, WORDS(is_helper)));
+    const uint32_t old = scalarised_atomic(w, instruction), after = w->m.label;
+    const uint32_t zero = spirv_constant(&w->m, instruction->type, 0);
+
+    spirv_end_if(w, merge);
+    return spirv_op(&w->m, SpvOpPhi, instruction->type, WORDS(old, after, zero, before));
+}
+
+uint32_t spirv_emit_block_atomic(struct spirv_writer *w, const struct vsir_instruction *instruction)
+{
+    if (!(instruction->flags & VSIR_FLAG_SCALARISED))
+        return block_atomic(w, instruction);
+    if (w->program->stage == VSIR_STAGE_PIXEL)
+        return scalarised_atomic_of_pixel(w, instruction);
+    return scalarised_atomic(w, instruction);
 }
 
 uint32_t spirv_emit_block_size(struct spirv_writer *w, const struct vsir_instruction *instruction)

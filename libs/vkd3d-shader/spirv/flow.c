@@ -147,6 +147,36 @@ void spirv_end_if(struct spirv_writer *w, uint32_t merge)
     spirv_label(&w->m, merge);
 }
 
+struct spirv_retry spirv_begin_retry(struct spirv_writer *w)
+{
+    const uint32_t header = spirv_new_id(&w->m), body = spirv_new_id(&w->m);
+    const uint32_t next = spirv_new_id(&w->m), merge = spirv_new_id(&w->m);
+
+    close_block(w, SpvOpBranch, WORDS(header));
+    spirv_label(&w->m, header);
+    begin_construct(w, SpvOpLoopMerge, WORDS(merge, next, SpvLoopControlMaskNone));
+    close_block(w, SpvOpBranch, WORDS(body));
+    spirv_label(&w->m, body);
+    return (struct spirv_retry){header, next, merge};
+}
+
+void spirv_retry_unless(struct spirv_writer *w, struct spirv_retry retry, uint32_t condition)
+{
+    const uint32_t arm = spirv_new_id(&w->m);
+
+    close_block(w, SpvOpBranchConditional, WORDS(condition, arm, retry.next));
+    spirv_label(&w->m, arm);
+}
+
+void spirv_end_retry(struct spirv_writer *w, struct spirv_retry retry)
+{
+    close_block(w, SpvOpBranch, WORDS(retry.merge));
+    spirv_label(&w->m, retry.next);
+    close_block(w, SpvOpBranch, WORDS(retry.header));
+    --w->flow.depth;
+    spirv_label(&w->m, retry.merge);
+}
+
 void spirv_terminate(struct spirv_writer *w, const struct vsir_instruction *instruction, SpvOp op,
         const uint32_t *operands, uint32_t count)
 {

@@ -55,6 +55,8 @@ enum vsir_flag
     VSIR_FLAG_MAD = 0x10,
     /* Must not be fused or reassociated, but need not keep special values, which would cost the whole shader. */
     VSIR_FLAG_IN_ORDER = 0x20,
+    /* An atomic on a block, which lanes with different descriptors run in turn. */
+    VSIR_FLAG_SCALARISED = 0x40,
 };
 
 struct vsir_instruction

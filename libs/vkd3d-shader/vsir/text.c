@@ -77,7 +77,8 @@ const struct vsir_text_field vsir_variable_fields[] = {
         {0},
 };
 
-const char *const vsir_flag_names[] = {"precise", "non_uniform", "sparse", "no_helpers", "mad", "in_order", NULL};
+const char *const vsir_flag_names[] = {
+        "precise", "non_uniform", "sparse", "no_helpers", "mad", "in_order", "scalarised", NULL};
 const char *const vsir_hint_names[] = {"branch", "flatten", "loop", "unroll", NULL};
 const char *const vsir_signature_names[] = {"input", "output", "patch", NULL};
 const char *const vsir_terminator_names[] = {"unreachable", "return", "jump", "branch", "switch", NULL};
