@@ -188,14 +188,14 @@ struct dxil_value dxil_op_scan_bits(const struct dxil_call *c)
     return dxil_result(c, vsir_build2(c->b, VSIR_OP_UMIN, VSIR_U32, words[0], words[1]));
 }
 
+/* The constant says whether the scan is signed. */
 struct dxil_value dxil_op_first_bit_high(const struct dxil_call *c)
 {
     const uint32_t narrow_bits = c->arguments[0]->scalar.narrow_bits;
     vsir_id position;
 
     integer_type(c, 0);
-    position = vsir_d3d_first_bit_high(
-            c->b, c->data, dxil_extended_id(c->r, c->arguments[0], c->data == VSIR_OP_FIND_SMSB));
+    position = vsir_d3d_first_bit_high(c->b, c->data, dxil_extended_id(c->r, c->arguments[0], c->data));
     if (!narrow_bits)
         return dxil_result(c, position);
     position = vsir_build_u32_op_constant(c->b, VSIR_OP_ISUB, position, 32 - narrow_bits);

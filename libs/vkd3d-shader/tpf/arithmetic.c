@@ -48,8 +48,6 @@ static const uint8_t operations[TPF_OP_COUNT] = {
         [TPF_OP_COUNTBITS] = VSIR_OP_BIT_COUNT,
         [TPF_OP_BFREV] = VSIR_OP_BIT_REVERSE,
         [TPF_OP_FIRSTBIT_LO] = VSIR_OP_FIND_LSB,
-        [TPF_OP_FIRSTBIT_HI] = VSIR_OP_FIND_UMSB,
-        [TPF_OP_FIRSTBIT_SHI] = VSIR_OP_FIND_SMSB,
         [TPF_OP_UBFE] = VSIR_OP_UBFE,
         [TPF_OP_IBFE] = VSIR_OP_SBFE,
         [TPF_OP_CHECK_ACCESS_FULLY_MAPPED] = VSIR_OP_IS_RESIDENT,
@@ -142,7 +140,7 @@ static vsir_id compute(struct tpf_reader *r, uint32_t component, vsir_id *in)
             return vsir_d3d_float_to_integer(b, VSIR_U32, opcode == TPF_OP_FTOI, in[0]);
         case TPF_OP_FIRSTBIT_HI:
         case TPF_OP_FIRSTBIT_SHI:
-            return vsir_d3d_first_bit_high(b, op, in[0]);
+            return vsir_d3d_first_bit_high(b, opcode == TPF_OP_FIRSTBIT_SHI, in[0]);
         case TPF_OP_UBFE:
         case TPF_OP_IBFE:
             return vsir_d3d_bit_field_extract(b, op, in[0], in[1], in[2]);

@@ -138,30 +138,34 @@ vsir_id vsir_d3d_signed_bits(struct vsir_builder *b, vsir_id value, uint32_t cou
     return vsir_u32(program, (((uint32_t)vsir_get(program, value)->bits & (2 * sign - 1)) ^ sign) - sign);
 }
 
-static vsir_id highest_bit_of_u64(struct vsir_builder *b, enum vsir_opcode op, vsir_id value)
+/* This stands in for FindSMsb, which Mesa miscomputes for a negative power of two that was a float. */
+static vsir_id bits_unlike_sign(struct vsir_builder *b, vsir_id value)
 {
-    vsir_id halves, low, high;
+    const vsir_type type = vsir_type_of(b->program, value);
+    const vsir_id sign = vsir_build2(b, VSIR_OP_SSHR, type, value, vsir_u32(b->program, vsir_type_bits(type) - 1));
 
-    if (op == VSIR_OP_FIND_SMSB)
-    {
-        const vsir_id sign = vsir_build2(b, VSIR_OP_SSHR, VSIR_U64, value, vsir_u32(b->program, 63));
+    return vsir_build2(b, VSIR_OP_XOR, type, value, sign);
+}
 
-        value = vsir_build2(b, VSIR_OP_XOR, VSIR_U64, value, sign);
-    }
-    halves = vsir_build_bitcast(b, VSIR_VECTOR(VSIR_U32, 2), value);
-    low = vsir_build1(b, VSIR_OP_FIND_UMSB, VSIR_U32, vsir_build_extract(b, halves, 0));
-    high = vsir_build1(b, VSIR_OP_FIND_UMSB, VSIR_U32, vsir_build_extract(b, halves, 1));
+static vsir_id highest_bit_of_u64(struct vsir_builder *b, vsir_id value)
+{
+    const vsir_id halves = vsir_build_bitcast(b, VSIR_VECTOR(VSIR_U32, 2), value);
+    const vsir_id low = vsir_build1(b, VSIR_OP_FIND_UMSB, VSIR_U32, vsir_build_extract(b, halves, 0));
+    const vsir_id high = vsir_build1(b, VSIR_OP_FIND_UMSB, VSIR_U32, vsir_build_extract(b, halves, 1));
+
     return vsir_build2(b, VSIR_OP_SMAX, VSIR_U32, low, vsir_build_u32_op_constant(b, VSIR_OP_OR, high, 32));
 }
 
-vsir_id vsir_d3d_first_bit_high(struct vsir_builder *b, enum vsir_opcode op, vsir_id value)
+vsir_id vsir_d3d_first_bit_high(struct vsir_builder *b, bool is_signed, vsir_id value)
 {
     const vsir_type type = vsir_type_of(b->program, value);
     vsir_id bit, none, from_top;
 
     if (type == VSIR_U16)
-        value = vsir_build1(b, op == VSIR_OP_FIND_SMSB ? VSIR_OP_SCONVERT : VSIR_OP_UCONVERT, VSIR_U32, value);
-    bit = type == VSIR_U64 ? highest_bit_of_u64(b, op, value) : vsir_build1(b, op, VSIR_U32, value);
+        value = vsir_build1(b, is_signed ? VSIR_OP_SCONVERT : VSIR_OP_UCONVERT, VSIR_U32, value);
+    if (is_signed)
+        value = bits_unlike_sign(b, value);
+    bit = type == VSIR_U64 ? highest_bit_of_u64(b, value) : vsir_build1(b, VSIR_OP_FIND_UMSB, VSIR_U32, value);
 
     /* Mesa knows this form, which is one instruction on most chips. */
     none = vsir_u32(b->program, UINT32_MAX);

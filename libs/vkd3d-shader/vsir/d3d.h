@@ -21,8 +21,9 @@ vsir_id vsir_d3d_bit_field_insert(struct vsir_builder *b, vsir_id width, vsir_id
 /* The low bits of a u32, as a signed number. So many count in the texel offset of a sample or a load. */
 #define VSIR_D3D_OFFSET_BITS 4
 vsir_id vsir_d3d_signed_bits(struct vsir_builder *b, vsir_id value, uint32_t count);
-/* FIND_UMSB or FIND_SMSB, but counted from the top bit; ~0 if there is none. Any integer type; gives a u32. */
-vsir_id vsir_d3d_first_bit_high(struct vsir_builder *b, enum vsir_opcode op, vsir_id value);
+/* The highest bit that is set, or that differs from the sign, counted from the top; ~0 if there is none. Any integer
+ * type; gives a u32. */
+vsir_id vsir_d3d_first_bit_high(struct vsir_builder *b, bool is_signed, vsir_id value);
 /* The half is in the low bits of a u32. Rounds towards zero. */
 vsir_id vsir_d3d_f32_to_f16(struct vsir_builder *b, vsir_id value);
 vsir_id vsir_d3d_f16_to_f32(struct vsir_builder *b, vsir_id value);
