@@ -59,6 +59,7 @@ shader_tests = \
 	%D%/double-arithmetic.shader_test \
 	%D%/edge-bit-fields.shader_test \
 	%D%/edge-bit-scans.shader_test \
+	%D%/edge-conversion-chains.shader_test \
 	%D%/edge-division-by-zero.shader_test \
 	%D%/edge-double-to-integer.shader_test \
 	%D%/edge-float-to-integer-bounds.shader_test \

@@ -8,6 +8,9 @@
 #define SMALLEST_FACTOR 0x1p-14
 #define HALF_MAX 65504.0
 #define FLOAT_LIMIT 1e38
+/* Every integer up to these has a float of its own. */
+#define HALF_EXACT_LIMIT 0x1p11
+#define FLOAT_EXACT_LIMIT 0x1p24
 /* Beyond any viewport. */
 #define POSITION_LIMIT 0x1p24
 /* Beyond any texture, of which Direct3D allows 2^14 texels a side. */
@@ -17,6 +20,7 @@ struct search
 {
     const struct vsir_program *program;
     int32_t steps_left;
+    bool has_lossy_conversion;
 };
 
 static const struct float_bounds anything = {-INFINITY, INFINITY, true};
@@ -203,8 +207,11 @@ static struct float_bounds find(struct search *s, vsir_id id)
     {
         case VSIR_OP_UTOF:
         case VSIR_OP_STOF:
-            return converted(bounds_of_integer(s, operands[0], instruction->op == VSIR_OP_STOF), type);
+            x = bounds_of_integer(s, operands[0], instruction->op == VSIR_OP_STOF);
+            s->has_lossy_conversion |= magnitude(x) > (type == VSIR_F16 ? HALF_EXACT_LIMIT : FLOAT_EXACT_LIMIT);
+            return converted(x, type);
         case VSIR_OP_FCONVERT:
+            s->has_lossy_conversion |= vsir_type_bits(type) < vsir_type_bits(vsir_type_of(s->program, operands[0]));
             return converted(find(s, operands[0]), type);
         case VSIR_OP_COPY:
             return find(s, operands[0]);
@@ -253,9 +260,11 @@ static struct float_bounds find(struct search *s, vsir_id id)
     }
 }
 
-struct float_bounds float_bounds_of(const struct vsir_program *program, vsir_id value)
+struct float_bounds float_bounds_of(const struct vsir_program *program, vsir_id value, bool *has_lossy_conversion)
 {
-    struct search search = {program, MAX_STEPS};
+    struct search search = {program, MAX_STEPS, false};
+    const struct float_bounds bounds = find(&search, value);
 
-    return find(&search, value);
+    *has_lossy_conversion = search.has_lossy_conversion;
+    return bounds;
 }

@@ -12,6 +12,7 @@ struct float_bounds
 };
 
 /* Takes a fixed number of steps at most. */
-struct float_bounds float_bounds_of(const struct vsir_program *program, vsir_id value);
+/* The flag tells whether the bounds were followed through a conversion that may round. */
+struct float_bounds float_bounds_of(const struct vsir_program *program, vsir_id value, bool *has_lossy_conversion);
 
 #endif

@@ -138,7 +138,8 @@ static void visit(struct vsir_job *job, vsir_id id)
     const uint32_t magnitude_bits = vsir_type_bits(conversion.type) - is_signed;
     const double limit = 2.0 * (double)(1ull << (magnitude_bits - 1));
     vsir_id value = conversion.operands[0], result, bound, highest;
-    const struct float_bounds bounds = float_bounds_of(program, value);
+    bool follows_rounding;
+    const struct float_bounds bounds = float_bounds_of(program, value, &follows_rounding);
     /* The clamp takes NaN to this. */
     const double lowest = is_signed && bounds.low < 0.0 ? -limit : 0.0;
     vsir_type from;
@@ -147,6 +148,9 @@ static void visit(struct vsir_job *job, vsir_id id)
     {
         vsir_get(program, id)->op = (uint16_t)convert;
         program->has_op[convert] = true;
+        /* With no clamp between them, a driver may cancel the two conversions, and lose the rounding. */
+        if (follows_rounding)
+            vsir_get(program, id)->flags |= VSIR_FLAG_IN_ORDER;
         return;
     }
 
