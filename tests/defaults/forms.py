@@ -52,6 +52,11 @@ def test_scalarised_atomics():
     check("OpLoopMerge" in text and f"{pointer} NonUniform" in text, text)
 
 
+def test_short_division():
+    text = own("short-division-cs")
+    check_equal([definition(text, type)[1] for type in re.findall(r"OpSDiv (%\d+)", text)], ["32", "32"])
+
+
 def test_ray_interface():
     for entry in "hit", "report":
         text = own("ray-interface-lib", "-e", entry)
@@ -101,6 +106,7 @@ def test_fields_share_their_index():
 test_formats()
 test_aliases()
 test_scalarised_atomics()
+test_short_division()
 test_ray_interface()
 test_local_root_signatures()
 test_derivatives()
