@@ -52,9 +52,10 @@ def test_scalarised_atomics():
     check("OpLoopMerge" in text and f"{pointer} NonUniform" in text, text)
 
 
-def test_short_division():
-    text = own("short-division-cs")
-    check_equal([definition(text, type)[1] for type in re.findall(r"OpSDiv (%\d+)", text)], ["32", "32"])
+def test_signed_shorts():
+    text = own("signed-shorts-cs")
+    types = re.findall(r"(?:OpSDiv|OpShiftRightArithmetic) (%\d+)", text)
+    check_equal([definition(text, type)[1] for type in types], ["32"] * 3)
 
 
 def test_ray_interface():
@@ -106,7 +107,7 @@ def test_fields_share_their_index():
 test_formats()
 test_aliases()
 test_scalarised_atomics()
-test_short_division()
+test_signed_shorts()
 test_ray_interface()
 test_local_root_signatures()
 test_derivatives()

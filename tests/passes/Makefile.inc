@@ -26,6 +26,8 @@ pass_tests = \
 	%D%/ray_flags.vsir \
 	%D%/repair_values.vsir \
 	%D%/resources.vsir \
+	%D%/scalarise_atomics.vsir \
+	%D%/signed_shorts.vsir \
 	%D%/ssa_to_temps.vsir \
 	%D%/stages.vsir \
 	%D%/structurize.vsir \

@@ -86,20 +86,10 @@ static vsir_id logical_binary(struct dxil_reader *r, vsir_id x, vsir_id y, uint3
     return vsir_build2(&r->b, VSIR_OP_LOGICAL_NE, VSIR_BOOL, x, y);
 }
 
-/* RADV 26.2 rounds a negative quotient of 16 bits down if the divisor is constant, so those are divided in 32. */
-static vsir_id divide_signed(struct dxil_reader *r, vsir_id x, vsir_id y, uint32_t code)
-{
-    const vsir_type type = vsir_type_of(r->program, x), wide = type == VSIR_U16 ? VSIR_U32 : type;
-
-    x = dxil_resize(r, x, wide, true);
-    y = dxil_resize(r, y, wide, true);
-    x = code == BINARY_SREM ? vsir_d3d_signed_remainder(&r->b, x, y) : vsir_d3d_divide(&r->b, VSIR_OP_SDIV, x, y);
-    return dxil_resize(r, x, type, true);
-}
-
 static vsir_id divide_or_shift(struct dxil_reader *r, struct dxil_value *a, struct dxil_value *b, uint32_t code)
 {
     static const uint16_t ops[BINARY_COUNT] = {[BINARY_UDIV] = VSIR_OP_UDIV,
+            [BINARY_SDIV] = VSIR_OP_SDIV,
             [BINARY_UREM] = VSIR_OP_UREM,
             [BINARY_SHL] = VSIR_OP_SHL,
             [BINARY_LSHR] = VSIR_OP_USHR,
@@ -109,9 +99,9 @@ static vsir_id divide_or_shift(struct dxil_reader *r, struct dxil_value *a, stru
 
     if (code >= BINARY_SHL)
         return vsir_d3d_shift(&r->b, ops[code], x, b->id);
-    if (is_signed)
-        return divide_signed(r, x, dxil_extended_id(r, b, true), code);
-    return vsir_d3d_divide(&r->b, ops[code], x, dxil_extended_id(r, b, false));
+    if (code == BINARY_SREM)
+        return vsir_d3d_signed_remainder(&r->b, x, dxil_extended_id(r, b, true));
+    return vsir_d3d_divide(&r->b, ops[code], x, dxil_extended_id(r, b, is_signed));
 }
 
 #define INTEGER_OPS \

@@ -87,6 +87,7 @@ library_sources += \
 	%D%/sampler_feedback.c \
 	%D%/saturate_conversions.c \
 	%D%/scalarise_atomics.c \
+	%D%/signed_shorts.c \
 	%D%/sink_constants.c \
 	%D%/support.h \
 	%D%/swizzle_targets.c \

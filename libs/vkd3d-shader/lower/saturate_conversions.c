@@ -128,6 +128,18 @@ static bool is_used_exactly(struct vsir_job *job, vsir_id id)
     return vsir_type_of(job->program, id) != VSIR_U32 || id >= uses->count || uses->exact[id];
 }
 
+/* With no clamp between them, a driver may cancel two conversions, and lose the first one's rounding. RADV 26.2 widens
+ * a half on its way to a 64-bit integer, and cancels that step too unless it is spelt out. */
+static void keep_rounding(struct vsir_builder *b, vsir_id conversion)
+{
+    vsir_id value = vsir_get(b->program, conversion)->operands[0];
+
+    if (vsir_type_of(b->program, value) == VSIR_F16)
+        value = vsir_build1(b, VSIR_OP_FCONVERT, VSIR_F32, value);
+    vsir_get(b->program, conversion)->operands[0] = value;
+    vsir_get(b->program, conversion)->flags |= VSIR_FLAG_IN_ORDER;
+}
+
 static void visit(struct vsir_job *job, vsir_id id)
 {
     struct vsir_program *program = job->program;
@@ -148,9 +160,8 @@ static void visit(struct vsir_job *job, vsir_id id)
     {
         vsir_get(program, id)->op = (uint16_t)convert;
         program->has_op[convert] = true;
-        /* With no clamp between them, a driver may cancel the two conversions, and lose the rounding. */
         if (follows_rounding)
-            vsir_get(program, id)->flags |= VSIR_FLAG_IN_ORDER;
+            keep_rounding(b, id);
         return;
     }
 

@@ -6,5 +6,5 @@ void main(uint id : SV_GroupIndex)
 {
     const int16_t x = (int16_t)values[id];
 
-    values[id] = x / (int16_t)15 + x % (int16_t)-3;
+    values[id] = x / (int16_t)15 + x % (int16_t)-3 + (x >> (int16_t)15 & (int16_t)4099);
 }
