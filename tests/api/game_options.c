@@ -223,6 +223,30 @@ static void test_cooperative_matrices(void)
     free_copy(code);
 }
 
+static dxil_spv_bool remap_to_storage_buffer(
+        void *context, const dxil_spv_uav_d3d_binding *d3d, dxil_spv_uav_vulkan_binding *vulkan)
+{
+    (void)context;
+    *vulkan = (dxil_spv_uav_vulkan_binding){.buffer_binding = {.binding = d3d->d3d_binding.register_index,
+                                                    .descriptor_type = DXIL_SPV_VULKAN_DESCRIPTOR_TYPE_SSBO}};
+    return DXIL_SPV_TRUE;
+}
+
+/* The loop has a wave operation, which not every driver allows in a vertex shader. */
+static void test_vertex_atomics(void)
+{
+    const struct vkd3d_shader_code code = hlsl("vs_5_1",
+            "RWByteAddressBuffer b[4]; float4 main(uint i : SV_VertexID) : SV_Position"
+            "{ uint old; b[NonUniformResourceIndex(i & 3)].InterlockedAdd(0, 1, old); return old; }");
+
+    translate(code, OPTION(driver_version, DRIVER_VERSION, DRIVER_NVIDIA, 1));
+    dxil_spv_converter_set_uav_remapper(converter, remap_to_storage_buffer, NULL);
+    CHECK(!find(run(), SpvOpGroupNonUniformBroadcastFirst, 0, 0) && find(&module, SpvOpAtomicIAdd, 0, 0));
+    REQUIRE(!dxil_spv_converter_add_option(converter, OPTION(driver_version, DRIVER_VERSION, DRIVER_RADV, 1)));
+    CHECK(find(run(), SpvOpGroupNonUniformBroadcastFirst, 0, 0) && find(&module, SpvOpLoopMerge, 0, 0));
+    free_copy(code);
+}
+
 /* No option names the rounding mode, so it takes both the driver and the signs that the device has halves. */
 static void test_truncation_mode(void)
 {
@@ -255,6 +279,7 @@ int main(void)
     test_devices();
     test_heap_clamp();
     test_cooperative_matrices();
+    test_vertex_atomics();
     test_truncation_mode();
     release();
     return check_finish();

@@ -23,6 +23,7 @@ static const struct field target_fields[] = {
         FIELD(target, is_opengl),
         FIELD(target, native_minimum_precision),
         FIELD(target, only_linear_derivatives),
+        FIELD(target, has_waves_in_all_stages),
         FIELD(target, trusts_uav_reads),
         FIELD(target, retypes_images),
         FIELD(target, max_tess_factor),

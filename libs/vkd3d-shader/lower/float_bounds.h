@@ -11,8 +11,7 @@ struct float_bounds
     bool may_be_nan;
 };
 
-/* Takes a fixed number of steps at most. */
-/* The flag tells whether the bounds were followed through a conversion that may round. */
+/* Takes a fixed number of steps at most. The flag tells whether one of them was a conversion that may round. */
 struct float_bounds float_bounds_of(const struct vsir_program *program, vsir_id value, bool *has_lossy_conversion);
 
 #endif

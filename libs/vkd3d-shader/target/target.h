@@ -198,6 +198,8 @@ struct target
 
     /* Derivatives outside pixel shaders work on rows of four threads, but not on squares. */
     bool only_linear_derivatives;
+    /* Wave operations work before the rasteriser too, which the wave feature does not promise. */
+    bool has_waves_in_all_stages;
     /* The caller has not said whether reads may have no format, so they may where the shader needs that. */
     bool trusts_uav_reads;
     /* The caller knows that its drivers let an image of integers be declared for a view of floats. */

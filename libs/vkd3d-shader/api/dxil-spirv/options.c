@@ -261,6 +261,7 @@ READER(driver_version)
     c->is_for_amd = o->driver_id && o->driver_id <= LAST_AMD_DRIVER;
     /* No option says this, but RADV ties the mode to shaderFloat16. */
     c->target.can_truncate_halves = o->driver_id == RADV_DRIVER;
+    c->target.has_waves_in_all_stages = o->driver_id == RADV_DRIVER;
     choose_matrices(c);
 }
 
