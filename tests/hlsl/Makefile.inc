@@ -120,6 +120,7 @@ shader_tests = \
 	%D%/local-array-sort.shader_test \
 	%D%/lock-in-break-block.shader_test \
 	%D%/lock-shapes.shader_test \
+	%D%/lookup-table-float-index.shader_test \
 	%D%/lookup-table-large.shader_test \
 	%D%/lookup-table-out-of-range.shader_test \
 	%D%/max-tess-factor.shader_test \

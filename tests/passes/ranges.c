@@ -103,8 +103,10 @@ static vsir_id condition(struct generator *g, vsir_id x)
 
     if (!below(4))
     {
+        const vsir_id whole = below(4) ? x : recent_value(g);
+
         x = vsir_build2(&g->b, VSIR_OP_AND, VSIR_U32, x, y);
-        y = vsir_u32(g->b.program, 0);
+        y = below(2) ? vsir_u32(g->b.program, 0) : vsir_build2(&g->b, VSIR_OP_AND, VSIR_U32, whole, any_operand(g));
     }
 
     const vsir_id test = below(2) ? vsir_build2(&g->b, op, VSIR_BOOL, x, y) : vsir_build2(&g->b, op, VSIR_BOOL, y, x);

@@ -4,14 +4,15 @@
 
 #include "lower/flow.h"
 
-/* On an edge, "value op other" holds; or "other op value" if it is swapped. With AND, the two have no bit in common. */
+/* On an edge, "value op other" holds; or "other op value" if it is swapped. */
 struct comparison
 {
     uint8_t op; /* enum vsir_opcode */
     bool is_swapped;
     /* No other edge leads to "to", so it also holds in the blocks which that dominates. */
     bool is_only_way;
-    vsir_id other;
+    /* A value; with AND, the bits that are clear. */
+    uint32_t other;
     uint32_t from, to;
     /* The next of the same value, or 0. */
     uint32_t next;

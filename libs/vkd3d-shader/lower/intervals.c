@@ -161,7 +161,7 @@ struct interval interval_without_bits(struct interval x, int64_t mask, uint32_t 
     return (struct interval){0, smaller(high, ones_up_to(high) & ~mask)};
 }
 
-static struct interval narrow_by_mask(struct interval x, int64_t mask, uint32_t bits)
+struct interval interval_narrow_by_mask(struct interval x, int64_t mask, uint32_t bits)
 {
     const struct interval numbers = interval_view(x, bits, false);
     const struct interval left = {numbers.low, interval_without_bits(x, mask, bits).high};
@@ -178,8 +178,6 @@ struct interval interval_narrow(
 
     if (op == VSIR_OP_IEQ)
         return width(y) < width(x) ? y : x;
-    if (op == VSIR_OP_AND)
-        return width(y) ? x : narrow_by_mask(x, y.low, bits);
     if (op == VSIR_OP_INE)
         return width(y) ? x : exclude(x, y.low, bits);
 

@@ -7,6 +7,7 @@
  *   bounds, and starts within them, it never leaves them. */
 #include "lower/ranges.h"
 #include "lower/comparisons.h"
+#include "lower/float_bounds.h"
 #include "lower/intervals.h"
 #include "vsir/usage.h"
 
@@ -15,7 +16,8 @@
 #define MAX_TABLE_LENGTH 256
 #define TABLE_ELEMENTS_PER_STEP 16
 #define CACHE_SIZE 64
-/* Vulkan's largest subgroup. */
+/* Direct3D's waves. Vulkan has none larger. */
+#define MIN_LANES 4
 #define MAX_LANES 128
 
 /* A block, or the edge from it to "to". With VSIR_NO_BLOCK for the block, it is anywhere. */
@@ -82,7 +84,7 @@ static struct interval range_of_sysval(const struct vsir_program *program, enum 
         case VSIR_SYSVAL_LANE_INDEX:
             return below(MAX_LANES);
         case VSIR_SYSVAL_LANE_COUNT:
-            return (struct interval){1, MAX_LANES};
+            return (struct interval){MIN_LANES, MAX_LANES};
         default:
             return interval_all(32);
     }
@@ -213,8 +215,8 @@ static struct interval range_of_phi(struct ranges *r, vsir_id id)
 {
     const struct vsir_instruction *phi = vsir_get(r->program, id);
     const uint32_t bits = vsir_type_bits(phi->type);
-    /* Far enough for any array, and near enough that a step from there does not change the sign. */
-    const int64_t far = 1ll << (bits - 2);
+    /* Far enough for any array, and near enough that a step or a doubling from there does not change the sign. */
+    const int64_t far = (1ll << (bits - 2)) - 1;
     uint32_t back_edge_count = 0;
     struct interval start, range;
     struct place latch = anywhere;
@@ -268,6 +270,22 @@ static struct interval range_of_conversion(
         return interval_all(bits);
     range = range_at(r, conversion->operands[0], place);
     return interval_view(range, 16, conversion->op == VSIR_OP_SCONVERT);
+}
+
+/* Such a conversion saturates, and takes NaN to 0. */
+static struct interval range_of_float(const struct ranges *r, const struct vsir_instruction *conversion)
+{
+    const uint32_t bits = vsir_type_bits(conversion->type);
+    const bool is_signed = conversion->op == VSIR_OP_FTOS_SAT;
+    struct interval range = interval_view(interval_all(bits), bits, is_signed);
+    bool follows_rounding;
+    const struct float_bounds bounds = float_bounds_of(r->program, conversion->operands[0], &follows_rounding);
+
+    if (bounds.low > (double)range.low)
+        range.low = bounds.low < 0.0 ? (int64_t)bounds.low : 0;
+    if (bounds.high < (double)range.high)
+        range.high = bounds.high > 0.0 ? (int64_t)bounds.high : 0;
+    return range;
 }
 
 /* Gives the other operand if "id" is the operation on "value" and something, in that order; otherwise 0. */
@@ -360,6 +378,9 @@ static struct interval range_of_operation(struct ranges *r, vsir_id id, struct p
         case VSIR_OP_UCONVERT:
         case VSIR_OP_SCONVERT:
             return range_of_conversion(r, instruction, place);
+        case VSIR_OP_FTOU_SAT:
+        case VSIR_OP_FTOS_SAT:
+            return range_of_float(r, instruction);
         case VSIR_OP_UBFE:
             x = interval_view(range_at(r, operands[2], place), 32, false);
             return x.high < 32 ? below(1u << x.high) : interval_all(32);
@@ -398,14 +419,15 @@ static struct interval narrow(struct ranges *r, vsir_id id, struct place place, 
     for (uint32_t i = r->comparisons.first[id]; i && r->steps_left-- > 0; i = r->comparisons.all.items[i].next)
     {
         const struct comparison *test = &r->comparisons.all.items[i];
+        /* Before the branch, so that the same comparison is not tried the other way round. */
+        const struct place before = {test->from, VSIR_NO_BLOCK};
 
-        if (comparison_holds(test, r->flow, place.block, place.to))
-        {
-            /* Before the branch, so that the same comparison is not tried the other way round. */
-            const struct interval other = range_at(r, test->other, (struct place){test->from, VSIR_NO_BLOCK});
-
-            range = interval_narrow(range, test->op, other, test->is_swapped, bits);
-        }
+        if (!comparison_holds(test, r->flow, place.block, place.to))
+            continue;
+        if (test->op == VSIR_OP_AND)
+            range = interval_narrow_by_mask(range, test->other, bits);
+        else
+            range = interval_narrow(range, test->op, range_at(r, test->other, before), test->is_swapped, bits);
     }
     return range;
 }

@@ -33,6 +33,8 @@ static bool is_known_non_zero(const struct vsir_program *program, vsir_id value)
 
         return bound->op == VSIR_OP_CONSTANT && bound->bits && bound->bits <= INT16_MAX;
     }
+    if (instruction->op == VSIR_OP_LOAD_SYSVAL)
+        return instruction->literal == VSIR_SYSVAL_LANE_COUNT;
     return instruction->op == VSIR_OP_CONSTANT && instruction->bits;
 }
 
