@@ -84,6 +84,19 @@ static struct float_bounds converted(struct float_bounds x, vsir_type type)
     return rounded(x, magnitude(x), type);
 }
 
+/* Rounding to a whole number is exact and keeps the order, but a denormal may be taken for 0 first. */
+static struct float_bounds whole(struct float_bounds x, enum vsir_opcode op)
+{
+    x = loosened(x, SMALLEST_FACTOR);
+    if (op == VSIR_OP_FLOOR)
+        return (struct float_bounds){floor(x.low), floor(x.high), x.may_be_nan};
+    if (op == VSIR_OP_CEIL)
+        return (struct float_bounds){ceil(x.low), ceil(x.high), x.may_be_nan};
+    if (op == VSIR_OP_TRUNC)
+        return (struct float_bounds){trunc(x.low), trunc(x.high), x.may_be_nan};
+    return (struct float_bounds){ceil(x.low - 0.5), floor(x.high + 0.5), x.may_be_nan};
+}
+
 static struct float_bounds sum(struct float_bounds x, struct float_bounds y, vsir_type type)
 {
     const bool may_cancel = may_be_infinite(x) && may_be_infinite(y);
@@ -224,7 +237,7 @@ static struct float_bounds find(struct search *s, vsir_id id)
         case VSIR_OP_FLOOR:
         case VSIR_OP_CEIL:
         case VSIR_OP_TRUNC:
-            return loosened(find(s, operands[0]), 1.0);
+            return whole(find(s, operands[0]), instruction->op);
         case VSIR_OP_FRACT:
             x = find(s, operands[0]);
             return (struct float_bounds){0.0, 1.0, x.may_be_nan || may_be_infinite(x)};
