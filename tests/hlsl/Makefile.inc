@@ -248,6 +248,7 @@ shader_tests = \
 	%D%/wave-helper-reductions.shader_test \
 	%D%/wave-int.shader_test \
 	%D%/wave-partitions.shader_test \
+	%D%/wave-shuffle-in-quad.shader_test \
 	%D%/wave-uint.shader_test \
 	%D%/wave-votes.shader_test
 

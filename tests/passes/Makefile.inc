@@ -22,6 +22,7 @@ pass_tests = \
 	%D%/lower_switches.vsir \
 	%D%/mark_non_uniform.vsir \
 	%D%/pack_tables.vsir \
+	%D%/quad_shuffles.vsir \
 	%D%/quirks.vsir \
 	%D%/ray_flags.vsir \
 	%D%/repair_values.vsir \

@@ -60,6 +60,8 @@ library_sources += \
 	%D%/keep_hit_objects.c \
 	%D%/keep_squares.c \
 	%D%/lane_count.c \
+	%D%/lane_patterns.c \
+	%D%/lane_patterns.h \
 	%D%/lane_values.c \
 	%D%/lane_values.h \
 	%D%/limit_factors.c \
@@ -78,6 +80,7 @@ library_sources += \
 	%D%/place_varyings.c \
 	%D%/point_size.c \
 	%D%/precise.c \
+	%D%/quad_shuffles.c \
 	%D%/ranges.c \
 	%D%/ranges.h \
 	%D%/raw_buffers.c \

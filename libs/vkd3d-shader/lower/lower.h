@@ -22,6 +22,7 @@ extern const struct vsir_pass lower_packed_dots;
 extern const struct vsir_pass lower_ray_flags;
 extern const struct vsir_pass lower_scalarise_atomics;
 extern const struct vsir_pass lower_signed_shorts;
+extern const struct vsir_pass lower_quad_shuffles;
 extern const struct vsir_pass lower_widen_16_bit;
 extern const struct vsir_pass lower_unused_constants;
 

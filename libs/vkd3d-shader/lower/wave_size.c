@@ -9,61 +9,15 @@
  * One that states its size needs no guess.
  */
 #include "lower/wave_size.h"
+#include "lower/lane_patterns.h"
 
 #define USUAL_SIZE 32
-#define QUAD_LANES 3u
 
 struct signs
 {
     bool uses_waves, reduces, shuffles_freely;
     bool reads_first_word, reads_later_words;
 };
-
-static bool is_lane_index(const struct vsir_program *program, vsir_id id)
-{
-    const struct vsir_instruction *instruction = vsir_get(program, id);
-
-    return instruction->op == VSIR_OP_LOAD_SYSVAL && instruction->literal == VSIR_SYSVAL_LANE_INDEX;
-}
-
-/* Splits an operation that has one constant operand. Gives the other, or 0. */
-static vsir_id split_constant(const struct vsir_program *program, vsir_id id, enum vsir_opcode op, uint32_t *constant)
-{
-    const struct vsir_instruction *instruction = vsir_get(program, id);
-
-    for (uint32_t i = 0; instruction->op == op && i < 2; ++i)
-    {
-        if (!vsir_is_constant(program, instruction->operands[i]))
-            continue;
-        *constant = (uint32_t)vsir_get(program, instruction->operands[i])->bits;
-        return instruction->operands[!i];
-    }
-    return 0;
-}
-
-static bool is_first_of_quad(const struct vsir_program *program, vsir_id lane)
-{
-    uint32_t mask = 0;
-
-    return is_lane_index(program, split_constant(program, lane, VSIR_OP_AND, &mask)) && mask == ~QUAD_LANES;
-}
-
-/* A butterfly, or a lane of the reader's quad, means the same at any size. */
-static bool is_fixed_pattern(const struct vsir_program *program, vsir_id lane)
-{
-    uint32_t constant;
-    vsir_id base;
-
-    if (is_lane_index(program, split_constant(program, lane, VSIR_OP_XOR, &constant)))
-        return true;
-    if (!(base = split_constant(program, lane, VSIR_OP_OR, &constant)))
-        base = split_constant(program, lane, VSIR_OP_IADD, &constant);
-    if (!base)
-        return is_first_of_quad(program, lane);
-    if (vsir_get(program, lane)->op == VSIR_OP_OR && constant == QUAD_LANES && is_lane_index(program, base))
-        return true;
-    return constant <= QUAD_LANES && is_first_of_quad(program, base);
-}
 
 static void note_signs(
         const struct vsir_program *program, const struct vsir_instruction *instruction, struct signs *signs)
@@ -81,7 +35,7 @@ static void note_signs(
             signs->reads_later_words |= instruction->literal != 0;
             break;
         case VSIR_OP_WAVE_SHUFFLE:
-            signs->shuffles_freely |= !is_fixed_pattern(program, instruction->operands[1]);
+            signs->shuffles_freely |= lane_pattern_of(program, instruction->operands[1]).relation == LANE_UNRELATED;
             signs->uses_waves = true;
             break;
         case VSIR_OP_WAVE_REDUCE:

@@ -76,6 +76,7 @@ const struct pipeline_row pipeline_rows[] = {
         {&lower_truncate_halves, PIPELINE_LOWER, true},
         {&lower_ray_flags, PIPELINE_LOWER, true},
         {&lower_signed_shorts, PIPELINE_LOWER, true},
+        {&lower_quad_shuffles, PIPELINE_LOWER, true},
         {&lower_scalarise_atomics, PIPELINE_LOWER, false},
         {&lower_widen_16_bit, PIPELINE_LOWER, false},
         {&lower_unused_constants, PIPELINE_LOWER, false},
