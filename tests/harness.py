@@ -15,6 +15,9 @@ CORPUS = TESTS / "corpus"
 BUILD = Path.cwd()
 COMPILER = BUILD / "vkd3d-compiler"
 
+# Tests read the tool's messages, which a developer's own setting may silence.
+os.environ.pop("VKD3D_SHADER_DEBUG", None)
+
 _counts = {"checks": 0, "failures": 0, "skips": 0}
 _scratch = tempfile.TemporaryDirectory(prefix="vkd3d-test-")
 
