@@ -27,27 +27,16 @@ static void add(struct finder *f, vsir_id value, enum vsir_opcode op, uint32_t o
     comparisons->first[value] = comparisons->all.count - 1;
 }
 
-/* Gives what "id" masks with a constant, or 0. */
-static vsir_id find_mask(const struct vsir_program *program, vsir_id id, uint32_t *mask)
-{
-    const struct vsir_instruction *masked = vsir_get(program, id);
-
-    if (masked->op != VSIR_OP_AND || !vsir_is_constant(program, masked->operands[1]))
-        return 0;
-    *mask = (uint32_t)vsir_get(program, masked->operands[1])->bits;
-    return masked->operands[0];
-}
-
 /* A reduction picks every second or fourth thread by "x & a == 0", or by "x & a == x & b". */
 static void learn_clear_bits(struct finder *f, vsir_id left, vsir_id right)
 {
     uint32_t left_mask = 0, right_mask = 0;
-    const vsir_id value = find_mask(f->program, left, &left_mask);
+    const vsir_id value = vsir_split_constant(f->program, left, VSIR_OP_AND, &left_mask);
 
     if (!value)
         return;
     if (right == vsir_find_constant(f->program, vsir_type_of(f->program, left), 0)
-            || find_mask(f->program, right, &right_mask) == value)
+            || vsir_split_constant(f->program, right, VSIR_OP_AND, &right_mask) == value)
         add(f, value, VSIR_OP_AND, left_mask ^ right_mask, false);
 }
 

@@ -361,6 +361,22 @@ static inline bool vsir_is_constant(const struct vsir_program *program, vsir_id 
     return vsir_get(program, id)->op == VSIR_OP_CONSTANT;
 }
 
+/* If "id" is "op" of a constant and another value, in either order, gives that value; otherwise 0. */
+static inline vsir_id vsir_split_constant(
+        const struct vsir_program *program, vsir_id id, enum vsir_opcode op, uint32_t *constant)
+{
+    const struct vsir_instruction *instruction = vsir_get(program, id);
+
+    for (uint32_t i = 0; instruction->op == op && i < 2; ++i)
+    {
+        if (!vsir_is_constant(program, instruction->operands[i]))
+            continue;
+        *constant = (uint32_t)vsir_get(program, instruction->operands[i])->bits;
+        return instruction->operands[!i];
+    }
+    return 0;
+}
+
 /* The value that a chain of copies stands for. */
 static inline vsir_id vsir_skip_copies(const struct vsir_program *program, vsir_id id)
 {
