@@ -21,6 +21,7 @@ extern "C" {
 #define VKD3D_SHADER_STRUCTURE_TYPE_EXT_ENTRY_POINT_INFO ((enum vkd3d_shader_structure_type)0x45580002)
 #define VKD3D_SHADER_STRUCTURE_TYPE_EXT_INSPECT_INFO ((enum vkd3d_shader_structure_type)0x45580003)
 #define VKD3D_SHADER_STRUCTURE_TYPE_EXT_MESH_INFO ((enum vkd3d_shader_structure_type)0x45580004)
+#define VKD3D_SHADER_STRUCTURE_TYPE_EXT_PDB_INFO ((enum vkd3d_shader_structure_type)0x45580005)
 #define VKD3D_SHADER_STRUCTURE_TYPE_EXT_QUIRK_INFO ((enum vkd3d_shader_structure_type)0x45580010)
 #define VKD3D_SHADER_STRUCTURE_TYPE_EXT_NVAPI_INFO ((enum vkd3d_shader_structure_type)0x45580011)
 
@@ -222,6 +223,19 @@ struct vkd3d_shader_ext_nvapi_info
 
     unsigned int register_space;
     unsigned int register_index;
+};
+
+/**
+ * Says where DXC's -Fd put the names and source lines of a DXIL shader. It takes the place of VKD3D_SHADER_PDB_PATH.
+ * A PDB that is missing, damaged or another shader's gives a warning, and the shader is translated without it.
+ */
+struct vkd3d_shader_ext_pdb_info
+{
+    enum vkd3d_shader_structure_type type;
+    const void *next;
+
+    /** The PDB, or a folder that holds it. With NULL, none is read. */
+    const char *path;
 };
 
 /** Shows the steps of a translation to SPIR-V. The views are for people, and may change, except "bindings-json". */

@@ -23,8 +23,8 @@ EXTRA_DIST += %D%/corpus/features %D%/corpus/game %D%/corpus/graphs %D%/corpus/p
 EXTRA_DIST += %D%/defaults/forms.py %D%/defaults/shaders
 EXTRA_DIST += %D%/compiler/debugging.py %D%/compiler/listings.py %D%/compiler/shaders
 TESTS += %D%/compiler/debugging.py %D%/compiler/listings.py
-EXTRA_DIST += %D%/compiler/hit_objects.py
-TESTS += %D%/compiler/hit_objects.py
+EXTRA_DIST += %D%/compiler/hit_objects.py %D%/compiler/pdb_files.py
+TESTS += %D%/compiler/hit_objects.py %D%/compiler/pdb_files.py
 TESTS += %D%/corpus/forms.py %D%/corpus/waves.py %D%/defaults/forms.py
 TESTS += %D%/compiler/files.py %D%/compiler/hlsl.py %D%/compiler/options.py %D%/compiler/quirks.py %D%/corpus/validate.py
 

@@ -2,6 +2,8 @@ library_sources += \
 	%D%/arena.c \
 	%D%/arena.h \
 	%D%/common.h \
+	%D%/file.c \
+	%D%/file.h \
 	%D%/hash_table.c \
 	%D%/hash_table.h \
 	%D%/log.c \

@@ -111,6 +111,14 @@ bool is_d3dbc_version(uint32_t token)
     return (type == 0xfffe || type == 0xffff) && major >= 1 && major <= 3;
 }
 
+/* Its first line is text, which a Ctrl-Z ends. */
+static bool is_pdb(const struct vkd3d_shader_code *code)
+{
+    static const char start[] = "Microsoft C/C++ MSF ";
+
+    return code->size >= strlen(start) && !memcmp(code->code, start, strlen(start));
+}
+
 const struct source_format *detect_source_format(const struct vkd3d_shader_code *code, const char **problem)
 {
     const uint32_t first = code->size >= 4 ? read_u32(code->code) : 0, kind = first >> 16;
@@ -127,7 +135,7 @@ const struct source_format *detect_source_format(const struct vkd3d_shader_code 
         return find_source_format("fx");
     if (kind == 0x5458)
         return find_source_format("tx");
-    if (first != spirv_magic && first != bitcode_magic && is_padded_text(code))
+    if (first != spirv_magic && first != bitcode_magic && !is_pdb(code) && is_padded_text(code))
         return find_source_format("hlsl");
 
     if (!code->size)
@@ -136,6 +144,8 @@ const struct source_format *detect_source_format(const struct vkd3d_shader_code 
         *problem = "The input is already SPIR-V.";
     else if (first == bitcode_magic)
         *problem = "The input is bare LLVM bitcode; DXIL must be in its container.";
+    else if (is_pdb(code))
+        *problem = "The input is a PDB; name its shader, and pass this file with --pdb.";
     else if ((first & 0xffff) == 0xfeff || (first & 0xffff) == 0xfffe)
         *problem = "The input is UTF-16 text; save it as UTF-8.";
     else

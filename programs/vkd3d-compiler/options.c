@@ -134,6 +134,7 @@ enum long_option
     OPTION_MAX_TESS_FACTOR,
     OPTION_NVAPI,
     OPTION_ORIGIN,
+    OPTION_PDB,
     OPTION_QUIRK,
     OPTION_RAW_STORAGE_BUFFERS,
     OPTION_SEMANTIC_MAP,
@@ -165,6 +166,7 @@ static const struct option_spec
         {OPTION_FORMATTING, "formatting", "LIST", "The look of text output (default: indent,header).",
                 formatting_names},
         {OPTION_STRIP_DEBUG, "strip-debug", NULL, "Leave names and source lines out.", NULL},
+        {OPTION_PDB, "pdb", "PATH", "Take names and source lines from DXC's PDB, or a folder of them.", NULL},
 
         {0, NULL, NULL, "The SPIR-V target", NULL},
         {OPTION_VULKAN, "vulkan", "VERSION", "Write that Vulkan's SPIR-V, and refuse shaders that need more.",
@@ -367,6 +369,13 @@ static void read_mesh_shader(struct options *options, const char *path)
         die("--mesh-shader takes a DXIL shader, and %s is not one.", path);
 }
 
+static void set_pdb(struct options *options, const char *path)
+{
+    if (!is_regular_file(path) && !is_folder(path))
+        die("--pdb takes a file or a folder, and %s is neither.", path);
+    options->pdb = path;
+}
+
 static void add_heap(struct options *options, const struct option_spec *spec, const char *text)
 {
     const char *equals = strchr(text, '='), *numbers = equals ? equals + 1 : "";
@@ -464,6 +473,9 @@ static void apply_option(struct options *options, struct formatting_changes *for
             break;
         case OPTION_STRIP_DEBUG:
             options->strip_debug = true;
+            break;
+        case OPTION_PDB:
+            set_pdb(options, text);
             break;
         case OPTION_VULKAN:
             options->vulkan_minor_version = parse_name(spec, text, strlen(text));

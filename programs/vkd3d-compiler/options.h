@@ -25,7 +25,7 @@ struct options
     char *const *inputs;
     size_t input_count;
     /* NULL if not given. */
-    const char *output, *entry_point, *profile;
+    const char *output, *entry_point, *profile, *pdb;
     const struct source_format *source;
     const struct target_format *target;
     char *views;

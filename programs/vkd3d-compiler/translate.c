@@ -131,6 +131,7 @@ static int chain_and_call(const struct request *request)
             .report = report_view,
             .context = request->result,
     };
+    struct vkd3d_shader_ext_pdb_info pdb = {.type = VKD3D_SHADER_STRUCTURE_TYPE_EXT_PDB_INFO, .path = options->pdb};
     struct vkd3d_shader_hlsl_source_info hlsl = {
             .type = VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO,
             .entry_point = options->entry_point,
@@ -167,6 +168,8 @@ static int chain_and_call(const struct request *request)
         LINK(info, mesh);
     if (options->views)
         LINK(info, inspect);
+    if (options->pdb)
+        LINK(info, pdb);
     if (request->source->type == VKD3D_SHADER_SOURCE_HLSL)
     {
         LINK(info, hlsl);

@@ -11,6 +11,7 @@ api_tests = \
 	%D%/hlsl_options \
 	%D%/host_state \
 	%D%/newer_caller \
+	%D%/pdb \
 	%D%/root_signature \
 	%D%/scan \
 	%D%/scanned_bindings \
@@ -35,6 +36,7 @@ EXTRA_DIST += tests/d3d12/pipelines.c tests/d3d12/shaders
 %C%_hlsl_options_LDADD = libvkd3d-shader.la
 %C%_host_state_LDADD = libvkd3d-shader.la -lm
 %C%_newer_caller_LDADD = libvkd3d-shader.la
+%C%_pdb_LDADD = libvkd3d-shader.la libdxil-spirv-c-shared.la
 %C%_root_signature_LDADD = libvkd3d-shader.la
 %C%_scan_LDADD = libvkd3d-shader.la
 %C%_scanned_bindings_LDADD = libvkd3d-shader.la

@@ -19,11 +19,21 @@ static bool list_has(const char *list, const char *word)
     return false;
 }
 
+static const char *path_in(const char *variable)
+{
+    const char *path = getenv(variable);
+
+    return path && *path ? path : NULL;
+}
+
 const char *debug_dump_directory(void)
 {
-    const char *directory = getenv("VKD3D_SHADER_DUMP_PATH");
+    return path_in("VKD3D_SHADER_DUMP_PATH");
+}
 
-    return directory && *directory ? directory : NULL;
+const char *debug_pdb_path(void)
+{
+    return debug_setting(DEBUG_PDB) ? path_in("VKD3D_SHADER_PDB_PATH") : NULL;
 }
 
 bool debug_setting(enum debug_setting setting)
@@ -44,6 +54,8 @@ bool debug_setting(enum debug_setting setting)
             settings |= DEBUG_STRIP;
         if (debug_dump_directory())
             settings |= DEBUG_DUMP;
+        if (path_in("VKD3D_SHADER_PDB_PATH"))
+            settings |= DEBUG_PDB;
         atomic_store_explicit(&cached, settings, memory_order_relaxed);
     }
     return settings & setting;

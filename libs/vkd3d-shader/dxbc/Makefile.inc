@@ -14,6 +14,9 @@ library_sources += \
 	%D%/fx_states.c \
 	%D%/local_root_signature.c \
 	%D%/local_root_signature.h \
+	%D%/pdb.h \
+	%D%/pdb_file.c \
+	%D%/pdb_search.c \
 	%D%/reflection.c \
 	%D%/reflection.h \
 	%D%/root_signature.c \

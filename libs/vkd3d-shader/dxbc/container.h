@@ -13,7 +13,9 @@
 #define DXBC_TAG_AON9 DXBC_TAG('A', 'o', 'n', '9')
 #define DXBC_TAG_DXBC DXBC_TAG('D', 'X', 'B', 'C')
 #define DXBC_TAG_DXIL DXBC_TAG('D', 'X', 'I', 'L')
+#define DXBC_TAG_HASH DXBC_TAG('H', 'A', 'S', 'H')
 #define DXBC_TAG_ILDB DXBC_TAG('I', 'L', 'D', 'B')
+#define DXBC_TAG_ILDN DXBC_TAG('I', 'L', 'D', 'N')
 #define DXBC_TAG_ISG1 DXBC_TAG('I', 'S', 'G', '1')
 #define DXBC_TAG_ISGN DXBC_TAG('I', 'S', 'G', 'N')
 #define DXBC_TAG_OSG1 DXBC_TAG('O', 'S', 'G', '1')
@@ -40,6 +42,8 @@ enum dxbc_message
     DXBC_ERROR_BAD_SIGNATURE,
     DXBC_ERROR_BAD_NAME,
     DXBC_ERROR_NO_SHADER,
+    DXBC_ERROR_BAD_PDB,
+    DXBC_WARNING_PDB,
 };
 
 struct dxbc_container

@@ -1,6 +1,7 @@
 /* Parsing a container, and the memory in which it is translated. */
 #include "api/dxil-spirv/blob.h"
 #include "base/debug_settings.h"
+#include "dxbc/pdb.h"
 #include "dxbc/tpf_format.h"
 #include "tpf/tpf.h"
 
@@ -149,6 +150,7 @@ static void read_container(struct shader_context *context, void *data)
     const struct parse *parse = data;
     dxil_spv_parsed_blob blob = parse->blob;
     struct vkd3d_shader_code whole = parse->source;
+    const char *pdb_path = debug_setting(DEBUG_STRIP) ? NULL : debug_pdb_path();
 
     if (!whole.code)
         fail_argument(context, DXIL_SPIRV_ERROR_BAD_ARGUMENT, "The blob is NULL.");
@@ -156,6 +158,8 @@ static void read_container(struct shader_context *context, void *data)
     blob->subobjects = runtime_data_read_subobjects(context, &blob->container);
     if (!dxbc_find_section(&blob->container, DXBC_TAG_DXIL))
         blob->entries = list_tpf_entry(context, &blob->container);
+    if (pdb_path)
+        pdb_add_sections(context, pdb_path, &blob->container);
     keep_bytes(&context->arena, &blob->container, whole.code);
 }
 

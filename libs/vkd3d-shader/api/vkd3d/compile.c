@@ -10,6 +10,7 @@
 #include "api/vkd3d/translate.h"
 #include "d3d-asm/d3d_asm.h"
 #include "dxbc/local_root_signature.h"
+#include "dxbc/pdb.h"
 #include "dxbc/runtime_data.h"
 #include "dxil/dxil.h"
 #include "hlsl/hlsl.h"
@@ -339,6 +340,17 @@ static void measure_source(struct shader_context *context, struct job *job)
     job->info = info;
 }
 
+static void parse_container(struct shader_context *context, struct job *job)
+{
+    const struct vkd3d_shader_ext_pdb_info *pdb =
+            find_chained(job->info->next, VKD3D_SHADER_STRUCTURE_TYPE_EXT_PDB_INFO);
+    const char *pdb_path = pdb ? pdb->path : debug_pdb_path();
+
+    dxbc_parse(context, &job->bytecode, 0, &job->container);
+    if (pdb_path && job->keeps_debug)
+        pdb_add_sections(context, pdb_path, &job->container);
+}
+
 static void read_source(struct shader_context *context, struct job *job, const struct source *source)
 {
     const enum vkd3d_shader_source_type type = job->info->source_type;
@@ -356,7 +368,7 @@ static void read_source(struct shader_context *context, struct job *job, const s
     else if (type == VKD3D_SHADER_SOURCE_TX)
         job->form = FORM_TEXTURE_SHADER;
     else
-        dxbc_parse(context, &job->bytecode, 0, &job->container);
+        parse_container(context, job);
 
     if (!scan_is_wanted(&job->scan))
         return;

@@ -1,6 +1,7 @@
 /* Finds and opens the files that #include names, and knows those that have said "#pragma once". */
 #include "hlsl/preprocessor/preprocessor.h"
 
+#include "vkd3d-common/file.h"
 #include "vkd3d-common/path_case.h"
 
 static bool is_separator(char c)
@@ -33,26 +34,14 @@ static char *path_beside(struct preprocessor *pp, const char *neighbour, const c
 /* Adds the path to "tried" if there is no such file. */
 static bool read_file(struct preprocessor *pp, char *path, struct pp_file *file, struct string_buffer *tried)
 {
-    struct stat status;
-    size_t size;
-    char *text;
-    FILE *stream;
-    bool failed;
-
-    if (!find_file_in_any_case(path) || stat(path, &status))
+    if (!find_file_in_any_case(path))
     {
         string_buffer_printf(tried, "%s\"%s\"", tried->length ? ", " : " Tried ", path);
         return false;
     }
-    size = (uint64_t)status.st_size < PP_MAX_SOURCE_BYTES ? (size_t)status.st_size : PP_MAX_SOURCE_BYTES + 1;
-    text = arena_alloc(pp->arena, size + 1, 1);
-    if (!(stream = fopen(path, "rb")))
-        return false;
     file->path = path;
-    file->code = (struct vkd3d_shader_code){text, fread(text, 1, size, stream)};
-    failed = ferror(stream);
-    (void)fclose(stream);
-    return !failed;
+    file->code.code = file_read(pp->arena, path, PP_MAX_SOURCE_BYTES + 1, &file->code.size);
+    return file->code.code;
 }
 
 /* As fxc does, looks beside each file that is open, from the innermost outwards, then in the working directory. */
