@@ -28,6 +28,9 @@ extern "C" {
 /** If non-zero, raw and structured buffers, SRVs and UAVs alike, and UAV counters are storage buffers. */
 #define VKD3D_SHADER_COMPILE_OPTION_EXT_RAW_STORAGE_BUFFERS ((enum vkd3d_shader_compile_option_name)0x45580000)
 
+/** If non-zero, SPIR-V that is compiled from HLSL has its source lines, unless STRIP_DEBUG is given. */
+#define VKD3D_SHADER_COMPILE_OPTION_EXT_HLSL_LINES ((enum vkd3d_shader_compile_option_name)0x45580001)
+
 /** What a scan adds to the flags of struct vkd3d_shader_descriptor_info. */
 enum vkd3d_shader_ext_descriptor_flag
 {

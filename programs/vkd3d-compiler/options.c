@@ -194,6 +194,7 @@ static const struct option_spec
         {'D', NULL, "NAME[=VALUE]", "Define a macro (default value: 1).", NULL},
         {'I', NULL, "FOLDER", "Look for included files there too.", NULL},
         {'E', NULL, NULL, "Only preprocess.", NULL},
+        {'g', "source-lines", NULL, "Put the source lines in the SPIR-V.", NULL},
         {OPTION_MATRIX_ORDER, "matrix-storage-order", "ORDER", "For matrices that state none (default: the first).",
                 matrix_order_names},
         {OPTION_SEMANTIC_MAP, "semantic-compat-map", NULL, "Read Direct3D 9 semantics as system values.", NULL},
@@ -528,6 +529,9 @@ static void apply_option(struct options *options, struct formatting_changes *for
             break;
         case 'E':
             options->action = ACTION_PREPROCESS;
+            break;
+        case 'g':
+            options->hlsl_lines = true;
             break;
         case OPTION_MATRIX_ORDER:
             options->matrix_order = parse_name(spec, text, strlen(text));

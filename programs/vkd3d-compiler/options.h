@@ -35,7 +35,7 @@ struct options
     /* Values of compile options. */
     bool has_typed_uav;
     uint32_t formatting, features, buffer_uav, typed_uav, coordinate_origin, matrix_order, compatibility;
-    bool strip_debug, raw_storage_buffers, child_effect, include_empty_buffers;
+    bool strip_debug, hlsl_lines, raw_storage_buffers, child_effect, include_empty_buffers;
 
     /* Whether a vkd3d_shader_ext_target_info is needed, which also fixes the SPIR-V version. */
     bool describes_device;

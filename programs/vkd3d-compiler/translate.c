@@ -72,6 +72,7 @@ static int chain_and_call(const struct request *request)
             {VKD3D_SHADER_COMPILE_OPTION_BACKWARD_COMPATIBILITY, options->compatibility},
             {VKD3D_SHADER_COMPILE_OPTION_BUFFER_UAV, options->buffer_uav},
             {VKD3D_SHADER_COMPILE_OPTION_CHILD_EFFECT, options->child_effect},
+            {VKD3D_SHADER_COMPILE_OPTION_EXT_HLSL_LINES, options->hlsl_lines},
             {VKD3D_SHADER_COMPILE_OPTION_EXT_RAW_STORAGE_BUFFERS, options->raw_storage_buffers},
             {VKD3D_SHADER_COMPILE_OPTION_FEATURE, options->features},
             {VKD3D_SHADER_COMPILE_OPTION_FORMATTING, options->formatting},

@@ -40,7 +40,7 @@ static void translate(struct shader_context *context, void *data)
     end_phase(trial, PHASE_CONTAINER);
     dxil = dxbc_find_section(&container, DXBC_TAG_DXIL);
     program = dxil ? dxil_translate(dxil_open(context, dxil->code, dxil->size), NULL)
-                   : tpf_read(context, &container, false);
+                   : tpf_read(context, &container, false, (struct bytecode_lines){0});
     end_phase(trial, PHASE_FRONT_END);
     target = run_passes(program, &trial->request.info);
     end_phase(trial, PHASE_PASSES);

@@ -6,6 +6,7 @@ import struct
 from harness import COMPILER, CORPUS, TESTS, check, check_equal, check_valid, finish, new_folder, output_of, run
 
 WATER = TESTS / "compiler/shaders/water.dxil"
+WATER_HLSL = ["-p", "ps_5_1", "-DWaveActiveMax=abs", WATER.with_suffix(".hlsl")]
 DEBUG_BUILDS = [WATER, *sorted(CORPUS.glob("features/*-debug-*.dxil"))]
 
 
@@ -58,7 +59,7 @@ def test_bindings_agree():
 
 
 def test_binding_table():
-    for arguments in [WATER], ["-p", "ps_5_1", "-DWaveActiveMax=abs", WATER.with_suffix(".hlsl")]:
+    for arguments in [WATER], WATER_HLSL:
         rows = {row[0]: row[1:] for row in map(str.split, text_of("--dump=bindings", *arguments).splitlines()) if row}
         spirv = spirv_of(*arguments)
         bindings = {name: str(binding) for name, binding in places_in(spirv, "Binding")}
@@ -86,11 +87,13 @@ def source_lines(spirv):
 
 
 def test_lines():
-    lines = source_lines(spirv_of(WATER))
-    check_equal(lines["OpImageSampleExplicitLod"], {line_with("SampleLevel")})
-    check_equal(lines["OpAtomicIAdd"] | lines["OpImageWrite"], {line_with("IncrementCounter")})
-    check_equal(lines["OpImageFetch"], {line_with(".Load(")})
-    check_equal(lines["Sqrt"], {line_with("sqrt", "foam.hlsli")})
+    for arguments in [WATER], ["-g", *WATER_HLSL]:
+        lines = source_lines(spirv_of(*arguments))
+        check_equal(lines["OpImageSampleExplicitLod"], {line_with("SampleLevel")})
+        check_equal(lines["OpAtomicIAdd"] | lines["OpImageWrite"], {line_with("IncrementCounter")})
+        check_equal(lines["OpImageFetch"], {line_with(".Load(")})
+        check_equal(lines["Sqrt"], {line_with("sqrt", "foam.hlsli")})
+        check({line_with("ray.y > 8"), line_with("SampleLevel")} <= lines["OpBranchConditional"], lines)
     check(re.search(rf"= sqrt .* ; {line_with('sqrt', 'foam.hlsli')}\n", text_of("-b", "d3d-asm", WATER)))
 
 
@@ -105,6 +108,45 @@ def test_stripping():
         check("OpLine" in whole and not re.search(r"Op(Name|String|Line|NoLine)\b", stripped), shader.name)
         check(without_debug(whole) == without_debug(stripped), shader.name)
         check(spirv_of(shader, env={"VKD3D_SHADER_CONFIG": "strip_debug"}) == stripped, shader.name)
+
+
+OLD_PIXEL_SHADER = b"""sampler image;
+float4 tint;
+float4 main(float2 place : TEXCOORD0) : COLOR
+{
+    float4 colour = tex2D(image, place);
+#line 70 "tint.h"
+    return colour * tint;
+}
+"""
+HULL_SHADER = b"""struct Point { float value : VALUE; };
+struct Patch { float edges[2] : SV_TessFactor; };
+Patch factors(InputPatch<Point, 1> points) { Patch p = {sqrt(points[0].value), 1}; return p; }
+[domain("isoline")] [partitioning("integer")] [outputtopology("line")] [outputcontrolpoints(1)]
+[patchconstantfunc("factors")] Point main(InputPatch<Point, 1> points)
+{ Point p = {floor(points[0].value)}; return p; }
+"""
+
+
+def test_lines_of_hlsl():
+    for profile, source, expected in [
+            *((profile, OLD_PIXEL_SHADER, {"OpImageSampleImplicitLod": "<stdin>:5", "OpFMul": "tint.h:70"})
+              for profile in ("ps_1_1", "ps_1_4", "ps_2_0", "ps_3_0")),
+            ("hs_5_0", HULL_SHADER, {"Sqrt": "<stdin>:3", "Floor": "<stdin>:6"})]:
+        spirv = spirv_of("-g", "-p", profile, stdin=source)
+        lines = source_lines(spirv)
+        check_equal({operation: lines[operation] for operation in expected}, {o: {line} for o, line in expected.items()})
+        check(without_debug(spirv) == without_debug(spirv_of("-p", profile, stdin=source)), profile)
+        check_valid(profile, output_of(COMPILER, "-g", "-b", "spirv-binary", "-p", profile, stdin=source))
+
+    check_equal(spirv_of("-g", *WATER_HLSL).count("OpString"), 2)
+    check("OpLine" not in spirv_of(*WATER_HLSL) + spirv_of("-g", "--strip-debug", *WATER_HLSL))
+    done = run(COMPILER, "-g", *WATER_HLSL)
+    check(done.stdout == output_of(COMPILER, *WATER_HLSL) and "only SPIR-V can hold" in done.errors, done.errors)
+
+    source = "float4 main(float4 c : C) : SV_Target { c = floor(c); c = sqrt(c); return c; }"
+    columns = {int(column) for column in re.findall(r"OpLine %\d+ 1 (\d+)", spirv_of("-g", "-p", "ps_5_0", stdin=source.encode()))}
+    check({source.index("floor") + 1, source.index("sqrt") + 1} <= columns, columns)
 
 
 def test_selectors_and_graph():
@@ -149,7 +191,7 @@ def test_damaged_debug_information():
     check('"t7_space2"' in done.text and without_debug(done.text) == without_debug(spirv_of(WATER)))
 
 
-for test in (test_bindings_agree, test_binding_table, test_lines, test_stripping, test_selectors_and_graph,
-             test_names_stay_text, test_damaged_debug_information):
+for test in (test_bindings_agree, test_binding_table, test_lines, test_stripping, test_lines_of_hlsl,
+             test_selectors_and_graph, test_names_stay_text, test_damaged_debug_information):
     test()
 finish()

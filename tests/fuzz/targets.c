@@ -1,6 +1,8 @@
 #include "targets.h"
 #include "mutate.h"
 #include "translate.h"
+#include "validator.h"
+#include "vkd3d_shader_ext.h"
 #include "vsir/parse.h"
 #include "vsir/print.h"
 
@@ -192,8 +194,12 @@ static enum vkd3d_shader_target_type target_of(const char *profile)
 }
 
 static int compile_hlsl(struct vkd3d_shader_code source, const char *profile, uint32_t compatibility,
-        struct vkd3d_shader_code *out, char **messages)
+        enum vkd3d_shader_target_type target, struct vkd3d_shader_code *out, char **messages)
 {
+    const struct vkd3d_shader_compile_option options[] = {
+            {VKD3D_SHADER_COMPILE_OPTION_BACKWARD_COMPATIBILITY, compatibility},
+            {VKD3D_SHADER_COMPILE_OPTION_EXT_HLSL_LINES, target == VKD3D_SHADER_TARGET_SPIRV_BINARY},
+    };
     const struct vkd3d_shader_preprocess_info preprocess = preprocess_info(&(struct includes){.input = source});
     const struct vkd3d_shader_hlsl_source_info hlsl = {.type = VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO,
             .next = &preprocess,
@@ -204,10 +210,9 @@ static int compile_hlsl(struct vkd3d_shader_code source, const char *profile, ui
             .next = &hlsl,
             .source = source,
             .source_type = VKD3D_SHADER_SOURCE_HLSL,
-            .target_type = target_of(profile),
-            .options = &(struct vkd3d_shader_compile_option){VKD3D_SHADER_COMPILE_OPTION_BACKWARD_COMPATIBILITY,
-                    compatibility},
-            .option_count = 1,
+            .target_type = target,
+            .options = options,
+            .option_count = ARRAY_SIZE(options),
             .log_level = VKD3D_SHADER_LOG_INFO,
     };
 
@@ -226,7 +231,8 @@ static const char *run_root_signature(struct vkd3d_shader_code input)
 
     if (input.size && *(const char *)input.code == '#')
     {
-        result = compile_hlsl(input, input.size % 4 ? "rootsig_1_1" : "rootsig_1_0", 0, &container, &messages);
+        result = compile_hlsl(input, input.size % 4 ? "rootsig_1_1" : "rootsig_1_0", 0, VKD3D_SHADER_TARGET_DXBC_TPF,
+                &container, &messages);
         problem = judge_result(result, messages);
         if (result < 0)
             return problem;
@@ -277,6 +283,21 @@ static const char *judge_compiled(struct vkd3d_shader_code code, enum vkd3d_shad
     return type == VKD3D_SHADER_TARGET_D3D_BYTECODE ? run_d3dbc(code) : translate_and_judge(code, read_choices(code));
 }
 
+static const char *judge_with_lines(struct vkd3d_shader_code source, const char *profile, uint32_t compatibility)
+{
+    struct vkd3d_shader_code spirv;
+    char *messages;
+    const int result =
+            compile_hlsl(source, profile, compatibility, VKD3D_SHADER_TARGET_SPIRV_BINARY, &spirv, &messages);
+    const char *problem = judge_result(result, messages);
+
+    if (result < 0)
+        return problem;
+    problem = problem ? problem : validate_spirv(spirv, RULES_VULKAN);
+    vkd3d_shader_free_shader_code(&spirv);
+    return problem;
+}
+
 /* The input may start with "//" and a profile. A digit for the compatibility option may follow a short profile. */
 static const char *run_hlsl(struct vkd3d_shader_code input)
 {
@@ -294,12 +315,14 @@ static const char *run_hlsl(struct vkd3d_shader_code input)
         compatibility = header[short_length] >= '0' ? (uint32_t)(header[short_length] - '0') : 0;
         header[short_length] = 0;
     }
-    result = compile_hlsl(input, header + 2, compatibility, &bytecode, &messages);
+    result = compile_hlsl(input, header + 2, compatibility, target_of(header + 2), &bytecode, &messages);
     problem = judge_result(result, messages);
     if (result < 0)
         return problem;
     problem = problem ? problem : judge_compiled(bytecode, target_of(header + 2));
     vkd3d_shader_free_shader_code(&bytecode);
+    if (!problem && input.size % 4 == 0)
+        problem = judge_with_lines(input, header + 2, compatibility);
     return problem;
 }
 

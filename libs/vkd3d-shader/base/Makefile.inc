@@ -1,5 +1,6 @@
 library_sources += \
 	%D%/budget.h \
+	%D%/bytecode_lines.h \
 	%D%/context.c \
 	%D%/context.h \
 	%D%/debug_settings.c \

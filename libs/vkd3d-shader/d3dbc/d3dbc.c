@@ -59,7 +59,7 @@ static void declare(struct d3dbc_reader *r)
 }
 
 struct vsir_program *d3dbc_read(struct shader_context *context, const struct d3dbc_shader *shader,
-        const struct d3dbc_signatures *signatures, const struct d3dbc_state *state)
+        const struct d3dbc_signatures *signatures, const struct d3dbc_state *state, struct bytecode_lines lines)
 {
     struct d3dbc_reader r = {.context = context, .arena = &context->arena, .shader = shader, .state = state};
 
@@ -71,6 +71,7 @@ struct vsir_program *d3dbc_read(struct shader_context *context, const struct d3d
             shader->size / 4);
     r.ssa.refuse_growth = refuse_growth;
     r.ssa.reader = &r;
+    r.ssa.lines = lines;
     r.zero = d3dbc_float(&r, 0.0f);
     r.one = d3dbc_float(&r, 1.0f);
 

@@ -2,6 +2,7 @@
 #ifndef VKD3D_D3DBC_H
 #define VKD3D_D3DBC_H
 
+#include "base/bytecode_lines.h"
 #include "dxbc/d3dbc_signature.h"
 #include "vsir/program.h"
 
@@ -19,7 +20,7 @@ struct d3dbc_state
 
 /* The program's outputs are those of the signature, in its order, since a varying map counts them. */
 struct vsir_program *d3dbc_read(struct shader_context *context, const struct d3dbc_shader *shader,
-        const struct d3dbc_signatures *signatures, const struct d3dbc_state *state);
+        const struct d3dbc_signatures *signatures, const struct d3dbc_state *state, struct bytecode_lines lines);
 void d3dbc_name_resources(struct vsir_program *program, const struct d3dbc_shader *shader);
 
 #endif

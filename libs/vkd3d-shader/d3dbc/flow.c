@@ -292,7 +292,7 @@ static void translate_routine(struct d3dbc_reader *r, uint32_t index)
         const enum d3dbc_opcode opcode = r->shader->instructions[index].opcode;
 
         r->instruction = &r->shader->instructions[index];
-        ssa_pay_for_instruction(&r->ssa);
+        ssa_begin_instruction(&r->ssa, r->instruction->position);
         if (opcode == D3DBC_OP_RET && r->ssa.construct == outermost && !skipped_depth)
             break;
         if (!r->ssa.is_reachable && (skipped_depth || (nesting_change(opcode) >= 0 && opcode != D3DBC_OP_ELSE)))

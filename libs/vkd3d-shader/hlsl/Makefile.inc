@@ -47,6 +47,8 @@ vkd3d_sources += \
 	%D%/interface/semantics.c \
 	%D%/ir.c \
 	%D%/ir.h \
+	%D%/lines.c \
+	%D%/lines.h \
 	%D%/messages.c \
 	%D%/ops.def \
 	%D%/output/container.c \

@@ -68,6 +68,7 @@ enum hlsl_message
     HLSL_WARNING_UNKNOWN_ATTRIBUTE,
     HLSL_WARNING_REGISTER_COUNT,
     HLSL_WARNING_LEVEL_9,
+    HLSL_WARNING_NO_LINES,
 };
 
 struct hlsl_name
@@ -122,6 +123,8 @@ struct hlsl_compiler
     uint32_t model;
     bool maps_legacy_semantics, aliases_double, warns_of_truncation;
     bool has_const_uniforms, widens_half_globals, refuses_half_globals, allows_overlap, follows_ieee;
+    /* The writers note where each instruction comes from. */
+    bool keeps_lines;
     /* If this makes the d3dbc of a _level_9_ profile: what compiling its TPF has left. */
     const struct hlsl_compiler *modern;
     const struct hlsl_program *modern_program;

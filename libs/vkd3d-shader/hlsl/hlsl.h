@@ -2,14 +2,15 @@
 #ifndef VKD3D_HLSL_H
 #define VKD3D_HLSL_H
 
+#include "base/bytecode_lines.h"
 #include "hlsl/preprocessor/preprocess.h"
 #include "hlsl/profile.h"
 
 /* A container, unless the request names a profile that has another format. */
 enum hlsl_format hlsl_output_format(const struct vkd3d_shader_compile_info *info);
 /* Returns d3dbc, a signed DXBC container or an effect, in the arena. If there are errors it reports them, then unwinds.
- */
-struct vkd3d_shader_code hlsl_compile(
-        struct shader_context *context, const struct vkd3d_shader_compile_info *info, struct preprocessed_text source);
+ * "lines" may be NULL, and is filled only on the way to SPIR-V. */
+struct vkd3d_shader_code hlsl_compile(struct shader_context *context, const struct vkd3d_shader_compile_info *info,
+        struct preprocessed_text source, struct bytecode_lines *lines);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "dxbc/signature.h"
 #include "hlsl/compiler.h"
+#include "hlsl/lines.h"
 #include "dxbc/tpf_format.h"
 
 #define HLSL_CREATOR "vkd3d-shader"
@@ -171,6 +172,7 @@ struct hlsl_program
     struct hlsl_words immediate_constants;
 
     uint32_t instruction_count;
+    hlsl_origins origins;
     /* For the STAT section. */
     uint32_t opcode_counts[TPF_OP_COUNT];
 };

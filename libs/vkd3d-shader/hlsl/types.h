@@ -13,6 +13,7 @@ struct hlsl_compiler;
 
 /* An offset in the preprocessed text. Lines and columns are counted only when there is something to report. */
 typedef uint32_t hlsl_location;
+#define HLSL_NOWHERE UINT32_MAX
 
 enum hlsl_class
 {

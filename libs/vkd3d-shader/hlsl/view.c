@@ -16,9 +16,7 @@ struct viewer
     struct string_buffer text;
     /* From a node or a local variable to its number. */
     struct hash_table numbers;
-    /* The locations of the nodes, in order, and the line of each. */
-    VECTOR(hlsl_location) locations;
-    struct source_location *lines;
+    struct hlsl_line_table lines;
 };
 
 static const char *const op_names[HLSL_OP_COUNT] = {
@@ -52,44 +50,16 @@ static void collect_locations(struct viewer *v, const struct hlsl_block *block)
 {
     for (const struct hlsl_node *node = block->first; node; node = node->next)
     {
-        *VECTOR_PUSH(v->text.arena, &v->locations) = node->location;
+        *VECTOR_PUSH(v->text.arena, &v->lines.locations) = node->location;
         for (uint32_t i = 0; hlsl_has_blocks(node) && i < node->flow.block_count; ++i)
             collect_locations(v, &node->flow.blocks[i]);
     }
 }
 
-static int compare_locations(const void *first, const void *second)
-{
-    const hlsl_location a = *(const hlsl_location *)first, b = *(const hlsl_location *)second;
-
-    return (a > b) - (a < b);
-}
-
-/* Inlined code jumps about in the source. In order, its lines take one reading of that. */
-static void find_lines(struct viewer *v, const struct hlsl_block *code)
-{
-    const hlsl_location current = v->c->location;
-
-    collect_locations(v, code);
-    if (v->locations.count)
-        qsort(v->locations.items, v->locations.count, sizeof(hlsl_location), compare_locations);
-    v->lines = ARENA_NEW(v->text.arena, struct source_location, v->locations.count);
-    for (uint32_t i = 0; i < v->locations.count; ++i)
-    {
-        v->c->location = v->locations.items[i];
-        v->lines[i] = i && v->locations.items[i - 1] == v->c->location ? v->lines[i - 1] : hlsl_locate(v->c);
-    }
-    v->c->location = current;
-}
-
 static void end_line(struct viewer *v, const struct hlsl_node *node)
 {
-    const hlsl_location *found =
-            bsearch(&node->location, v->locations.items, v->locations.count, sizeof(*found), compare_locations);
-    struct source_location line = v->lines[found - v->locations.items];
+    const struct source_location line = hlsl_line_in(&v->lines, node->location);
 
-    if (!line.name)
-        line.name = v->c->context->source_name;
     if (line.line)
     {
         put(v, " ; ");
@@ -242,7 +212,8 @@ void hlsl_show_view(struct hlsl_compiler *c, const struct hlsl_phase *phase, con
 
     if (!view_is_asked_for(inspect, view))
         return;
-    find_lines(&v, &phase->code);
+    collect_locations(&v, &phase->code);
+    hlsl_resolve_lines(c, &v.lines);
     put(&v, "function\n");
     put_block(&v, &phase->code, 1);
     inspect->report(inspect->context, view, v.text.text);

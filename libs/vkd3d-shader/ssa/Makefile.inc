@@ -1,4 +1,5 @@
 library_sources += \
 	%D%/constructs.c \
+	%D%/lines.c \
 	%D%/ssa.h \
 	%D%/values.c

@@ -5,6 +5,7 @@
 #ifndef VKD3D_SSA_H
 #define VKD3D_SSA_H
 
+#include "base/bytecode_lines.h"
 #include "vsir/builder.h"
 
 /* A step of ssa_spend() is about a word of memory, and a value takes this many on its way to SPIR-V. */
@@ -100,6 +101,8 @@ struct ssa_builder
     /* Fails in the front end's words. */
     void (*refuse_growth)(const void *reader);
     const void *reader;
+    /* Mostly empty. */
+    struct bytecode_lines lines;
 
     vsir_id small_constants[8];
     vsir_id *slots;
@@ -135,9 +138,15 @@ static inline void ssa_spend(struct ssa_builder *s, uint64_t steps)
         s->refuse_growth(s->reader);
 }
 
-/* Pays for one instruction of the source, and for the values that were built since the last one. */
-static inline void ssa_pay_for_instruction(struct ssa_builder *s)
+void ssa_set_line(struct ssa_builder *s, uint32_t position);
+/* What is built from now on has no line. */
+void ssa_end_lines(struct ssa_builder *s);
+
+/* Pays for the source's instruction at that word, and for the values that were built since the last one. */
+static inline void ssa_begin_instruction(struct ssa_builder *s, uint32_t position)
 {
+    if (UNLIKELY(s->lines.count))
+        ssa_set_line(s, position);
     ssa_spend(s, (uint64_t)(1 + s->program->instructions.count - s->paid_count) * SSA_STEPS_PER_VALUE);
     s->paid_count = s->program->instructions.count;
 }

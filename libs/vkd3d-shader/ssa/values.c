@@ -122,6 +122,7 @@ void ssa_begin_function(struct ssa_builder *s, enum vsir_function_role role)
 /* Phis are finished in no scope, since their conversions go into blocks all over the function. */
 void ssa_end_function(struct ssa_builder *s)
 {
+    ssa_end_lines(s);
     ssa_close_scope(s, 0);
     finish_phis(s);
 }

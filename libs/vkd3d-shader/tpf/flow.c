@@ -294,7 +294,7 @@ static void translate_routine(struct tpf_reader *r, uint32_t index)
     {
         const enum tpf_opcode opcode = (r->instruction = &r->shader.instructions[index])->opcode;
 
-        ssa_pay_for_instruction(&r->ssa);
+        ssa_begin_instruction(&r->ssa, r->instruction->position);
         if (opcode == TPF_OP_RET && r->ssa.construct == outermost && !skipped_depth)
             break;
         if (!r->ssa.is_reachable && (skipped_depth || !may_be_jumped_to(opcode)))

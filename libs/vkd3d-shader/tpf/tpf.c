@@ -148,7 +148,8 @@ static void read_features(struct tpf_reader *r, const struct dxbc_container *con
         r->program->properties.flags |= VSIR_PROGRAM_WIDE_UAV_READS;
 }
 
-struct vsir_program *tpf_read(struct shader_context *context, const struct dxbc_container *container, bool may_refactor)
+struct vsir_program *tpf_read(struct shader_context *context, const struct dxbc_container *container, bool may_refactor,
+        struct bytecode_lines lines)
 {
     const struct vkd3d_shader_code *section = dxbc_find_tpf(container);
     struct tpf_reader r = {.context = context, .arena = &context->arena, .shader = tpf_decode(context, section)};
@@ -160,6 +161,7 @@ struct vsir_program *tpf_read(struct shader_context *context, const struct dxbc_
     ssa_init(&r.ssa, &r.b, TPF_SLOT_FIRST_TEMP + r.shader.temp_count, r.shader.instruction_count, section->size / 4);
     r.ssa.refuse_growth = refuse_growth;
     r.ssa.reader = &r;
+    r.ssa.lines = lines;
     tpf_read_signatures(&r, container);
     read_features(&r, container);
     first_phase = declare_phase(&r, 0);

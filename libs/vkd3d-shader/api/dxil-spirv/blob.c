@@ -44,7 +44,8 @@ struct vsir_program *workspace_read(struct workspace *workspace, dxil_spv_parsed
 
     if (!dxil)
     {
-        struct vsir_program *program = tpf_read(&workspace->context, &blob->container, false);
+        struct vsir_program *program =
+                tpf_read(&workspace->context, &blob->container, false, (struct bytecode_lines){0});
 
         if (!debug_setting(DEBUG_STRIP))
             tpf_name_resources(program, &blob->container);

@@ -42,6 +42,7 @@ struct job
     bool keeps_debug;
     /* The source itself, or what HLSL compiles to. */
     struct vkd3d_shader_code bytecode;
+    struct bytecode_lines lines;
     enum bytecode_form form;
     /* The one that the form names. */
     struct dxbc_container container;
@@ -84,7 +85,8 @@ static struct vsir_program *read_dxil(struct dxil_reader *reader, const struct j
 
 static struct vsir_program *read_tpf(struct shader_context *context, const struct job *job)
 {
-    struct vsir_program *program = tpf_read(context, &job->container, overrides_allow_refactoring(job->info));
+    struct vsir_program *program =
+            tpf_read(context, &job->container, overrides_allow_refactoring(job->info), job->lines);
 
     if (job->keeps_debug)
         tpf_name_resources(program, &job->container);
@@ -112,7 +114,7 @@ static struct vsir_program *get_program(struct shader_context *context, struct j
         context_fail(context, VKD3D_ERROR_INVALID_ARGUMENT, API_ERROR_UNSUPPORTED_SOURCE,
                 "An effect or a texture shader can be listed, but not scanned or translated.");
     if (job->form == FORM_D3DBC)
-        job->program = read_d3dbc_program(context, job->info, &job->d3dbc, &job->d3dbc_signatures);
+        job->program = read_d3dbc_program(context, job->info, &job->d3dbc, job->lines, &job->d3dbc_signatures);
     else
         job->program = read_container(context, job);
     if (job->form == FORM_D3DBC && job->keeps_debug)
@@ -317,11 +319,14 @@ static void decode_d3dbc(struct shader_context *context, struct job *job)
 static void compile_hlsl(struct shader_context *context, struct job *job)
 {
     const enum hlsl_format format = hlsl_output_format(job->info);
+    const bool wants_lines =
+            job->keeps_debug && compile_option(job->info, VKD3D_SHADER_COMPILE_OPTION_EXT_HLSL_LINES, 0);
 
     if (hlsl_wants_root_signature(job->info))
         job->bytecode = hlsl_compile_root_signature(context, job->info);
     else
-        job->bytecode = hlsl_compile(context, job->info, preprocess_source(context, job));
+        job->bytecode =
+                hlsl_compile(context, job->info, preprocess_source(context, job), wants_lines ? &job->lines : NULL);
     if (format == HLSL_FORMAT_EFFECT)
         job->form = FORM_EFFECT;
     else if (format == HLSL_FORMAT_D3DBC)

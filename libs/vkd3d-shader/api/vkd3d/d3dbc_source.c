@@ -55,7 +55,7 @@ static enum d3dbc_texture_type texture_type(enum vkd3d_shader_resource_type dime
 }
 
 struct vsir_program *read_d3dbc_program(struct shader_context *context, const struct vkd3d_shader_compile_info *info,
-        const struct d3dbc_shader *shader, struct d3dbc_signatures *signatures)
+        const struct d3dbc_shader *shader, struct bytecode_lines lines, struct d3dbc_signatures *signatures)
 {
     static const struct vkd3d_shader_d3dbc_source_info defaults = {0};
     const struct vkd3d_shader_d3dbc_source_info *given =
@@ -75,5 +75,5 @@ struct vsir_program *read_d3dbc_program(struct shader_context *context, const st
         has_fog = immediate_parameter(context, info->next, VKD3D_SHADER_PARAMETER_NAME_FOG_FRAGMENT_MODE);
     }
     *signatures = d3dbc_read_signatures(context, shader, has_fog);
-    return d3dbc_read(context, shader, signatures, &state);
+    return d3dbc_read(context, shader, signatures, &state, lines);
 }

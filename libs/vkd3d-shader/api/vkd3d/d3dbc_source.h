@@ -6,6 +6,6 @@
 
 /* Also gives the signatures, which the caller's fog mode may add to. */
 struct vsir_program *read_d3dbc_program(struct shader_context *context, const struct vkd3d_shader_compile_info *info,
-        const struct d3dbc_shader *shader, struct d3dbc_signatures *signatures);
+        const struct d3dbc_shader *shader, struct bytecode_lines lines, struct d3dbc_signatures *signatures);
 
 #endif

@@ -538,6 +538,8 @@ static void write_loop(struct hlsl_d3dbc_writer *w, const struct hlsl_node *node
 
 void hlsl_write_d3dbc_block(struct hlsl_d3dbc_writer *w, const struct hlsl_block *block)
 {
+    const hlsl_location outer = w->c->location;
+
     for (const struct hlsl_node *node = block->first; node; node = node->next)
     {
         w->c->location = node->location;
@@ -548,4 +550,5 @@ void hlsl_write_d3dbc_block(struct hlsl_d3dbc_writer *w, const struct hlsl_block
         else
             write_operation(w, node);
     }
+    w->c->location = outer;
 }

@@ -306,7 +306,7 @@ struct vkd3d_shader_code hlsl_compile_level_9(
     result = context_run(c->context, run_job, job);
     if (result == VKD3D_ERROR_OUT_OF_MEMORY)
         context_unwind(c->context, result);
-    c->location = UINT32_MAX;
+    c->location = HLSL_NOWHERE;
     if (result)
         hlsl_warning(c, HLSL_WARNING_LEVEL_9, "The shader has no Direct3D 9 bytecode, so it needs feature level 10.0.");
     return job->section;

@@ -240,6 +240,7 @@ struct vkd3d_shader_code hlsl_write_d3dbc(struct hlsl_d3dbc *b)
             .c = c, .b = b, .next_temp = b->phase->temp_count, .temp_count = b->phase->temp_count};
     const bool offsets_position = c->modern && has_position(&b->program->signatures[DXBC_SIGNATURE_OUTPUT]);
     struct hlsl_words clearing, code;
+    hlsl_origins origins;
 
     hlsl_place_tables(&w);
     if (hlsl_is_pixel_model_1(c))
@@ -249,7 +250,8 @@ struct vkd3d_shader_code hlsl_write_d3dbc(struct hlsl_d3dbc *b)
     hlsl_write_d3dbc_block(&w, &b->phase->code);
     if (offsets_position)
         write_offset_position(&w);
-    c->location = UINT32_MAX;
+    c->location = HLSL_NOWHERE;
+    origins = w.origins;
     code = take_words(&w);
     clear_temporaries(&w);
     clearing = take_words(&w);
@@ -258,6 +260,7 @@ struct vkd3d_shader_code hlsl_write_d3dbc(struct hlsl_d3dbc *b)
 
     write_head(&w);
     hlsl_append_words(c, &w.words, clearing.items, clearing.count);
+    hlsl_append_origins(c, &b->program->origins, &origins, w.words.count);
     hlsl_append_words(c, &w.words, code.items, code.count);
     HLSL_PUSH(c, &w.words) = D3DBC_TOKEN_END;
     return (struct vkd3d_shader_code){w.words.items, w.words.count * sizeof(*w.words.items)};

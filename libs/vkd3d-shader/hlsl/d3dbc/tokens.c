@@ -6,6 +6,7 @@ void hlsl_put_opcode(struct hlsl_d3dbc_writer *w, enum d3dbc_opcode opcode, uint
     hlsl_spend(w->c, 4);
     w->has_address &= d3dbc_opcodes[opcode].group != D3DBC_GROUP_FLOW;
     w->start = w->words.count;
+    hlsl_note_origin(w->c, &w->origins, (struct hlsl_origin){w->start, w->c->location});
     ++w->b->program->instruction_count;
     HLSL_PUSH(w->c, &w->words) = opcode | d3dbc_put(D3DBC_OPCODE_CONTROL, control);
 }

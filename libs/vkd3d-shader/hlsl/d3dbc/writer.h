@@ -42,6 +42,7 @@ struct hlsl_d3dbc_writer
     struct hlsl_words words;
     /* The last opcode token. */
     uint32_t start;
+    hlsl_origins origins;
     VECTOR(struct hlsl_d3dbc_literal) literals;
     /* The first temporary that no value has, and how many have been needed. */
     uint32_t next_temp, temp_count;

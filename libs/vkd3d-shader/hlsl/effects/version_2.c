@@ -215,7 +215,7 @@ struct vkd3d_shader_code fx_write_version_2(struct fx_writer *w)
     struct effect e = {.w = w, .c = c};
     uint32_t counts[4] = {0};
 
-    c->location = UINT32_MAX;
+    c->location = HLSL_NOWHERE;
     if (!group->techniques.count)
         hlsl_error(c, HLSL_ERROR_ENTRY_POINT, "An fx_2_0 effect needs a \"technique\".");
     fx_append(c, &w->records, counts, ARRAY_SIZE(counts));

@@ -415,7 +415,7 @@ void hlsl_build_entry(struct hlsl_compiler *c, struct hlsl_program *program, con
     struct entry e = {.c = c, .program = program};
     struct hlsl_function *patch_function;
 
-    c->location = UINT32_MAX;
+    c->location = HLSL_NOWHERE;
     e.literal = c->effect.entry ? c->effect.literals.items[c->effect.entry - 1] : NULL;
     e.main = e.literal ? e.literal->function : hlsl_find_function(c, entry_name);
     hlsl_stop_on_error(c);

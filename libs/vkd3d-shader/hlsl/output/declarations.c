@@ -214,7 +214,7 @@ static void append_words(struct hlsl_writer *w, const struct hlsl_words *words)
 /* The instructions are written first, since they show which inputs and outputs to declare. */
 static void write_phase(struct hlsl_writer *w, const struct hlsl_phase *phase)
 {
-    struct hlsl_writer body = {.c = w->c, .program = w->program};
+    struct hlsl_writer body = {.c = w->c, .program = w->program, .location = HLSL_NOWHERE};
 
     VECTOR_RESERVE(w->c->arena, &body.words, 256);
     hlsl_write_block(&body, &phase->code);
@@ -235,6 +235,7 @@ static void write_phase(struct hlsl_writer *w, const struct hlsl_phase *phase)
         declare_shared_memory(w);
         hlsl_write_plain(w, TPF_OP_DCL_THREAD_GROUP, 0, w->program->thread_counts, 3);
     }
+    hlsl_append_origins(w->c, &w->program->origins, &body.origins, w->words.count);
     append_words(w, &body.words);
 }
 

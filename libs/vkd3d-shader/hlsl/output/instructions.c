@@ -11,6 +11,7 @@ struct destination
 void hlsl_begin_instruction(struct hlsl_writer *w, enum tpf_opcode opcode, uint32_t controls)
 {
     w->start = w->words.count;
+    hlsl_note_origin(w->c, &w->origins, (struct hlsl_origin){w->start, w->location});
     ++w->program->opcode_counts[opcode];
     ++w->program->instruction_count;
     hlsl_put(w, opcode | controls);
@@ -567,8 +568,11 @@ static void write_switch(struct hlsl_writer *w, const struct hlsl_node *node)
 
 void hlsl_write_block(struct hlsl_writer *w, const struct hlsl_block *block)
 {
+    const hlsl_location outer = w->location;
+
     for (const struct hlsl_node *node = block->first; node; node = node->next)
     {
+        w->location = node->location;
         switch (node->op)
         {
             case HLSL_OP_HANDLE:
@@ -612,4 +616,5 @@ void hlsl_write_block(struct hlsl_writer *w, const struct hlsl_block *block)
                 write_operation(w, node);
         }
     }
+    w->location = outer;
 }

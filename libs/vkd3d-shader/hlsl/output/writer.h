@@ -34,6 +34,9 @@ struct hlsl_writer
     /* Where the open instruction starts. */
     uint32_t start;
     VECTOR(struct hlsl_port_use) uses;
+    /* That of the node which is being written. */
+    hlsl_location location;
+    hlsl_origins origins;
 };
 
 static inline void hlsl_put(struct hlsl_writer *w, uint32_t word)
