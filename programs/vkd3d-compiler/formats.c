@@ -13,6 +13,8 @@ static const struct source_format source_formats[] = {
         {"fx", "A compiled effect", VKD3D_SHADER_SOURCE_FX, "d3d-asm"},
         {"dxbc-fx", "A compiled effect in a container", VKD3D_SHADER_SOURCE_FX, "d3d-asm"},
         {"tx", "A D3DX texture shader", VKD3D_SHADER_SOURCE_TX, "d3d-asm"},
+        {"rs", "A root signature without its container, as vkd3d-proton dumps it", VKD3D_SHADER_SOURCE_DXBC_TPF,
+                "d3d-asm"},
 };
 
 static const struct target_format target_formats[] = {
@@ -111,6 +113,17 @@ bool is_d3dbc_version(uint32_t token)
     return (type == 0xfffe || type == 0xffff) && major >= 1 && major <= 3;
 }
 
+/* It has no magic number, but starts with a small version, and its parameters follow a header of six words. */
+static bool is_bare_root_signature(const struct vkd3d_shader_code *code)
+{
+    const uint32_t header_size = 24, newest_version = 3;
+    const char *bytes = code->code;
+
+    if (code->size < header_size)
+        return false;
+    return read_u32(bytes) >= 1 && read_u32(bytes) <= newest_version && read_u32(bytes + 8) == header_size;
+}
+
 /* Its first line is text, which a Ctrl-Z ends. */
 static bool is_pdb(const struct vkd3d_shader_code *code)
 {
@@ -135,6 +148,8 @@ const struct source_format *detect_source_format(const struct vkd3d_shader_code 
         return find_source_format("fx");
     if (kind == 0x5458)
         return find_source_format("tx");
+    if (is_bare_root_signature(code))
+        return find_source_format("rs");
     if (first != spirv_magic && first != bitcode_magic && !is_pdb(code) && is_padded_text(code))
         return find_source_format("hlsl");
 

@@ -236,6 +236,19 @@ static char *choose_formats(struct request *request)
     return NULL;
 }
 
+/* The library takes a root signature only in a container. */
+static int call_on_root_signature(struct request request)
+{
+    const struct vkd3d_shader_dxbc_section_desc section = {read_u32("RTS0"), request.code};
+    int status = vkd3d_shader_serialize_dxbc(1, &section, &request.code, NULL);
+
+    if (status < 0)
+        return status;
+    status = chain_and_call(&request);
+    vkd3d_shader_free_shader_code(&request.code);
+    return status;
+}
+
 static bool translate_code(struct request *request)
 {
     struct translation *result = request->result;
@@ -250,7 +263,7 @@ static bool translate_code(struct request *request)
     }
     result->is_binary = request->options->action == ACTION_COMPILE && request->target->is_binary;
 
-    status = chain_and_call(request);
+    status = request->source == find_source_format("rs") ? call_on_root_signature(*request) : chain_and_call(request);
     if (status == VKD3D_ERROR_OUT_OF_MEMORY)
         append_error(&result->messages, request->name, "Out of memory.");
     else if (status < 0 && !result->messages)

@@ -69,6 +69,7 @@ def test_root_signatures():
         alone = compile_macro(macro)
         check_equal(root_signature_in(alone), root_signature_in(shader.read_bytes()))
         check_equal(text_of("-b", "d3d-asm", stdin=alone), macro)
+        check_equal(text_of(stdin=root_signature_in(shader.read_bytes())), macro)
 
     macro = '''#define RS /* rootsig_1_1 */ \\
     "RootFlags(ALLOW_STREAM_OUTPUT | SAMPLER_HEAP_DIRECTLY_INDEXED), " \\
@@ -86,8 +87,26 @@ def test_root_signatures():
     code = output_of(COMPILER, "-p", "ps_5_1", stdin=b'[RootSignature("CBV(b0)")] void main() {}')
     check(text_of("-b", "d3d-asm", stdin=code).endswith('ret\n// #define RS /* rootsig_1_1 */ \\\n//     "CBV(b0)"\n'))
     version = code.index(b"RTS0") + 8
-    newer = code[:4] + bytes(16) + code[20:version] + b"\3" + code[version + 1:]
-    check(text_of("-b", "d3d-asm", stdin=newer).endswith("ret\n// The root signature is damaged, or newer than version 1.1.\n"))
+    newer = code[:4] + bytes(16) + code[20:version] + b"\4" + code[version + 1:]
+    check(text_of("-b", "d3d-asm", stdin=newer).endswith("ret\n// The root signature is damaged, or newer than version 1.2.\n"))
+
+
+def test_root_signature_1_2():
+    """The bytes follow D3D12_STATIC_SAMPLER_DESC1."""
+    macro = '''#define RS /* rootsig_1_2 */ \\
+    "CBV(b3, flags = DATA_STATIC), " \\
+    "StaticSampler(s1, borderColor = STATIC_BORDER_COLOR_OPAQUE_WHITE_UINT, flags = UINT_BORDER_COLOR), " \\
+    "StaticSampler(s2, space = 7, flags = UINT_BORDER_COLOR | NON_NORMALIZED_COORDINATES)"
+'''
+    sampler = lambda border, *rest: struct.pack("<8IfI4I", 0x55, 1, 1, 1, 0, 16, 4, border, 0, 0x7f7fffff, *rest)
+    section = struct.pack("<12I", 3, 1, 24, 2, 48, 0, 2, 0, 36, 3, 0, 8) + sampler(4, 1, 0, 0, 1) + sampler(2, 2, 7, 0, 3)
+    check_equal(root_signature_in(compile_macro(macro)), section)
+    check_equal(text_of(stdin=section), macro)
+    done = run(COMPILER, stdin=section[:-4])
+    check(done.returncode == 1 and "cannot hold 2 static samplers" in done.errors, done.errors)
+    for argument in "flags = UINT_BORDER_COLOR", "borderColor = STATIC_BORDER_COLOR_OPAQUE_BLACK_UINT":
+        done = run(COMPILER, "-p", "rootsig_1_1", stdin=f'#define main "StaticSampler(s0, {argument})"'.encode())
+        check(done.returncode == 1 and "before version 1.2" in done.errors, done.errors)
 
 
 def test_hlsl_views():
@@ -110,6 +129,6 @@ float4 main(float4 v : V) : SV_Target
     check(done.returncode == 1 and "need HLSL" in done.errors, done.errors)
 
 
-for test in test_vsir_has_no_bare_numbers, test_bytecode_names, test_root_signatures, test_hlsl_views:
+for test in test_vsir_has_no_bare_numbers, test_bytecode_names, test_root_signatures, test_root_signature_1_2, test_hlsl_views:
     test()
 finish()

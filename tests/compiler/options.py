@@ -23,7 +23,7 @@ def check_refused(arguments, *causes, stdin=b""):
 def test_information():
     check(output_of(COMPILER, "-V").startswith(b"vkd3d shader compiler version 2.2 using vkd3d-shader 2.2"))
     listed = lambda *flags: re.findall(r"^  (\S+)", output_of(COMPILER, *flags).decode(), re.M)
-    check_equal(sorted(listed("--print-source-types")), ["d3dbc", "dxbc-dxil", "dxbc-fx", "dxbc-tpf", "fx", "hlsl", "tx"])
+    check_equal(sorted(listed("--print-source-types")), ["d3dbc", "dxbc-dxil", "dxbc-fx", "dxbc-tpf", "fx", "hlsl", "rs", "tx"])
     check_equal(listed("-x", "dxbc-dxil", "--print-target-types"), ["spirv-binary", "spirv-text", "d3d-asm"])
     check("dxbc-tpf" in listed("--print-target-types", "-x", "hlsl"))
 

@@ -222,6 +222,7 @@ static int compile_hlsl(struct vkd3d_shader_code source, const char *profile, ui
 /* The input is text that defines the macro "main", or else an RTS0 section. */
 static const char *run_root_signature(struct vkd3d_shader_code input)
 {
+    static const char *const profiles[] = {"rootsig_1_0", "rootsig_1_1", "rootsig_1_1", "rootsig_1_2"};
     const struct vkd3d_shader_dxbc_section_desc section = {read_u32("RTS0"), input};
     struct vkd3d_shader_versioned_root_signature_desc desc, converted;
     struct vkd3d_shader_code container;
@@ -231,7 +232,7 @@ static const char *run_root_signature(struct vkd3d_shader_code input)
 
     if (input.size && *(const char *)input.code == '#')
     {
-        result = compile_hlsl(input, input.size % 4 ? "rootsig_1_1" : "rootsig_1_0", 0, VKD3D_SHADER_TARGET_DXBC_TPF,
+        result = compile_hlsl(input, profiles[input.size % ARRAY_SIZE(profiles)], 0, VKD3D_SHADER_TARGET_DXBC_TPF,
                 &container, &messages);
         problem = judge_result(result, messages);
         if (result < 0)
@@ -243,6 +244,7 @@ static const char *run_root_signature(struct vkd3d_shader_code input)
     }
     result = vkd3d_shader_parse_root_signature(&container, &desc, &messages);
     problem = judge_result(result, messages) ? "A root signature was refused without a proper message." : problem;
+    problem = problem ? problem : list_and_judge(container, VKD3D_SHADER_SOURCE_DXBC_TPF);
     if (result >= 0)
     {
         problem = problem ? problem : rewrite_root_signature(&desc);

@@ -163,7 +163,7 @@ static void put_parameter(const struct listing *l, const struct vkd3d_shader_roo
     string_buffer_puts(l->text, ")");
 }
 
-static void put_sampler(const struct listing *l, const struct vkd3d_shader_static_sampler_desc *sampler)
+static void put_sampler(const struct listing *l, const struct vkd3d_shader_static_sampler_desc *sampler, uint32_t flags)
 {
     uint32_t values[OPTION_VISIBILITY + 1];
 
@@ -172,6 +172,7 @@ static void put_sampler(const struct listing *l, const struct vkd3d_shader_stati
             sampler->register_space);
     for (uint32_t option = 0; option < OPTION_REGISTER; ++option)
         put_option(l, option, values[option]);
+    put_option(l, OPTION_SAMPLER_FLAGS, flags);
     put_option(l, OPTION_VISIBILITY, sampler->shader_visibility);
     string_buffer_puts(l->text, ")");
 }
@@ -179,10 +180,11 @@ static void put_sampler(const struct listing *l, const struct vkd3d_shader_stati
 static void put_macro(struct shader_context *context, void *data)
 {
     struct listing *l = data;
-    struct vkd3d_shader_root_signature_desc1 desc;
-    const bool is_old = root_signature_read(context, l->section, &desc) == VKD3D_SHADER_ROOT_SIGNATURE_VERSION_1_0;
+    const struct root_signature signature = root_signature_read(context, l->section, ROOT_SIGNATURE_VERSION_1_2);
+    const struct vkd3d_shader_root_signature_desc1 desc = signature.desc;
 
-    string_buffer_printf(l->text, "%s#define %s /* rootsig_1_%d */", l->margin, l->name, !is_old);
+    string_buffer_printf(
+            l->text, "%s#define %s /* rootsig_1_%" PRIu32 " */", l->margin, l->name, signature.version - 1);
     if (desc.flags)
     {
         start_item(l);
@@ -198,7 +200,7 @@ static void put_macro(struct shader_context *context, void *data)
     for (uint32_t i = 0; i < desc.static_sampler_count; ++i)
     {
         start_item(l);
-        put_sampler(l, &desc.static_samplers[i]);
+        put_sampler(l, &desc.static_samplers[i], signature.sampler_flags[i]);
     }
     string_buffer_puts(l->text, l->item_count ? "\"\n" : " \"\"\n");
 }
@@ -215,5 +217,5 @@ void d3d_asm_comment_root_signature(struct shader_context *context, const struct
     struct listing l = {.section = section, .name = name, .margin = margin, .text = text};
 
     if (section && section->size && !context_try(context, put_macro, &l))
-        string_buffer_printf(text, "%sThe root signature is damaged, or newer than version 1.1.\n", margin);
+        string_buffer_printf(text, "%sThe root signature is damaged, or newer than version 1.2.\n", margin);
 }

@@ -3,10 +3,10 @@
  *   header      version, parameter count and offset, static sampler count and offset, flags
  *   parameter   type, visibility, offset of a table, constants or a descriptor
  *   table       range count and offset
- *   range       type, count, register, space, flags (1.1 only), offset in the table
+ *   range       type, count, register, space, flags (from 1.1), offset in the table
  *   constants   register, space, count
- *   descriptor  register, space, flags (1.1 only)
- *   sampler     as struct vkd3d_shader_static_sampler_desc */
+ *   descriptor  register, space, flags (from 1.1)
+ *   sampler     as struct vkd3d_shader_static_sampler_desc, then flags (from 1.2) */
 #include "dxbc/root_signature.h"
 #include "vkd3d-common/vector.h"
 
@@ -16,11 +16,11 @@
 
 _Static_assert(sizeof(struct vkd3d_shader_static_sampler_desc) / 4 == SAMPLER_WORDS, "samplers are copied whole");
 
-void root_signature_check_version(struct shader_context *context, uint32_t version)
+void root_signature_check_version(struct shader_context *context, uint32_t version, uint32_t newest)
 {
-    if (version != VKD3D_SHADER_ROOT_SIGNATURE_VERSION_1_0 && version != VKD3D_SHADER_ROOT_SIGNATURE_VERSION_1_1)
+    if (version < VKD3D_SHADER_ROOT_SIGNATURE_VERSION_1_0 || version > newest)
         fail_root_signature(context, ROOT_SIGNATURE_ERROR_BAD_VERSION,
-                "Root signature version %#x is neither 1.0 (0x1) nor 1.1 (0x2).", version);
+                "Root signature version %#x is not from 1.0 (0x1) to 1.%u (%#x).", version, newest - 1, newest);
 }
 
 void root_signature_check_parameter_type(struct shader_context *context, uint32_t index, uint32_t type)
@@ -100,19 +100,40 @@ static void read_parameter(
                 (size_t)descriptor_words * 4);
 }
 
-enum vkd3d_shader_root_signature_version root_signature_read(struct shader_context *context,
-        const struct vkd3d_shader_code *section, struct vkd3d_shader_root_signature_desc1 *desc)
+static void read_samplers(const struct reader *reader, uint32_t offset, struct root_signature *signature)
+{
+    const bool has_flags = signature->version >= ROOT_SIGNATURE_VERSION_1_2;
+    const uint32_t count = signature->desc.static_sampler_count;
+    const uint8_t *cursor = locate(reader, "static samplers", offset, count, SAMPLER_WORDS + has_flags);
+    struct arena *arena = &reader->context->arena;
+    struct vkd3d_shader_static_sampler_desc *samplers = arena_alloc(arena, count, sizeof(*samplers));
+    uint32_t *flags = ARENA_NEW_UNCLEARED(arena, uint32_t, count);
+
+    for (uint32_t i = 0; i < count; ++i)
+    {
+        memcpy(&samplers[i], cursor, sizeof(*samplers));
+        cursor += sizeof(*samplers);
+        flags[i] = has_flags ? next_word(&cursor) : 0;
+    }
+    signature->desc.static_samplers = samplers;
+    signature->sampler_flags = flags;
+}
+
+struct root_signature root_signature_read(
+        struct shader_context *context, const struct vkd3d_shader_code *section, uint32_t newest)
 {
     struct reader reader = {context, section, false, section->size / sizeof(struct vkd3d_shader_descriptor_range)};
     const uint8_t *cursor = locate(&reader, "header", 0, 1, HEADER_WORDS);
     const uint32_t version = next_word(&cursor);
     const uint32_t parameter_count = next_word(&cursor), parameters_offset = next_word(&cursor);
     const uint32_t sampler_count = next_word(&cursor), samplers_offset = next_word(&cursor);
+    struct root_signature signature = {.version = version,
+            .desc = {.parameter_count = parameter_count,
+                    .static_sampler_count = sampler_count,
+                    .flags = next_word(&cursor)}};
 
-    root_signature_check_version(context, version);
-    reader.has_flags = version == VKD3D_SHADER_ROOT_SIGNATURE_VERSION_1_1;
-    *desc = (struct vkd3d_shader_root_signature_desc1){
-            .parameter_count = parameter_count, .static_sampler_count = sampler_count, .flags = next_word(&cursor)};
+    root_signature_check_version(context, version, newest);
+    reader.has_flags = version >= VKD3D_SHADER_ROOT_SIGNATURE_VERSION_1_1;
 
     if (parameter_count)
     {
@@ -122,16 +143,11 @@ enum vkd3d_shader_root_signature_version root_signature_read(struct shader_conte
 
         for (uint32_t i = 0; i < parameter_count; ++i)
             read_parameter(&reader, i, stored + (size_t)i * PARAMETER_WORDS * 4, &parameters[i]);
-        desc->parameters = parameters;
+        signature.desc.parameters = parameters;
     }
     if (sampler_count)
-    {
-        const uint8_t *stored = locate(&reader, "static samplers", samplers_offset, sampler_count, SAMPLER_WORDS);
-        const size_t size = sampler_count * sizeof(*desc->static_samplers);
-
-        desc->static_samplers = memcpy(arena_alloc(&context->arena, size, 1), stored, size);
-    }
-    return version;
+        read_samplers(&reader, samplers_offset, &signature);
+    return signature;
 }
 
 struct writer
@@ -190,10 +206,11 @@ static void write_table(struct writer *writer, uint32_t index, const struct vkd3
     }
 }
 
-struct vkd3d_shader_code root_signature_write(struct shader_context *context,
-        enum vkd3d_shader_root_signature_version version, const struct vkd3d_shader_root_signature_desc1 *desc)
+struct vkd3d_shader_code root_signature_write(struct shader_context *context, const struct root_signature *signature)
 {
-    struct writer writer = {.context = context, .has_flags = version == VKD3D_SHADER_ROOT_SIGNATURE_VERSION_1_1};
+    const struct vkd3d_shader_root_signature_desc1 *desc = &signature->desc;
+    const uint32_t version = signature->version;
+    struct writer writer = {.context = context, .has_flags = version >= VKD3D_SHADER_ROOT_SIGNATURE_VERSION_1_1};
     const uint32_t samplers_offset_word = 4;
 
     put(&writer, WORDS(version, desc->parameter_count, HEADER_WORDS * 4, desc->static_sampler_count, 0, desc->flags));
@@ -214,6 +231,11 @@ struct vkd3d_shader_code root_signature_write(struct shader_context *context,
     }
 
     writer.words.items[samplers_offset_word] = current_offset(&writer);
-    put(&writer, desc->static_samplers, (size_t)desc->static_sampler_count * SAMPLER_WORDS);
+    for (uint32_t i = 0; i < desc->static_sampler_count; ++i)
+    {
+        put(&writer, &desc->static_samplers[i], SAMPLER_WORDS);
+        if (version >= ROOT_SIGNATURE_VERSION_1_2)
+            put(&writer, &signature->sampler_flags[i], 1);
+    }
     return (struct vkd3d_shader_code){writer.words.items, (size_t)writer.words.count * 4};
 }

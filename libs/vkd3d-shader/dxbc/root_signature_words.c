@@ -25,7 +25,11 @@ static const struct root_word address_modes[] = {
 static const struct root_word comparisons[] = {
     {"NEVER", 1}, {"LESS", 2}, {"EQUAL", 3}, {"LESS_EQUAL", 4}, {"GREATER", 5}, {"NOT_EQUAL", 6}, {"GREATER_EQUAL", 7},
     {"ALWAYS", 8}, {0}};
-static const struct root_word border_colours[] = {{"TRANSPARENT_BLACK", 0}, {"OPAQUE_BLACK", 1}, {"OPAQUE_WHITE", 2}, {0}};
+static const struct root_word border_colours[] = {
+    {"TRANSPARENT_BLACK", 0}, {"OPAQUE_BLACK", 1}, {"OPAQUE_WHITE", 2}, {"OPAQUE_BLACK_UINT", 3},
+    {"OPAQUE_WHITE_UINT", 4}, {0}};
+static const struct root_word sampler_flags[] = {
+    {"UINT_BORDER_COLOR", 0x1}, {"NON_NORMALIZED_COORDINATES", 0x2}, {"0", 0}, {0}};
 static const struct root_word unbounded[] = {{"unbounded", UINT32_MAX}, {0}};
 static const struct root_word appended[] = {{"DESCRIPTOR_RANGE_OFFSET_APPEND", UINT32_MAX}, {0}};
 /* In the order of enum vkd3d_shader_descriptor_type. */
@@ -53,4 +57,5 @@ const struct root_option_info root_options[OPTION_COUNT] = {
         {"offset", FORM_INTEGER, UINT32_MAX, NULL, appended},
         {"flags", FORM_FLAGS, 0, "", range_flags},
         {"flags", FORM_FLAGS, 0, "", range_flags + 2},
+        {"flags", FORM_FLAGS, 0, "", sampler_flags},
 };

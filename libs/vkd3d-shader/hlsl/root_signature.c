@@ -35,13 +35,14 @@ struct parser
 {
     struct shader_context *context;
     struct root_signature_fault *fault;
-    enum vkd3d_shader_root_signature_version version;
+    uint32_t version;
     /* The current token: a run of letters, digits and the like, or one other character. */
     const char *token;
     size_t length;
 
     VECTOR(struct vkd3d_shader_root_parameter1) parameters;
     VECTOR(struct vkd3d_shader_static_sampler_desc) samplers;
+    VECTOR(uint32_t) sampler_flags;
     VECTOR(struct claim) claims;
     uint32_t flags;
     bool has_flags;
@@ -209,6 +210,8 @@ static uint32_t read_value(struct parser *p, enum root_option option)
 
     if (root_options[option].form == FORM_FLAGS)
     {
+        if (option == OPTION_SAMPLER_FLAGS && p->version < ROOT_SIGNATURE_VERSION_1_2)
+            fail(p, "Static samplers have no flags before version 1.2.");
         if (p->version == VKD3D_SHADER_ROOT_SIGNATURE_VERSION_1_0)
             fail(p, "Descriptors have no flags in version 1.0.");
         return read_flags(p, root_options[option].words);
@@ -394,11 +397,16 @@ static void read_descriptor(struct parser *p, uint32_t type)
 
 static void read_static_sampler(struct parser *p)
 {
-    const struct arguments arguments = read_binding(p, ALLOW(REGISTER) - 1, VKD3D_SHADER_DESCRIPTOR_TYPE_SAMPLER);
+    const struct arguments arguments =
+            read_binding(p, (ALLOW(REGISTER) - 1) | ALLOW(SAMPLER_FLAGS), VKD3D_SHADER_DESCRIPTOR_TYPE_SAMPLER);
     struct vkd3d_shader_static_sampler_desc *sampler = VECTOR_PUSH(&p->context->arena, &p->samplers);
 
     _Static_assert(sizeof(*sampler) == (OPTION_VISIBILITY + 1) * sizeof(uint32_t), "an option for each field");
     memcpy(sampler, arguments.values, sizeof(*sampler));
+    *VECTOR_PUSH(&p->context->arena, &p->sampler_flags) = arguments.values[OPTION_SAMPLER_FLAGS];
+    if (sampler->border_colour > VKD3D_SHADER_STATIC_BORDER_COLOUR_OPAQUE_WHITE
+            && p->version < ROOT_SIGNATURE_VERSION_1_2)
+        fail(p, "Static samplers have no integer border colours before version 1.2.");
     if (sampler->max_anisotropy > 16 || sampler->mip_lod_bias < -16.0f || sampler->mip_lod_bias > 15.99f)
         fail(p, "Sampler s%u needs a maxAnisotropy up to 16, and a mipLODBias from -16 to 15.99.",
                 sampler->shader_register);
@@ -441,8 +449,8 @@ static void read_items(struct shader_context *context, void *data)
     }
 }
 
-struct vkd3d_shader_code hlsl_translate_root_signature(struct shader_context *context, const char *text,
-        enum vkd3d_shader_root_signature_version version, struct root_signature_fault *fault)
+struct vkd3d_shader_code hlsl_translate_root_signature(
+        struct shader_context *context, const char *text, uint32_t version, struct root_signature_fault *fault)
 {
     struct parser p = {.context = context, .fault = fault, .version = version, .token = text};
     const enum vkd3d_result result = context_run(context, read_items, &p);
@@ -451,9 +459,23 @@ struct vkd3d_shader_code hlsl_translate_root_signature(struct shader_context *co
         context_unwind(context, result);
     if (result < 0)
         return (struct vkd3d_shader_code){0};
-    return root_signature_write(context, version,
-            &(struct vkd3d_shader_root_signature_desc1){
-                    p.parameters.count, p.parameters.items, p.samplers.count, p.samplers.items, p.flags});
+    return root_signature_write(context,
+            &(struct root_signature){.version = version,
+                    .desc = {p.parameters.count, p.parameters.items, p.samplers.count, p.samplers.items, p.flags},
+                    .sampler_flags = p.sampler_flags.items});
+}
+
+/* Gives 0 for any other profile. */
+static uint32_t version_of_profile(const char *profile)
+{
+    static const char *const profiles[] = {"rootsig_1_0", "rootsig_1_1", "rootsig_1_2"};
+
+    for (uint32_t i = 0; i < ARRAY_SIZE(profiles); ++i)
+    {
+        if (!strcmp(profile, profiles[i]))
+            return VKD3D_SHADER_ROOT_SIGNATURE_VERSION_1_0 + i;
+    }
+    return 0;
 }
 
 bool hlsl_wants_root_signature(const struct vkd3d_shader_compile_info *info)
@@ -461,7 +483,7 @@ bool hlsl_wants_root_signature(const struct vkd3d_shader_compile_info *info)
     const struct vkd3d_shader_hlsl_source_info *hlsl =
             find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO);
 
-    return hlsl && hlsl->profile && (!strcmp(hlsl->profile, "rootsig_1_0") || !strcmp(hlsl->profile, "rootsig_1_1"));
+    return hlsl && hlsl->profile && version_of_profile(hlsl->profile);
 }
 
 struct vkd3d_shader_code hlsl_compile_root_signature(
@@ -476,10 +498,7 @@ struct vkd3d_shader_code hlsl_compile_root_signature(
 
     if (!text)
         fail_invalid(context, HLSL_ERROR_ENTRY_POINT, "\"%s\" is not a macro that expands to strings.", name);
-    section.data = hlsl_translate_root_signature(context, text,
-            strcmp(hlsl->profile, "rootsig_1_0") ? VKD3D_SHADER_ROOT_SIGNATURE_VERSION_1_1
-                                                 : VKD3D_SHADER_ROOT_SIGNATURE_VERSION_1_0,
-            &fault);
+    section.data = hlsl_translate_root_signature(context, text, version_of_profile(hlsl->profile), &fault);
     if (!section.data.code)
         fail_invalid(context, HLSL_ERROR_ATTRIBUTE, "The root signature is wrong. %s", fault.text);
     return dxbc_serialise(context, &section, 1);

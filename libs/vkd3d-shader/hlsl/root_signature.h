@@ -10,10 +10,10 @@ struct root_signature_fault
 };
 
 /* Returns the data of an RTS0 section in the arena. If the text is wrong, returns no data and describes the fault. */
-struct vkd3d_shader_code hlsl_translate_root_signature(struct shader_context *context, const char *text,
-        enum vkd3d_shader_root_signature_version version, struct root_signature_fault *fault);
+struct vkd3d_shader_code hlsl_translate_root_signature(
+        struct shader_context *context, const char *text, uint32_t version, struct root_signature_fault *fault);
 
-/* Whether the profile is rootsig_1_0 or rootsig_1_1. */
+/* Whether the profile is one of rootsig_1_0 to rootsig_1_2. */
 bool hlsl_wants_root_signature(const struct vkd3d_shader_compile_info *info);
 /* For those profiles, whose entry point names a macro. Returns a container with only the root signature. */
 struct vkd3d_shader_code hlsl_compile_root_signature(

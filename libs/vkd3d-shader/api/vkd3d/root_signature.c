@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#define NEWEST_VERSION VKD3D_SHADER_ROOT_SIGNATURE_VERSION_1_1
+
 struct root_signature_call
 {
     const struct vkd3d_shader_code *code;
@@ -56,7 +58,7 @@ static struct vkd3d_shader_root_signature_desc1 import_desc(
 {
     struct vkd3d_shader_root_signature_desc1 desc = versioned->u.v_1_1;
 
-    root_signature_check_version(context, versioned->version);
+    root_signature_check_version(context, versioned->version, NEWEST_VERSION);
     if (versioned->version == VKD3D_SHADER_ROOT_SIGNATURE_VERSION_1_0)
     {
         const struct vkd3d_shader_root_signature_desc *old = &versioned->u.v_1_0;
@@ -198,16 +200,15 @@ static int call_for_desc(void (*work)(struct shader_context *context, void *data
 static void parse(struct shader_context *context, void *data)
 {
     struct root_signature_call *call = data;
-    struct vkd3d_shader_root_signature_desc1 desc;
-    enum vkd3d_shader_root_signature_version version;
+    struct root_signature signature;
     const struct vkd3d_shader_code *section;
     struct dxbc_container container;
 
     dxbc_parse(context, call->code, 0, &container);
     if (!(section = dxbc_find_section(&container, DXBC_TAG_RTS0)))
         fail_root_signature(context, ROOT_SIGNATURE_ERROR_MISSING, "The container has no root signature.");
-    version = root_signature_read(context, section, &desc);
-    export_desc(context, &desc, version, &call->desc_out);
+    signature = root_signature_read(context, section, NEWEST_VERSION);
+    export_desc(context, &signature.desc, signature.version, &call->desc_out);
 }
 
 int vkd3d_shader_parse_root_signature(const struct vkd3d_shader_code *dxbc,
@@ -221,7 +222,7 @@ static void convert(struct shader_context *context, void *data)
     struct root_signature_call *call = data;
     const struct vkd3d_shader_root_signature_desc1 desc = import_desc(context, call->desc);
 
-    root_signature_check_version(context, call->wanted_version);
+    root_signature_check_version(context, call->wanted_version, NEWEST_VERSION);
     if (call->wanted_version == call->desc->version)
         fail_root_signature(context, ROOT_SIGNATURE_ERROR_BAD_VERSION, "The root signature already has version %#x.",
                 call->wanted_version);
@@ -238,8 +239,8 @@ static void serialise(struct shader_context *context, void *data)
 {
     struct root_signature_call *call = data;
     const struct vkd3d_shader_root_signature_desc1 desc = import_desc(context, call->desc);
-    const struct vkd3d_shader_dxbc_section_desc section = {
-            DXBC_TAG_RTS0, root_signature_write(context, call->desc->version, &desc)};
+    const struct vkd3d_shader_dxbc_section_desc section = {DXBC_TAG_RTS0,
+            root_signature_write(context, &(struct root_signature){.version = call->desc->version, .desc = desc})};
 
     call->code_out = export_code(context, dxbc_serialise(context, &section, 1));
 }

@@ -15,7 +15,8 @@ const struct shader_record *read_shader_record(const struct vsir_program *progra
     if (!program->local_root_signature.size)
         return NULL;
     record = ARENA_NEW(program->arena, struct shader_record, 1);
-    root_signature_read(program->context, &program->local_root_signature, &record->signature);
+    record->signature =
+            root_signature_read(program->context, &program->local_root_signature, ROOT_SIGNATURE_VERSION_1_2).desc;
     record->words = ARENA_NEW(program->arena, uint32_t, record->signature.parameter_count);
     for (uint32_t i = 0; i < record->signature.parameter_count; ++i)
     {
