@@ -37,35 +37,44 @@ static uint32_t block_atomic(struct spirv_writer *w, const struct vsir_instructi
     return atomic_at(w, instruction, spirv_element_pointer(w, instruction->operands[0], instruction->operands[1]));
 }
 
-/* Each round serves the lanes that have the first lane's descriptor. */
+/* The other lanes get 0. */
+static uint32_t emit_if(
+        struct spirv_writer *w, const struct vsir_instruction *instruction, uint32_t condition, spirv_emitter *emit)
+{
+    const uint32_t before = w->m.label, merge = spirv_begin_if(w, condition);
+    const uint32_t result = emit(w, instruction), after = w->m.label;
+    const uint32_t zero = spirv_constant(&w->m, instruction->type, 0);
+
+    spirv_end_if(w, merge);
+    return spirv_op(&w->m, SpvOpPhi, instruction->type, WORDS(result, after, zero, before));
+}
+
+/* Each round serves the lanes that have the first lane's descriptor. The atomic is not on the way out of the loop,
+ * since a driver may run such code after it. */
 static uint32_t scalarised_atomic(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
     const vsir_id index = vsir_get(w->program, instruction->operands[0])->operands[0];
     const uint32_t own = spirv_value(w, index), scope = spirv_u32(&w->m, SpvScopeSubgroup);
     const struct spirv_retry retry = spirv_begin_retry(w);
     const uint32_t first = spirv_op(&w->m, SpvOpGroupNonUniformBroadcastFirst, VSIR_U32, WORDS(scope, own));
+    const uint32_t is_served = spirv_op(&w->m, SpvOpIEqual, VSIR_BOOL, WORDS(own, first));
     uint32_t old;
 
     spirv_need_wave_capability(&w->m, SpvCapabilityGroupNonUniformBallot);
-    spirv_retry_unless(w, retry, spirv_op(&w->m, SpvOpIEqual, VSIR_BOOL, WORDS(own, first)));
-    /* The two are equal here, but only one is known to be uniform. */
+    /* The two are equal at the atomic, but only one is known to be uniform. */
     w->ids[index] = first;
-    old = block_atomic(w, instruction);
+    old = emit_if(w, instruction, is_served, block_atomic);
     w->ids[index] = own;
-    spirv_end_retry(w, retry);
+    spirv_end_retry(w, retry, is_served);
     return old;
 }
 
 /* A helper lane may never be the first, and its atomics do nothing. */
 static uint32_t scalarised_atomic_of_pixel(struct spirv_writer *w, const struct vsir_instruction *instruction)
 {
-    const uint32_t is_helper = spirv_emit_is_helper(w, instruction), before = w->m.label;
-    const uint32_t merge = spirv_begin_if(w, spirv_op(&w->m, SpvOpLogicalNot, VSIR_BOOL, WORDS(is_helper)));
-    const uint32_t old = scalarised_atomic(w, instruction), after = w->m.label;
-    const uint32_t zero = spirv_constant(&w->m, instruction->type, 0);
+    const uint32_t is_live = spirv_op(&w->m, SpvOpLogicalNot, VSIR_BOOL, WORDS(spirv_emit_is_helper(w, instruction)));
 
-    spirv_end_if(w, merge);
-    return spirv_op(&w->m, SpvOpPhi, instruction->type, WORDS(old, after, zero, before));
+    return emit_if(w, instruction, is_live, scalarised_atomic);
 }
 
 uint32_t spirv_emit_block_atomic(struct spirv_writer *w, const struct vsir_instruction *instruction)

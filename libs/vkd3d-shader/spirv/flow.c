@@ -160,17 +160,9 @@ struct spirv_retry spirv_begin_retry(struct spirv_writer *w)
     return (struct spirv_retry){header, next, merge};
 }
 
-void spirv_retry_unless(struct spirv_writer *w, struct spirv_retry retry, uint32_t condition)
+void spirv_end_retry(struct spirv_writer *w, struct spirv_retry retry, uint32_t is_done)
 {
-    const uint32_t arm = spirv_new_id(&w->m);
-
-    close_block(w, SpvOpBranchConditional, WORDS(condition, arm, retry.next));
-    spirv_label(&w->m, arm);
-}
-
-void spirv_end_retry(struct spirv_writer *w, struct spirv_retry retry)
-{
-    close_block(w, SpvOpBranch, WORDS(retry.merge));
+    close_block(w, SpvOpBranchConditional, WORDS(is_done, retry.merge, retry.next));
     spirv_label(&w->m, retry.next);
     close_block(w, SpvOpBranch, WORDS(retry.header));
     --w->flow.depth;

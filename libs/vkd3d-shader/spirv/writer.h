@@ -115,10 +115,9 @@ void spirv_write_body(struct spirv_writer *w, const struct vsir_function *functi
 /* Opens a selection with one arm, and returns what spirv_end_if() needs. */
 uint32_t spirv_begin_if(struct spirv_writer *w, uint32_t condition);
 void spirv_end_if(struct spirv_writer *w, uint32_t merge);
-/* These three write a loop that a lane goes round until a condition holds. It then runs what follows, and leaves. */
+/* These two write a loop that a lane goes round until a condition holds at its end. */
 struct spirv_retry spirv_begin_retry(struct spirv_writer *w);
-void spirv_retry_unless(struct spirv_writer *w, struct spirv_retry retry, uint32_t condition);
-void spirv_end_retry(struct spirv_writer *w, struct spirv_retry retry);
+void spirv_end_retry(struct spirv_writer *w, struct spirv_retry retry, uint32_t is_done);
 /* For a vsir instruction whose SPIR-V form ends a block and the shader. */
 void spirv_terminate(struct spirv_writer *w, const struct vsir_instruction *instruction, SpvOp op,
         const uint32_t *operands, uint32_t count);
