@@ -142,10 +142,11 @@ struct dxil_value dxil_op_get_dimensions(const struct dxil_call *c)
     return dxil_aggregate_of(c->r, sizes, 4);
 }
 
-/* A heap's annotation does not say that the texels have 64 bits; only the atomic does. */
+/* Neither a heap's annotation nor a library's metadata says that the texels have 64 bits; only the atomic does. */
 static vsir_id typed_atomic_handle(const struct dxil_call *c, vsir_id handle, vsir_type type, uint32_t op)
 {
     const struct vsir_resource *resource = vsir_resource_of(c->program, handle);
+    const vsir_type texel = vsir_data_scalar(resource->data_type);
     struct dxil_value wide = *c->arguments[0];
 
     if (type == VSIR_U64 && (resource->flags & VSIR_RESOURCE_HEAP))
@@ -153,8 +154,9 @@ static vsir_id typed_atomic_handle(const struct dxil_call *c, vsir_id handle, vs
         wide.index = dxil_wide_heap_view(c->r, wide.index);
         return dxil_handle_id(c->r, &wide);
     }
-    if (vsir_type_as_integer(vsir_data_scalar(resource->data_type)) != type
-            || (vsir_data_scalar(resource->data_type) == VSIR_F32 && op < VSIR_ATOMIC_EXCHANGE))
+    if (type == VSIR_U64 && texel == VSIR_U32)
+        return handle;
+    if (vsir_type_as_integer(texel) != type || (texel == VSIR_F32 && op < VSIR_ATOMIC_EXCHANGE))
         reader_refuse(c->r, "%s on a typed UAV with texels of another width or kind is not supported.", c->name);
     return handle;
 }
