@@ -1,9 +1,10 @@
 """What lavapipe cannot show about resources and stages, since it runs the wrong form as well as the right one.
 The shaders are model-written, and each .dxil file is DXC's output for the flags on its source's first line."""
 import re
+import struct
 from pathlib import Path
 
-from harness import COMPILER, CORPUS, check, check_equal, check_valid, finish, output_of, run
+from harness import COMPILER, CORPUS, TESTS, check, check_equal, check_valid, finish, output_of, run
 
 SHADERS = Path(__file__).parent / "shaders"
 
@@ -50,6 +51,22 @@ def test_scalarised_atomics():
     pointer = re.search(r"OpAtomicIAdd %\d+ (%\d+)", text)[1]
     check_equal(definition(text, definition(text, pointer)[3])[0], "OpGroupNonUniformBroadcastFirst")
     check("OpLoopMerge" in text and f"{pointer} NonUniform" in text, text)
+    # A block that only leads out of the loop is one that a driver may run after it.
+    after_atomic = re.search(r"OpAtomicIAdd.*\n *OpBranch (%\d+)", text)[1]
+    check(after_atomic != re.search(r"OpLoopMerge (%\d+)", text)[1], text)
+
+
+def bound_names(shader):
+    rows = [line.split() for line in output_of(COMPILER, "--dump=bindings", stdin=shader).decode().splitlines()[1:]]
+    return {row[0] for row in rows if row and "unused" not in row}
+
+
+def test_choices_use_their_own_bindings():
+    """The runner's heaps mirror its registers, so an access that strays into a heap still passes there."""
+    check_equal(bound_names((SHADERS / "chosen-constants-cs.dxil").read_bytes()), {"lights", "sun", "results"})
+    words = (TESTS / "hlsl/resource-choice.shader_test").read_text().split("-hex]")[1].split("[test]")[0].split()
+    check_equal(bound_names(b"".join(struct.pack("<I", int(word, 16)) for word in words)),
+                {"a", "b", "near", "far", "wraps", "clamps", "result", "ResourceDescriptorHeap"})
 
 
 def test_signed_shorts():
@@ -107,6 +124,7 @@ def test_fields_share_their_index():
 test_formats()
 test_aliases()
 test_scalarised_atomics()
+test_choices_use_their_own_bindings()
 test_signed_shorts()
 test_ray_interface()
 test_local_root_signatures()

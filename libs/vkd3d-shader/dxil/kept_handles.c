@@ -9,6 +9,11 @@ bool dxil_type_is_handle(const struct dxil_module *module, const struct dxil_typ
             && module->types.items[type->members[0]].kind == DXIL_TYPE_POINTER;
 }
 
+static bool is_sampler(const struct vsir_program *program, uint32_t resource)
+{
+    return program->resources.items[resource].kind == VSIR_RESOURCE_SAMPLER;
+}
+
 vsir_id dxil_handle_selector(struct dxil_reader *r, const struct dxil_value *handle)
 {
     if (!dxil_is_handle(handle))
@@ -18,7 +23,8 @@ vsir_id dxil_handle_selector(struct dxil_reader *r, const struct dxil_value *han
     if (handle->kind == DXIL_VALUE_HEAP_HANDLE
             || (r->program->resources.items[handle->index].flags & VSIR_RESOURCE_HEAP))
     {
-        r->chooses_from_heap = true;
+        r->chooses_from_heap[handle->kind == DXIL_VALUE_HEAP_HANDLE ? handle->index
+                                                                    : is_sampler(r->program, handle->index)] = true;
         return vsir_u32(r->program, 0);
     }
     r->program->resources.items[handle->index].flags |= VSIR_RESOURCE_CHOSEN;
@@ -67,11 +73,13 @@ void dxil_finish_kept_handles(struct dxil_reader *r)
 {
     struct vsir_program *program = r->program;
 
-    for (vsir_id id = 1; r->chooses_from_heap && id < program->instructions.count; ++id)
+    if (!r->chooses_from_heap[0] && !r->chooses_from_heap[1])
+        return;
+    for (vsir_id id = 1; id < program->instructions.count; ++id)
     {
         struct vsir_instruction *handle = vsir_get(program, id);
 
-        if (handle->op != VSIR_OP_CHOSEN_HANDLE)
+        if (handle->op != VSIR_OP_CHOSEN_HANDLE || !r->chooses_from_heap[is_sampler(program, handle->literal)])
             continue;
         handle->literal = dxil_heap_view_like(r, handle->literal);
         program->resources.items[handle->literal].flags |= VSIR_RESOURCE_CHOSEN;

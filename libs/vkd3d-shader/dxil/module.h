@@ -80,7 +80,7 @@ enum dxil_value_kind
     /* Register "id" of resource "index". A pointer to a resource has the place in the range as its "id". */
     DXIL_VALUE_HANDLE,
     DXIL_VALUE_RESOURCE_POINTER,
-    /* Heap entry "id", whose type is not known yet. */
+    /* Heap entry "id", whose type is not known yet. "index" is 1 for the heap of samplers. */
     DXIL_VALUE_HEAP_HANDLE,
     /* These three are entry "index" of the module's list. The last two change kind when they are first used. */
     DXIL_VALUE_FUNCTION,

@@ -55,7 +55,9 @@ struct dxil_value dxil_op_binding_handle(const struct dxil_call *c)
 
 struct dxil_value dxil_op_heap_handle(const struct dxil_call *c)
 {
-    return make_handle(c, DXIL_VALUE_HEAP_HANDLE, 0, 0);
+    const struct dxil_value *is_sampler = c->arguments[1];
+
+    return make_handle(c, DXIL_VALUE_HEAP_HANDLE, (is_sampler->flags & DXIL_CONSTANT) && is_sampler->bits, 0);
 }
 
 /* Loading the resource's global variable has already made the handle. */

@@ -57,7 +57,8 @@ struct dxil_reader
     VECTOR(struct dxil_handle_cache) handles;
     VECTOR(struct dxil_handle_memory) handle_memories;
     struct hash_table handle_memory_indices;
-    bool chooses_from_heap;
+    /* That of resources, then that of samplers. */
+    bool chooses_from_heap[2];
 
     /* Where names and lines are to be taken from, and the lines that were found. Either may be NULL. */
     const struct dxbc_container *debug_container;

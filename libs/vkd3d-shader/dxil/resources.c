@@ -231,7 +231,8 @@ static uint32_t intern_view(struct dxil_reader *r, const struct vsir_resource *v
 
 uint32_t dxil_heap_view(struct dxil_reader *r, uint32_t basics, uint32_t details)
 {
-    struct vsir_resource view = {.kind = (uint8_t)basics, .flags = VSIR_RESOURCE_HEAP, .count = VSIR_UNBOUNDED};
+    struct vsir_resource view = {
+            .kind = (uint8_t)basics, .data_type = VSIR_DATA_UINT, .flags = VSIR_RESOURCE_HEAP, .count = VSIR_UNBOUNDED};
 
     if (view.kind == VSIR_RESOURCE_SAMPLER)
     {

@@ -43,12 +43,21 @@ static bool prepare(struct vsir_job *job)
     return true;
 }
 
-static bool have_same_type(const struct vsir_resource *a, const struct vsir_resource *b)
+/* A 64-bit atomic may also work on texels that are declared as words. */
+static bool has_texels_of(const struct vsir_resource *candidate, const struct vsir_resource *model)
 {
-    return a->descriptor_type == b->descriptor_type && a->kind == b->kind
-            && !((a->flags ^ b->flags) & VSIR_RESOURCE_FEEDBACK)
-            && vsir_data_scalar(a->data_type) == vsir_data_scalar(b->data_type)
-            && (a->kind != VSIR_RESOURCE_STRUCTURED_BUFFER || a->size == b->size);
+    const vsir_type wanted = vsir_data_scalar(model->data_type), declared = vsir_data_scalar(candidate->data_type);
+
+    return declared == wanted || (wanted == VSIR_U64 && declared == VSIR_U32);
+}
+
+static bool has_type_of(const struct vsir_resource *candidate, const struct vsir_resource *model)
+{
+    if (candidate->descriptor_type != model->descriptor_type || candidate->kind != model->kind)
+        return false;
+    if (model->kind == VSIR_RESOURCE_STRUCTURED_BUFFER)
+        return candidate->size == model->size;
+    return !((candidate->flags ^ model->flags) & VSIR_RESOURCE_FEEDBACK) && has_texels_of(candidate, model);
 }
 
 /* Gives at least one. The heap, if it is among them, comes first. */
@@ -61,7 +70,7 @@ static uint32_t find_candidates(const struct vsir_job *job, vsir_id handle, uint
     candidates[0] = vsir_get(job->program, handle)->literal;
     for (uint32_t i = 0; i < choices->count; ++i)
     {
-        if (have_same_type(model, &job->program->resources.items[choices->resources[i]]))
+        if (has_type_of(&job->program->resources.items[choices->resources[i]], model))
             candidates[count++] = choices->resources[i];
     }
     return max_u32(count, 1);

@@ -106,6 +106,9 @@ static struct table list_resources(struct arena *arena, const struct vsir_progra
         const bool is_used = (resource->flags & VSIR_RESOURCE_USED) && !layout_needs_only_counter(resource);
         struct table_cell *row;
 
+        /* Nobody declared such a view; it only gave a chosen handle its type. */
+        if ((resource->flags & VSIR_RESOURCE_HEAP) && !(resource->flags & VSIR_RESOURCE_USED))
+            continue;
         if (is_listed_already(arena, &seen, resource))
             continue;
         row = table_add_row(&table);
