@@ -160,6 +160,7 @@ shader_tests = \
 	%D%/ray-query-procedural.shader_test \
 	%D%/ray-query-triangles.shader_test \
 	%D%/remainder-by-one.shader_test \
+	%D%/reread-values.shader_test \
 	%D%/resource-choice.shader_test \
 	%D%/resource-local-array-textures.shader_test \
 	%D%/resource-local-array.shader_test \

@@ -87,6 +87,8 @@ library_sources += \
 	%D%/ray_flags.c \
 	%D%/rows.c \
 	%D%/rows.h \
+	%D%/same_values.c \
+	%D%/same_values.h \
 	%D%/sampler_feedback.c \
 	%D%/saturate_conversions.c \
 	%D%/scalarise_atomics.c \

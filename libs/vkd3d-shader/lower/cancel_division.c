@@ -1,5 +1,6 @@
 /* Turns a / b * b and a * b / b into a, unless either operation is precise. Windows' drivers do, and games count on it:
  * they divide a colour by its alpha, multiply it again, and expect no NaN where alpha is 0. */
+#include "lower/same_values.h"
 #include "lower/support.h"
 
 /* Gives a, if the first two operands are a / b and b in either order; otherwise 0. */
@@ -9,7 +10,7 @@ static vsir_id cancelled_product(const struct vsir_program *program, const vsir_
     {
         const struct vsir_instruction *quotient = vsir_get(program, factors[i]);
 
-        if (quotient->op == VSIR_OP_FDIV && quotient->operands[1] == factors[!i]
+        if (quotient->op == VSIR_OP_FDIV && lower_are_same_value(program, quotient->operands[1], factors[!i])
                 && !(quotient->flags & VSIR_FLAG_PRECISE))
             return quotient->operands[0];
     }
@@ -23,9 +24,9 @@ static vsir_id cancelled_quotient(const struct vsir_program *program, const vsir
 
     if (product->op != VSIR_OP_FMUL || (product->flags & VSIR_FLAG_PRECISE))
         return 0;
-    if (product->operands[1] == operands[1])
+    if (lower_are_same_value(program, product->operands[1], operands[1]))
         return product->operands[0];
-    return product->operands[0] == operands[1] ? product->operands[1] : 0;
+    return lower_are_same_value(program, product->operands[0], operands[1]) ? product->operands[1] : 0;
 }
 
 static void cancel_divisions(struct vsir_job *job)

@@ -5,6 +5,7 @@
  *
  * Without the mode that preserves NaN, infinity and -0, drivers take x * 0 and x - x for 0, and x + 0 for x. There
  * these are computed on the bits of x. */
+#include "lower/same_values.h"
 #include "lower/support.h"
 
 #define SIGN 0x80000000u
@@ -18,7 +19,8 @@ static bool is_zero(const struct vsir_program *program, vsir_id id)
 
 static bool is_negation(const struct vsir_program *program, vsir_id id, vsir_id of)
 {
-    return vsir_get(program, id)->op == VSIR_OP_FNEG && vsir_get(program, id)->operands[0] == of;
+    return vsir_get(program, id)->op == VSIR_OP_FNEG
+            && lower_are_same_value(program, vsir_get(program, id)->operands[0], of);
 }
 
 static bool cancels_itself(const struct vsir_program *program, const struct vsir_instruction *instruction)
@@ -26,7 +28,7 @@ static bool cancels_itself(const struct vsir_program *program, const struct vsir
     const vsir_id x = instruction->operands[0], y = instruction->operands[1];
 
     if (instruction->op == VSIR_OP_FSUB)
-        return x == y;
+        return lower_are_same_value(program, x, y);
     return instruction->op == VSIR_OP_FADD && (is_negation(program, x, y) || is_negation(program, y, x));
 }
 
