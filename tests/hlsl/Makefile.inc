@@ -26,6 +26,7 @@ shader_tests = \
 	%D%/build-newest-model.shader_test \
 	%D%/build-unoptimised-aggregates.shader_test \
 	%D%/build-unoptimised-flow.shader_test \
+	%D%/cbuffer-choice.shader_test \
 	%D%/cbuffer-local-copy.shader_test \
 	%D%/cbuffer-packing.shader_test \
 	%D%/cbuffer-widths.shader_test \

@@ -23,8 +23,10 @@ vsir_id dxil_handle_selector(struct dxil_reader *r, const struct dxil_value *han
     if (handle->kind == DXIL_VALUE_HEAP_HANDLE
             || (r->program->resources.items[handle->index].flags & VSIR_RESOURCE_HEAP))
     {
-        r->chooses_from_heap[handle->kind == DXIL_VALUE_HEAP_HANDLE ? handle->index
-                                                                    : is_sampler(r->program, handle->index)] = true;
+        const bool is_typed = handle->kind == DXIL_VALUE_HANDLE;
+        const uint32_t heap = is_typed ? is_sampler(r->program, handle->index) : handle->index;
+
+        r->chooses_from_heap[heap] = true;
         return vsir_u32(r->program, 0);
     }
     r->program->resources.items[handle->index].flags |= VSIR_RESOURCE_CHOSEN;

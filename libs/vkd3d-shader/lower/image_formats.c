@@ -1,7 +1,7 @@
 /* Decides which storage images state a format. One that does has a single channel, so it is left out wherever Vulkan
  * allows. An atomic needs it, but the other entries of the same array or heap may have more channels, so there the
- * atomic gets a view of its own. So does an atomic on floats that is to work on their bits, and a
- * 64-bit atomic on texels that are declared as words. */
+ * atomic gets a view of its own. So does an atomic on floats that is to work on their bits, and a 64-bit atomic on
+ * texels that are declared as words. */
 #include "lower/support.h"
 
 static bool is_typed_uav(const struct vsir_resource *resource)
