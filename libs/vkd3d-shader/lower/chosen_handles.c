@@ -73,6 +73,10 @@ static uint32_t find_candidates(const struct vsir_job *job, vsir_id handle, uint
         if (has_type_of(&job->program->resources.items[choices->resources[i]], model))
             candidates[count++] = choices->resources[i];
     }
+    /* Such a model only gives the type, and its index is a register's number. */
+    if (!count && (model->flags & VSIR_RESOURCE_HEAP))
+        fail_invalid(job->program->context, TARGET_ERROR_BAD_BINDING,
+                "A resource is chosen at run time, but none that is chosen has the type that it is used as.");
     return max_u32(count, 1);
 }
 
