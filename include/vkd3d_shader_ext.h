@@ -230,7 +230,7 @@ struct vkd3d_shader_ext_nvapi_info
 
 /**
  * Says where DXC's -Fd put the names and source lines of a DXIL shader. It takes the place of VKD3D_SHADER_PDB_PATH.
- * A PDB that is missing, damaged or another shader's gives a warning, and the shader is translated without it.
+ * A PDB that is missing, unreadable or another shader's gives a warning, and the shader is translated without it.
  */
 struct vkd3d_shader_ext_pdb_info
 {

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+import struct
 import subprocess
 import sys
 import tempfile
@@ -64,6 +65,25 @@ def output_of(*command, **options):
     done = run(*command, **options)
     check(done.returncode == 0, f"{shlex.join(map(str, command))} gave {done.returncode}: {done.errors}")
     return done.stdout
+
+
+def sections(container):
+    count, = struct.unpack_from("<I", container, 28)
+    result = {}
+    for offset in struct.unpack_from(f"<{count}I", container, 32):
+        tag, size = struct.unpack_from("<4sI", container, offset)
+        result[tag.decode()] = container[offset + 8:offset + 8 + size]
+    return result
+
+
+def container_of(parts):
+    """Takes pairs of a tag and its data. The digest of zeros means that it is unsigned."""
+    offsets, body = [], bytearray()
+    for tag, data in parts:
+        offsets.append(32 + 4 * len(parts) + len(body))
+        body += tag + struct.pack("<I", len(data)) + data
+    words = [1, 32 + 4 * len(parts) + len(body), len(parts), *offsets]
+    return b"DXBC" + bytes(16) + struct.pack(f"<{len(words)}I", *words) + body
 
 
 def spirv_tool(name):

@@ -3,7 +3,7 @@ import re
 import shutil
 import struct
 
-from harness import new_folder, output_of
+from harness import container_of, new_folder, output_of
 from tpf.assembler import assemble
 
 
@@ -37,12 +37,7 @@ def on_temps(code):
 
 
 def container(sections):
-    offsets, body = [], bytearray()
-    for tag, data in sections:
-        offsets.append(32 + 4 * len(sections) + len(body))
-        body += tag + struct.pack("<I", len(data)) + data
-    words = [1, 32 + 4 * len(sections) + len(body), len(sections), *offsets]
-    return ["-x", "dxbc-tpf"], b"DXBC" + bytes(16) + struct.pack(f"<{len(words)}I", *words) + body
+    return ["-x", "dxbc-tpf"], container_of(sections)
 
 
 def dxil(code, declarations="", resources="!5"):

@@ -141,8 +141,9 @@ def test_lines_of_hlsl():
 
     check_equal(spirv_of("-g", *WATER_HLSL).count("OpString"), 2)
     check("OpLine" not in spirv_of(*WATER_HLSL) + spirv_of("-g", "--strip-debug", *WATER_HLSL))
-    done = run(COMPILER, "-g", *WATER_HLSL)
-    check(done.stdout == output_of(COMPILER, *WATER_HLSL) and "only SPIR-V can hold" in done.errors, done.errors)
+    for arguments, source in (WATER_HLSL, b""), ([WATER], b""), (["-p", "rootsig_1_1"], b'#define main ""'):
+        done = run(COMPILER, "-g", *arguments, stdin=source)
+        check(done.stdout == output_of(COMPILER, *arguments, stdin=source) and "only from HLSL to SPIR-V" in done.errors, done.errors)
 
     source = "float4 main(float4 c : C) : SV_Target { c = floor(c); c = sqrt(c); return c; }"
     columns = {int(column) for column in re.findall(r"OpLine %\d+ 1 (\d+)", spirv_of("-g", "-p", "ps_5_0", stdin=source.encode()))}

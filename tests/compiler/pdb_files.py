@@ -2,7 +2,7 @@
 import random
 import struct
 
-from harness import COMPILER, TESTS, check, check_equal, finish, new_folder, output_of, run
+from harness import COMPILER, TESTS, check, check_equal, container_of, finish, new_folder, output_of, run, sections
 
 SHADERS = TESTS / "compiler/shaders"
 STRIPPED = SHADERS / "stripped/water.dxil"
@@ -11,17 +11,10 @@ EMBEDDED = output_of(COMPILER, SHADERS / "water.dxil")
 WITHOUT = output_of(COMPILER, STRIPPED)
 
 
-def sections_of(container):
-    offsets = struct.unpack_from(f"<{struct.unpack_from('<I', container, 28)[0]}I", container, 32)
-    return {container[at:at + 4]: container[at + 8:at + 8 + struct.unpack_from("<I", container, at + 4)[0]]
-            for at in offsets}
-
-
-def container_of(sections):
-    """Its digest of zeros means that it is unsigned."""
-    parts = [tag + struct.pack("<I", len(data)) + data for tag, data in sections.items()]
-    offsets = [32 + 4 * len(parts) + sum(map(len, parts[:i])) for i in range(len(parts) + 1)]
-    return b"DXBC" + bytes(16) + struct.pack(f"<3I{len(parts)}I", 1, offsets[-1], len(parts), *offsets[:-1]) + b"".join(parts)
+def changed(container, **replacements):
+    """None takes a section out."""
+    parts = {**sections(container), **replacements}
+    return container_of([(tag.encode(), data) for tag, data in parts.items() if data is not None])
 
 
 def pdb_of(streams, block_size, rng):
@@ -42,11 +35,8 @@ def pdb_of(streams, block_size, rng):
 
 def naming(name):
     """The stripped shader, with another name for its PDB or with none."""
-    sections = sections_of(STRIPPED.read_bytes())
-    del sections[b"ILDN"]
-    if name is not None:
-        sections[b"ILDN"] = struct.pack("<HH", 0, len(name.encode())) + name.encode() + b"\0"
-    return container_of(sections)
+    stated = name and struct.pack("<HH", 0, len(name.encode())) + name.encode() + b"\0"
+    return changed(STRIPPED.read_bytes(), ILDN=stated)
 
 
 def folder_with(files):
@@ -70,8 +60,7 @@ def check_left_out(done, warning):
 
 
 def other_build():
-    sections = sections_of((SHADERS / "water.dxil").read_bytes())
-    return container_of({**sections, b"HASH": bytes(20)})
+    return changed((SHADERS / "water.dxil").read_bytes(), HASH=bytes(20))
 
 
 def test_ways_to_name_it():
@@ -85,11 +74,12 @@ def test_ways_to_name_it():
 
 
 def test_search():
-    by_hash = sections_of(STRIPPED.read_bytes())[b"HASH"][4:].hex() + ".pdb"
+    by_hash = sections(STRIPPED.read_bytes())["HASH"][4:].hex() + ".pdb"
     for name, files in [("D:\\build\\d\u00e9j\u00e0 vu\\sea.pdb", {"d\u00e9j\u00e0 vu/sea.pdb": PDB}),
                         ("/build//pixel/sea.pdb", {"sea.pdb": PDB}),
                         ("..\\..\\pixel\\sea.pdb", {"pixel/sea.pdb": PDB}),
                         ("pixel/sea.pdb", {"pixel/sea.pdb": other_build(), "sea.pdb": PDB}),
+                        ("Pixel\\SEA.pdb", {"pixel/Sea.PDB": PDB}),
                         ("sea.pdb", {by_hash: PDB}),
                         (None, {by_hash: PDB})]:
         check_found(translate(folder_with(files), naming(name)))
@@ -123,9 +113,17 @@ def test_files_that_do_not_serve():
 
     done = translate(SHADERS / "stripped/source-only.pdb")
     check(b"heights" in done.stdout and b"water.hlsl" not in done.stdout and "-Zs" in done.errors, done.errors)
-    dxbc = output_of(COMPILER, "-p", "ps_5_0", stdin=b"float4 main() : SV_Target { return 1; }")
-    done = translate(SHADERS, container_of({**sections_of(dxbc), b"ILDN": b"\0\0\5\0a.pdb\0"}))
-    check(done.returncode == 0 and "fxc" in done.errors, done.errors)
+
+
+def test_other_sources_say_that_it_is_not_read():
+    hlsl = b"float4 main() : SV_Target { return 1; }"
+    dxbc = output_of(COMPILER, "-p", "ps_5_0", stdin=hlsl)
+    for done in (translate(SHADERS, changed(dxbc, ILDN=b"\0\0\5\0a.pdb\0")),
+                 translate(SHADERS / "stripped/water.pdb", dxbc),
+                 run(COMPILER, "--pdb", SHADERS, "-p", "ps_5_0", stdin=hlsl)):
+        check(done.returncode == 0 and "only for DXIL" in done.errors, done.errors)
+    # A game's folder of PDBs is no reason to warn of each shader that never had one.
+    check_equal(translate(SHADERS, dxbc).errors, "")
 
 
 def test_command_line_mistakes():
@@ -159,7 +157,7 @@ def test_random_damage():
         check(done.returncode == 0 and code_of(done.stdout) == code_of(WITHOUT), done.errors)
 
 
-for test in (test_ways_to_name_it, test_search, test_layouts, test_files_that_do_not_serve, test_command_line_mistakes,
-             test_random_damage):
+for test in (test_ways_to_name_it, test_search, test_layouts, test_files_that_do_not_serve,
+             test_other_sources_say_that_it_is_not_read, test_command_line_mistakes, test_random_damage):
     test()
 finish()

@@ -2,8 +2,8 @@
 import struct
 
 from d3dbc_support import constant_entries, constant_table, level_9_parts, listing, registers_after, string_at
-from harness import check, check_equal, finish
-from support import compile_hlsl, sections
+from harness import check, check_equal, finish, sections
+from support import compile_hlsl
 
 FLOAT, BOOL, INT = 0, 1, 2
 

@@ -1,8 +1,8 @@
 """Reads back the reflection data and the signatures. The offsets follow from Microsoft's packing rules."""
 import struct
 
-from harness import check, check_equal, check_valid, finish
-from support import compile_hlsl, sections
+from harness import check, check_equal, check_valid, finish, sections
+from support import compile_hlsl
 
 
 def compiled(source, profile):

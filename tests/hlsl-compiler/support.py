@@ -1,6 +1,5 @@
 """What the tests of the HLSL compiler share."""
 import re
-import struct
 import sys
 
 from harness import BUILD, COMPILER, check, finish, new_folder, run, skip
@@ -9,15 +8,6 @@ from harness import BUILD, COMPILER, check, finish, new_folder, run, skip
 def compile_hlsl(source, profile="ps_5_0", *options, target="dxbc-tpf"):
     data = source if isinstance(source, bytes) else source.encode()
     return run(COMPILER, "-x", "hlsl", "-b", target, "-p", profile, *options, stdin=data)
-
-
-def sections(container):
-    count, = struct.unpack_from("<I", container, 28)
-    result = {}
-    for offset in struct.unpack_from(f"<{count}I", container, 32):
-        tag, size = struct.unpack_from("<4sI", container, offset)
-        result[tag.decode()] = container[offset + 8:offset + 8 + size]
-    return result
 
 
 def run_scripts(scripts):

@@ -17,6 +17,11 @@ static inline unsigned int compile_option(const struct vkd3d_shader_compile_info
     return if_absent;
 }
 
+static inline bool target_is_spirv(const struct vkd3d_shader_compile_info *info)
+{
+    return info->target_type == VKD3D_SHADER_TARGET_SPIRV_BINARY || info->target_type == VKD3D_SHADER_TARGET_SPIRV_TEXT;
+}
+
 /* Returns the first structure of that type in a caller's chain, or NULL. */
 static inline const void *find_chained(const void *chain, uint32_t type)
 {

@@ -1,6 +1,7 @@
 /* Finds a shader's PDB by the name in its ILDN section, or by its hash, which is the name that DXC gives by default. */
 #include "dxbc/pdb.h"
 #include "vkd3d-common/file.h"
+#include "vkd3d-common/path_case.h"
 #include "vkd3d-common/string_buffer.h"
 
 #include <sys/stat.h>
@@ -77,10 +78,8 @@ static bool try_file(struct search *search, const char *path)
     const struct arena_mark mark = arena_mark(&search->context->arena);
     struct stat status;
 
-    if (stat(path, &status))
-        return false;
     search->path = path;
-    search->problem = problem_of_file(search, path, (uint64_t)status.st_size);
+    search->problem = stat(path, &status) ? "does not exist" : problem_of_file(search, path, (uint64_t)status.st_size);
     if (search->problem)
         arena_release(&search->context->arena, mark);
     return !search->problem;
@@ -91,7 +90,7 @@ static bool try_name(struct search *search, const char *folder, const char *name
     struct string_buffer path = {.arena = &search->context->arena};
 
     string_buffer_printf(&path, "%s/%s", folder, name);
-    return try_file(search, path.text);
+    return find_file_in_any_case(path.text) && try_file(search, path.text);
 }
 
 /* The name is a path on the machine that compiled the shader, so each of its tails is tried, from the longest. The
@@ -134,15 +133,11 @@ static bool search_folder(struct search *search, const char *folder)
     return false;
 }
 
-static bool search_path(struct search *search, const char *path)
+static bool is_folder(const char *path)
 {
     struct stat status;
 
-    if (!stat(path, &status))
-        return S_ISDIR(status.st_mode) ? search_folder(search, path) : try_file(search, path);
-    search->path = path;
-    search->problem = "does not exist";
-    return false;
+    return !stat(path, &status) && S_ISDIR(status.st_mode);
 }
 
 /* The shader's own sections come first, so they are the ones that are found. */
@@ -172,11 +167,11 @@ void pdb_add_sections(struct shader_context *context, const char *path, struct d
         return;
     if (!dxbc_find_section(shader, DXBC_TAG_DXIL))
     {
-        if (dxbc_find_section(shader, DXBC_TAG_ILDN))
-            context_warn(context, DXBC_WARNING_PDB, "The shader's PDB is one of fxc's, and only DXC's can be read.");
+        if (dxbc_find_section(shader, DXBC_TAG_ILDN) || !is_folder(path))
+            context_warn(context, DXBC_WARNING_PDB, "A PDB is read only for DXIL.");
         return;
     }
-    if (!search_path(&search, path))
+    if (is_folder(path) ? !search_folder(&search, path) : !try_file(&search, path))
     {
         if (search.problem)
             warn_of_file(&search, search.problem);

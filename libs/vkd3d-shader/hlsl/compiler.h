@@ -68,7 +68,6 @@ enum hlsl_message
     HLSL_WARNING_UNKNOWN_ATTRIBUTE,
     HLSL_WARNING_REGISTER_COUNT,
     HLSL_WARNING_LEVEL_9,
-    HLSL_WARNING_NO_LINES,
 };
 
 struct hlsl_name

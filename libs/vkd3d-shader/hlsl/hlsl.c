@@ -142,8 +142,6 @@ struct vkd3d_shader_code hlsl_compile(struct shader_context *context, const stru
 {
     const struct vkd3d_shader_hlsl_source_info *hlsl_info =
             find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO);
-    const bool is_translated = info->target_type == VKD3D_SHADER_TARGET_SPIRV_BINARY
-            || info->target_type == VKD3D_SHADER_TARGET_SPIRV_TEXT;
     struct hlsl_compiler compiler = {.context = context, .arena = &context->arena, .info = info};
     struct hlsl_compiler *c = &compiler;
     struct hlsl_program program = {0};
@@ -159,18 +157,16 @@ struct vkd3d_shader_code hlsl_compile(struct shader_context *context, const stru
     c->memory_limit = hlsl_memory_limit(source.source_size);
     c->text = source.text;
     c->text_length = (uint32_t)source.length;
-    c->keeps_lines = lines && is_translated;
-    if (lines && !is_translated)
-        context_warn(context, HLSL_WARNING_NO_LINES, "Source lines were asked for, but only SPIR-V can hold them.");
+    c->keeps_lines = lines;
     if (hlsl_is_effect(c))
     {
         parse(c);
         return hlsl_write_effect(c);
     }
     code = hlsl_compile_shader(c, &program, hlsl_info->entry_point ? hlsl_info->entry_point : "main");
-    if (lines && is_translated)
+    if (lines)
         *lines = hlsl_lines_of_origins(c, &program.origins);
-    if (is_translated)
+    if (target_is_spirv(info))
         check_translated_size(c, &program, source.source_size);
     return code;
 }

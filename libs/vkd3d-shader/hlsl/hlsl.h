@@ -9,7 +9,7 @@
 /* A container, unless the request names a profile that has another format. */
 enum hlsl_format hlsl_output_format(const struct vkd3d_shader_compile_info *info);
 /* Returns d3dbc, a signed DXBC container or an effect, in the arena. If there are errors it reports them, then unwinds.
- * "lines" may be NULL, and is filled only on the way to SPIR-V. */
+ * "lines" may be NULL, and must be unless the target is SPIR-V. */
 struct vkd3d_shader_code hlsl_compile(struct shader_context *context, const struct vkd3d_shader_compile_info *info,
         struct preprocessed_text source, struct bytecode_lines *lines);
 

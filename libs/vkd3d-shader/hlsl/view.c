@@ -8,7 +8,6 @@
 #include "vsir/lines.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 struct viewer
 {

@@ -11,6 +11,7 @@ enum api_message
     API_ERROR_UNSUPPORTED_TARGET,
     API_ERROR_MISSING_ARGUMENT,
     API_ERROR_BAD_OPTION,
+    API_WARNING_OPTION_DOES_NOT_APPLY,
 };
 
 /* Runs "work" in a context of its own, for a function that takes neither a source name nor a log level. */

@@ -39,7 +39,9 @@ struct job
     const struct vkd3d_shader_compile_info *info;
     struct scan_outputs scan;
     /* The program is to have names and source lines. */
-    bool keeps_debug;
+    bool keeps_debug, wants_hlsl_lines;
+    /* May be NULL. */
+    const char *pdb_path;
     /* The source itself, or what HLSL compiles to. */
     struct vkd3d_shader_code bytecode;
     struct bytecode_lines lines;
@@ -319,14 +321,12 @@ static void decode_d3dbc(struct shader_context *context, struct job *job)
 static void compile_hlsl(struct shader_context *context, struct job *job)
 {
     const enum hlsl_format format = hlsl_output_format(job->info);
-    const bool wants_lines =
-            job->keeps_debug && compile_option(job->info, VKD3D_SHADER_COMPILE_OPTION_EXT_HLSL_LINES, 0);
 
     if (hlsl_wants_root_signature(job->info))
         job->bytecode = hlsl_compile_root_signature(context, job->info);
     else
-        job->bytecode =
-                hlsl_compile(context, job->info, preprocess_source(context, job), wants_lines ? &job->lines : NULL);
+        job->bytecode = hlsl_compile(
+                context, job->info, preprocess_source(context, job), job->wants_hlsl_lines ? &job->lines : NULL);
     if (format == HLSL_FORMAT_EFFECT)
         job->form = FORM_EFFECT;
     else if (format == HLSL_FORMAT_D3DBC)
@@ -347,13 +347,9 @@ static void measure_source(struct shader_context *context, struct job *job)
 
 static void parse_container(struct shader_context *context, struct job *job)
 {
-    const struct vkd3d_shader_ext_pdb_info *pdb =
-            find_chained(job->info->next, VKD3D_SHADER_STRUCTURE_TYPE_EXT_PDB_INFO);
-    const char *pdb_path = pdb ? pdb->path : debug_pdb_path();
-
     dxbc_parse(context, &job->bytecode, 0, &job->container);
-    if (pdb_path && job->keeps_debug)
-        pdb_add_sections(context, pdb_path, &job->container);
+    if (job->pdb_path)
+        pdb_add_sections(context, job->pdb_path, &job->container);
 }
 
 static void read_source(struct shader_context *context, struct job *job, const struct source *source)
@@ -403,6 +399,27 @@ static void check_views(struct shader_context *context, const struct vkd3d_shade
         fail_argument(context, API_ERROR_UNSUPPORTED_SOURCE, "The views of the HLSL compiler need HLSL as the source.");
 }
 
+static void choose_debug_information(struct shader_context *context, struct job *job)
+{
+    const struct vkd3d_shader_compile_info *info = job->info;
+    const struct vkd3d_shader_ext_pdb_info *pdb = find_chained(info->next, VKD3D_SHADER_STRUCTURE_TYPE_EXT_PDB_INFO);
+    const bool is_container =
+            info->source_type == VKD3D_SHADER_SOURCE_DXBC_DXIL || info->source_type == VKD3D_SHADER_SOURCE_DXBC_TPF;
+
+    job->keeps_debug = !debug_is_stripped(info);
+    if (!job->keeps_debug)
+        return;
+    job->pdb_path = pdb ? pdb->path : debug_pdb_path();
+    if (pdb && pdb->path && !is_container)
+        context_warn(context, API_WARNING_OPTION_DOES_NOT_APPLY, "A PDB is read only for DXIL.");
+    if (!compile_option(info, VKD3D_SHADER_COMPILE_OPTION_EXT_HLSL_LINES, 0))
+        return;
+    job->wants_hlsl_lines = info->source_type == VKD3D_SHADER_SOURCE_HLSL && target_is_spirv(info);
+    if (!job->wants_hlsl_lines)
+        context_warn(context, API_WARNING_OPTION_DOES_NOT_APPLY,
+                "The option for source lines applies only from HLSL to SPIR-V.");
+}
+
 static void compile(struct shader_context *context, void *data)
 {
     struct job *job = data;
@@ -410,7 +427,7 @@ static void compile(struct shader_context *context, void *data)
     check_info(context, job->info);
     job->scan = scan_begin(job->info);
     check_views(context, job->info);
-    job->keeps_debug = !debug_is_stripped(job->info);
+    choose_debug_information(context, job);
 
     const struct source *source = find_source(context, job->info->source_type);
     const struct target_type *target = find_target(context, source, job->info->target_type);
