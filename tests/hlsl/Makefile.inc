@@ -64,6 +64,7 @@ shader_tests = \
 	%D%/edge-division-by-zero.shader_test \
 	%D%/edge-double-to-integer.shader_test \
 	%D%/edge-float-to-integer-bounds.shader_test \
+	%D%/edge-float-to-integer-uses.shader_test \
 	%D%/edge-float-to-integer.shader_test \
 	%D%/edge-half-rounding.shader_test \
 	%D%/edge-nan-compare.shader_test \

@@ -45,3 +45,7 @@ EXTRA_DIST += $(pass_tests) %D%/coverage.py
 check_PROGRAMS += %D%/ranges
 tests_passes_ranges_LDADD = libvkd3d-shader-internal.la
 TESTS += %D%/ranges
+
+check_PROGRAMS += %D%/saturation
+tests_passes_saturation_LDADD = libvkd3d-shader-internal.la
+TESTS += %D%/saturation

@@ -82,7 +82,7 @@ static vsir_id arithmetic(struct generator *g, vsir_id x)
 {
     static const uint8_t ops[] = {VSIR_OP_IADD, VSIR_OP_IADD, VSIR_OP_ISUB, VSIR_OP_IMUL, VSIR_OP_AND, VSIR_OP_OR,
             VSIR_OP_XOR, VSIR_OP_UMIN, VSIR_OP_UMAX, VSIR_OP_SMIN, VSIR_OP_SMAX, VSIR_OP_SHL, VSIR_OP_USHR,
-            VSIR_OP_SSHR, VSIR_OP_UDIV, VSIR_OP_UREM};
+            VSIR_OP_SSHR, VSIR_OP_UDIV, VSIR_OP_SDIV, VSIR_OP_UREM};
     const enum vsir_opcode op = ops[below(ARRAY_SIZE(ops))];
     vsir_id y = any_operand(g);
 
@@ -90,7 +90,7 @@ static vsir_id arithmetic(struct generator *g, vsir_id x)
         return idiom(g, x);
     if (op == VSIR_OP_SHL || op == VSIR_OP_USHR || op == VSIR_OP_SSHR)
         y = vsir_build_u32_op_constant(&g->b, VSIR_OP_AND, y, 31);
-    if (op == VSIR_OP_UDIV || op == VSIR_OP_UREM)
+    if (op == VSIR_OP_UDIV || op == VSIR_OP_SDIV || op == VSIR_OP_UREM)
         y = vsir_build_u32_op_constant(&g->b, VSIR_OP_OR, y, 1);
     return vsir_build2(&g->b, op, VSIR_U32, x, y);
 }

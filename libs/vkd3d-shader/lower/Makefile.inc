@@ -98,6 +98,8 @@ library_sources += \
 	%D%/swizzle_targets.c \
 	%D%/system_values.c \
 	%D%/texel_offsets.c \
+	%D%/tolerance.c \
+	%D%/tolerance.h \
 	%D%/truncate_halves.c \
 	%D%/typed_buffers.c \
 	%D%/unused_constants.c \

@@ -99,9 +99,15 @@ static struct interval apply_signed(enum vsir_opcode op, struct interval x, stru
         return (struct interval){smaller(x.low, y.low), smaller(x.high, y.high)};
     if (op == VSIR_OP_SMAX)
         return (struct interval){larger(x.low, y.low), larger(x.high, y.high)};
-    if (x.low < 0 || y.low < 0)
+    if (y.low < 0 || (op == VSIR_OP_SSHR && y.high >= bits))
         return interval_all(bits);
-    return apply_unsigned(op == VSIR_OP_SSHR ? VSIR_OP_USHR : VSIR_OP_UDIV, x, y, bits);
+
+    /* Both bring a number nearer to zero. */
+    const int64_t for_low = x.low < 0 ? y.low : y.high, for_high = x.high < 0 ? y.high : y.low;
+
+    if (op == VSIR_OP_SSHR)
+        return (struct interval){x.low >> for_low, x.high >> for_high};
+    return (struct interval){x.low / larger(for_low, 1), x.high / larger(for_high, 1)};
 }
 
 struct interval interval_apply(enum vsir_opcode op, struct interval x, struct interval y, uint32_t bits)
@@ -129,6 +135,12 @@ struct interval interval_union(struct interval x, struct interval y, uint32_t bi
     x = wrap(x.low, x.high, bits);
     y = wrap(y.low, y.high, bits);
     return wrap(smaller(x.low, y.low), larger(x.high, y.high), bits);
+}
+
+bool interval_is_disjoint(struct interval x, struct interval y, uint32_t bits)
+{
+    x = start_from(x, y.low, bits);
+    return x.low > y.high && x.high < y.low + (1ll << bits);
 }
 
 /* Only an end of the interval can be taken away. */

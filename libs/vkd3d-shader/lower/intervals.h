@@ -21,6 +21,7 @@ struct interval interval_view(struct interval x, uint32_t bits, bool is_signed);
 /* The result of an integer operation of two operands; everything, if it is not one that is known. */
 struct interval interval_apply(enum vsir_opcode op, struct interval x, struct interval y, uint32_t bits);
 struct interval interval_union(struct interval x, struct interval y, uint32_t bits);
+bool interval_is_disjoint(struct interval x, struct interval y, uint32_t bits);
 /* What is left of x if "x op y" holds, or with "is_swapped" if "y op x" does. "op" compares integers. */
 struct interval interval_narrow(
         struct interval x, enum vsir_opcode op, struct interval y, bool is_swapped, uint32_t bits);

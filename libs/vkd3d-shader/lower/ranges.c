@@ -8,7 +8,6 @@
 #include "lower/ranges.h"
 #include "lower/comparisons.h"
 #include "lower/float_bounds.h"
-#include "lower/intervals.h"
 #include "vsir/usage.h"
 
 #define MAX_STEPS 256
@@ -19,6 +18,8 @@
 /* Direct3D's waves. Vulkan has none larger. */
 #define MIN_LANES 4
 #define MAX_LANES 128
+/* In one dimension of a dispatch. Direct3D allows under 2^26, but some games pass that. */
+#define MAX_THREADS (1u << 30)
 
 /* A block, or the edge from it to "to". With VSIR_NO_BLOCK for the block, it is anywhere. */
 struct place
@@ -73,6 +74,8 @@ static struct interval range_of_sysval(const struct vsir_program *program, enum 
 
     switch (sysval)
     {
+        case VSIR_SYSVAL_THREAD_ID:
+            return below(MAX_THREADS);
         case VSIR_SYSVAL_GROUP_THREAD_ID:
             return below(properties->group_size[component]);
         case VSIR_SYSVAL_GROUP_INDEX:
@@ -272,11 +275,11 @@ static struct interval range_of_conversion(
     return interval_view(range, 16, conversion->op == VSIR_OP_SCONVERT);
 }
 
-/* Such a conversion saturates, and takes NaN to 0. */
+/* A conversion saturates and takes NaN to 0, or its float is known to fit. */
 static struct interval range_of_float(const struct ranges *r, const struct vsir_instruction *conversion)
 {
     const uint32_t bits = vsir_type_bits(conversion->type);
-    const bool is_signed = conversion->op == VSIR_OP_FTOS_SAT;
+    const bool is_signed = conversion->op == VSIR_OP_FTOS || conversion->op == VSIR_OP_FTOS_SAT;
     struct interval range = interval_view(interval_all(bits), bits, is_signed);
     bool follows_rounding;
     const struct float_bounds bounds = float_bounds_of(r->program, conversion->operands[0], &follows_rounding);
@@ -378,6 +381,8 @@ static struct interval range_of_operation(struct ranges *r, vsir_id id, struct p
         case VSIR_OP_UCONVERT:
         case VSIR_OP_SCONVERT:
             return range_of_conversion(r, instruction, place);
+        case VSIR_OP_FTOU:
+        case VSIR_OP_FTOS:
         case VSIR_OP_FTOU_SAT:
         case VSIR_OP_FTOS_SAT:
             return range_of_float(r, instruction);
@@ -453,6 +458,12 @@ static struct interval range_at(struct ranges *r, vsir_id id, struct place place
     if (!r->hypothesis && place.to == VSIR_NO_BLOCK && r->steps_left >= 0)
         *answer = (struct answer){id, place.block, range};
     return range;
+}
+
+struct interval ranges_anywhere(struct ranges *r, vsir_id value)
+{
+    r->steps_left = MAX_STEPS;
+    return range_at(r, value, anywhere);
 }
 
 static bool is_below(struct ranges *r, vsir_id value, struct place place, uint32_t limit)

@@ -1,132 +1,32 @@
 /* Gives conversions from floats to integers Direct3D's results: 0 for NaN, and the nearest integer out of range.
  *
  * In SPIR-V, to convert what does not fit is undefined behaviour, even if the result is not used. So the float is
- * clamped, and two selections mend what the clamp gets wrong: NaN, and the largest integer, which a float cannot hold.
- * Each of the three is left out if the float's bounds show it to be needless. The last is also left out if no use can
- * tell the largest integer from those just below it, as a texel's coordinate cannot. */
+ * clamped, and what the clamp gets wrong is mended: NaN, and the largest integer, which a float cannot hold. Each of
+ * the three is left out if the float's bounds show it to be needless, or if no use of the result can tell. */
 #include "lower/float_bounds.h"
 #include "lower/support.h"
+#include "lower/tolerance.h"
 
 #include <float.h>
 
-/* Far above any texture's size, and far below the integers in question. */
-#define MODERATE_LIMIT (1u << 29)
+/* No f32 lies between the limit of a 32-bit integer and this far from it. */
+#define SIGNED_GAP 128
+#define UNSIGNED_GAP 256
 
-/* How an operation may fail to tell the largest integer from its neighbours. */
-enum leniency
+struct conversion
 {
-    LENIENT_NEVER,
-    LENIENT_COORDINATES,
-    /* These two compare it with a constant. */
-    LENIENT_UNSIGNED,
-    LENIENT_SIGNED,
+    struct vsir_builder *b;
+    struct tolerance *tolerance;
+    vsir_id id, value;
+    vsir_type from, to;
+    bool is_signed;
+    /* FTOU or FTOS. */
+    enum vsir_opcode op;
+    uint32_t magnitude_bits;
+    /* One more than the largest integer. */
+    double limit;
+    struct float_bounds bounds;
 };
-
-static const uint8_t leniencies[VSIR_OP_COUNT] = {
-        [VSIR_OP_IMAGE_LOAD] = LENIENT_COORDINATES,
-        [VSIR_OP_IMAGE_STORE] = LENIENT_COORDINATES,
-        [VSIR_OP_IMAGE_ATOMIC] = LENIENT_COORDINATES,
-        [VSIR_OP_IEQ] = LENIENT_UNSIGNED,
-        [VSIR_OP_INE] = LENIENT_UNSIGNED,
-        [VSIR_OP_ULT] = LENIENT_UNSIGNED,
-        [VSIR_OP_ULE] = LENIENT_UNSIGNED,
-        [VSIR_OP_UMIN] = LENIENT_UNSIGNED,
-        [VSIR_OP_SLT] = LENIENT_SIGNED,
-        [VSIR_OP_SLE] = LENIENT_SIGNED,
-        [VSIR_OP_SMIN] = LENIENT_SIGNED,
-};
-
-struct uses
-{
-    /* By value: how many uses may tell the largest integer from its neighbours. NULL until it is needed. */
-    uint32_t *exact;
-    uint32_t count;
-};
-
-static bool is_moderate(const struct vsir_program *program, vsir_id value, bool may_be_negative)
-{
-    const struct vsir_instruction *constant = vsir_get(program, value);
-
-    return constant->op == VSIR_OP_CONSTANT && constant->type == VSIR_U32
-            && ((uint32_t)constant->bits < MODERATE_LIMIT
-                    || (may_be_negative && -(uint32_t)constant->bits < MODERATE_LIMIT));
-}
-
-static bool is_signed_conversion(const struct vsir_program *program, vsir_id value)
-{
-    return vsir_get(program, value)->op == VSIR_OP_FTOS_SAT;
-}
-
-/* Discounts a use that takes all unsigned values from 2^30 on alike. The recursion goes from a vector to a sum to a
- * conversion, and no further. */
-static void discount(const struct vsir_program *program, uint32_t *exact, vsir_id value)
-{
-    const struct vsir_instruction *instruction = vsir_get(program, value);
-
-    if (--exact[value])
-        return;
-    for (uint32_t i = 0; instruction->op == VSIR_OP_CONSTRUCT && i < instruction->operand_count; ++i)
-        discount(program, exact, instruction->operands[i]);
-    /* An offset would take the largest unsigned integer round to a small one. */
-    if (instruction->op == VSIR_OP_IADD && is_signed_conversion(program, instruction->operands[0])
-            && is_moderate(program, instruction->operands[1], true))
-        discount(program, exact, instruction->operands[0]);
-}
-
-static void discount_comparison(
-        const struct vsir_program *program, uint32_t *exact, const vsir_id operands[2], bool is_signed)
-{
-    for (uint32_t i = 0; i < 2; ++i)
-    {
-        if (is_moderate(program, operands[1 - i], is_signed)
-                && (!is_signed || is_signed_conversion(program, operands[i])))
-            discount(program, exact, operands[i]);
-    }
-}
-
-static void discount_operands(const struct vsir_program *program, uint32_t *exact, const struct vsir_instruction *user)
-{
-    if (leniencies[user->op] != LENIENT_COORDINATES)
-        discount_comparison(program, exact, user->operands, leniencies[user->op] == LENIENT_SIGNED);
-    else if (vsir_resource_is_texture(vsir_resource_of(program, user->operands[0])))
-        discount(program, exact, user->operands[user->op == VSIR_OP_IMAGE_ATOMIC ? 1 : VSIR_IMAGE_COORDINATES]);
-}
-
-static void count_uses(const struct vsir_program *program, struct uses *uses)
-{
-    const struct vsir_instruction *const instructions = program->instructions.items;
-    uint32_t *exact = ARENA_NEW(program->arena, uint32_t, program->instructions.count);
-    vsir_id *const lenient = ARENA_NEW_UNCLEARED(program->arena, vsir_id, program->instructions.count);
-    size_t lenient_count = 0;
-
-    *uses = (struct uses){exact, program->instructions.count};
-    for (size_t id = 1, end = program->instructions.count; id < end; ++id)
-    {
-        const struct vsir_instruction *user = &instructions[id];
-        const vsir_id *operands = user->operands;
-
-        lenient[lenient_count] = (vsir_id)id;
-        lenient_count += leniencies[user->op] != LENIENT_NEVER;
-        for (size_t i = user->operand_count; i; --i)
-            ++exact[operands[i - 1]];
-    }
-    for (uint32_t i = 0; i < program->function_count; ++i)
-    {
-        for (uint32_t block = 0; block < program->functions[i].blocks.count; ++block)
-            ++exact[program->functions[i].blocks.items[block].condition];
-    }
-    for (size_t i = 0; i < lenient_count; ++i)
-        discount_operands(program, exact, &instructions[lenient[i]]);
-}
-
-static bool is_used_exactly(struct vsir_job *job, vsir_id id)
-{
-    struct uses *uses = job->state;
-
-    if (!uses->exact)
-        count_uses(job->program, uses);
-    return vsir_type_of(job->program, id) != VSIR_U32 || id >= uses->count || uses->exact[id];
-}
 
 /* With no clamp between them, a driver may cancel two conversions, and lose the first one's rounding. RADV 26.2 widens
  * a half on its way to a 64-bit integer, and cancels that step too unless it is spelt out. */
@@ -140,66 +40,172 @@ static void keep_rounding(struct vsir_builder *b, vsir_id conversion)
     vsir_get(b->program, conversion)->flags |= VSIR_FLAG_IN_ORDER;
 }
 
-static void visit(struct vsir_job *job, vsir_id id)
+static bool is_tolerated(const struct conversion *c, int64_t low, int64_t high)
+{
+    return c->to == VSIR_U32 && tolerance_covers(c->tolerance, c->id, (struct interval){low, high});
+}
+
+static bool needs_negatives(const struct conversion *c)
+{
+    return c->is_signed && c->bounds.low < 0.0 && !is_tolerated(c, INT32_MIN, 0);
+}
+
+static bool needs_smallest(const struct conversion *c)
+{
+    return c->bounds.low <= -c->limit && !is_tolerated(c, INT32_MIN, INT32_MIN + SIGNED_GAP);
+}
+
+/* The float below the limit gives the largest integer only if floats are dense enough there. */
+static bool needs_largest(const struct conversion *c)
+{
+    if (c->bounds.high < c->limit || c->magnitude_bits <= (c->from == VSIR_F32 ? FLT_MANT_DIG : DBL_MANT_DIG))
+        return false;
+    if (c->is_signed)
+        return !is_tolerated(c, INT32_MAX - SIGNED_GAP + 1, INT32_MAX);
+    return !is_tolerated(c, UINT32_MAX - UNSIGNED_GAP + 1, UINT32_MAX);
+}
+
+/* NaN becomes "lowest". */
+static vsir_id clamp(const struct conversion *c, vsir_id value, double lowest)
+{
+    struct vsir_program *program = c->b->program;
+    const vsir_id limit = vsir_float_constant(program, c->from, c->limit);
+    const vsir_id highest = vsir_constant(program, c->from, vsir_get(program, limit)->bits - 1);
+
+    return vsir_build(
+            c->b, VSIR_OP_FCLAMP, c->from, 0, WORDS(value, vsir_float_constant(program, c->from, lowest), highest));
+}
+
+/* The clamp's two ends are 2^31 - 1 apart as bits, or 2^63 - 1, so one subtraction gives both 0 for NaN and the largest
+ * integer for what is too large. */
+static vsir_id convert_with_one_selection(const struct conversion *c)
+{
+    struct vsir_builder *b = c->b;
+    const vsir_id clamped = clamp(c, c->value, -c->limit);
+    const vsir_id converted = vsir_build1(b, c->op, c->to, clamped);
+    const vsir_id lowest = vsir_build_bitcast(b, c->to, vsir_get(b->program, clamped)->operands[1]);
+    const vsir_id mended = vsir_build2(b, VSIR_OP_ISUB, c->to, vsir_build_bitcast(b, c->to, clamped), lowest);
+    const vsir_id limit = vsir_float_constant(b->program, c->from, c->limit);
+
+    return vsir_build_select(b, vsir_build2(b, VSIR_OP_FOLT, VSIR_BOOL, c->value, limit), converted, mended);
+}
+
+/* To clamp the magnitude takes NaN to 0, but reaches neither the smallest integer nor the largest. */
+static vsir_id convert_magnitude(const struct conversion *c)
+{
+    struct vsir_builder *b = c->b;
+    const vsir_id clamped = clamp(c, vsir_build1(b, VSIR_OP_FABS, c->from, c->value), 0.0);
+    const vsir_id magnitude = vsir_build_bitcast(b, VSIR_U32, clamped);
+    const vsir_id sign = vsir_build_bitcast(b, VSIR_U32, c->value);
+    const vsir_id offset = vsir_u32(b->program, 0), count = vsir_u32(b->program, 31);
+    const vsir_id bits = vsir_build(b, VSIR_OP_BFI, VSIR_U32, 0, WORDS(sign, magnitude, offset, count));
+
+    return vsir_build1(b, c->op, c->to, vsir_build_bitcast(b, c->from, bits));
+}
+
+static vsir_id mend_nan(const struct conversion *c, vsir_id clamped)
+{
+    const vsir_id is_nan = vsir_build1(c->b, VSIR_OP_IS_NAN, VSIR_BOOL, c->value);
+
+    return vsir_build_select(c->b, is_nan, vsir_constant(c->b->program, c->from, 0), clamped);
+}
+
+static vsir_id mend_largest(const struct conversion *c, vsir_id converted)
+{
+    const vsir_id limit = vsir_float_constant(c->b->program, c->from, c->limit);
+    const vsir_id too_large = vsir_build2(c->b, VSIR_OP_FOLE, VSIR_BOOL, limit, c->value);
+    const vsir_id largest = vsir_constant(c->b->program, c->to, UINT64_MAX >> (64 - c->magnitude_bits));
+
+    return vsir_build_select(c->b, too_large, largest, converted);
+}
+
+static vsir_id convert_with_guards(const struct conversion *c)
+{
+    const bool has_negatives = needs_negatives(c), has_largest = needs_largest(c);
+    const bool has_nan = has_negatives && c->bounds.may_be_nan;
+    const bool has_one_width = vsir_type_bits(c->from) == vsir_type_bits(c->to);
+    vsir_id result;
+
+    if (has_nan && has_largest && has_one_width)
+        return convert_with_one_selection(c);
+    if (has_nan && !has_largest && has_one_width && c->to == VSIR_U32 && !needs_smallest(c))
+        return convert_magnitude(c);
+    result = clamp(c, c->value, has_negatives ? -c->limit : 0.0);
+    if (has_nan)
+        result = mend_nan(c, result);
+    result = vsir_build1(c->b, c->op, c->to, result);
+    return has_largest ? mend_largest(c, result) : result;
+}
+
+static void saturate(struct vsir_job *job, vsir_id id)
 {
     struct vsir_program *program = job->program;
-    struct vsir_builder *b = &job->cursor.b;
-    const struct vsir_instruction conversion = *vsir_get(program, id);
-    const bool is_signed = conversion.op == VSIR_OP_FTOS_SAT;
-    const enum vsir_opcode convert = is_signed ? VSIR_OP_FTOS : VSIR_OP_FTOU;
-    const uint32_t magnitude_bits = vsir_type_bits(conversion.type) - is_signed;
-    const double limit = 2.0 * (double)(1ull << (magnitude_bits - 1));
-    vsir_id value = conversion.operands[0], result, bound, highest;
+    struct conversion c = {.b = &job->cursor.b, .tolerance = job->state, .id = id};
     bool follows_rounding;
-    const struct float_bounds bounds = float_bounds_of(program, value, &follows_rounding);
-    /* The clamp takes NaN to this. */
-    const double lowest = is_signed && bounds.low < 0.0 ? -limit : 0.0;
-    vsir_type from;
 
-    if (!bounds.may_be_nan && bounds.low >= lowest && bounds.high < limit)
+    c.value = vsir_get(program, id)->operands[0];
+    c.to = vsir_type_of(program, id);
+    c.is_signed = vsir_get(program, id)->op == VSIR_OP_FTOS_SAT;
+    c.op = c.is_signed ? VSIR_OP_FTOS : VSIR_OP_FTOU;
+    c.magnitude_bits = vsir_type_bits(c.to) - c.is_signed;
+    c.limit = 2.0 * (double)(1ull << (c.magnitude_bits - 1));
+    c.bounds = float_bounds_of(program, c.value, &follows_rounding);
+
+    if (!c.bounds.may_be_nan && c.bounds.low >= (c.is_signed ? -c.limit : 0.0) && c.bounds.high < c.limit)
     {
-        vsir_get(program, id)->op = (uint16_t)convert;
-        program->has_op[convert] = true;
+        vsir_get(program, id)->op = (uint16_t)c.op;
+        program->has_op[c.op] = true;
         if (follows_rounding)
-            keep_rounding(b, id);
+            keep_rounding(c.b, id);
         return;
     }
 
     /* A half cannot hold the limits. */
-    if (vsir_type_of(program, value) == VSIR_F16)
-        value = vsir_build1(b, VSIR_OP_FCONVERT, VSIR_F32, value);
-    from = vsir_type_of(program, value);
-    bound = vsir_float_constant(program, from, limit);
-    highest = vsir_constant(program, from, vsir_get(program, bound)->bits - 1);
-    result = vsir_build(b, VSIR_OP_FCLAMP, from, 0, WORDS(value, vsir_float_constant(program, from, lowest), highest));
-    /* On the float, this stays in the vector unit of AMD's chips even where the value is uniform. */
-    if (bounds.may_be_nan && lowest < 0.0)
-    {
-        const vsir_id is_nan = vsir_build1(b, VSIR_OP_IS_NAN, VSIR_BOOL, value);
+    if (vsir_type_of(program, c.value) == VSIR_F16)
+        c.value = vsir_build1(c.b, VSIR_OP_FCONVERT, VSIR_F32, c.value);
+    c.from = vsir_type_of(program, c.value);
+    vsir_replace(program, id, convert_with_guards(&c));
+}
 
-        result = vsir_build_select(b, is_nan, vsir_constant(program, from, 0), result);
-    }
-    result = vsir_build1(b, convert, conversion.type, result);
+/* The back end keeps a driver from making a truncation of a conversion and its inverse, since that may give -0. What
+ * fits and is not negative can be spared the two. */
+static void shorten_round_trip(struct vsir_builder *b, vsir_id id)
+{
+    const struct vsir_instruction back = *vsir_get(b->program, id);
+    const struct vsir_instruction there = *vsir_get(b->program, back.operands[0]);
+    bool follows_rounding;
 
-    /* The float below the limit gives the largest integer only if floats are dense enough there. */
-    if (bounds.high >= limit && magnitude_bits > (from == VSIR_F32 ? FLT_MANT_DIG : DBL_MANT_DIG)
-            && is_used_exactly(job, id))
-    {
-        const vsir_id too_large = vsir_build2(b, VSIR_OP_FOLE, VSIR_BOOL, bound, value);
-        const vsir_id largest = vsir_constant(program, conversion.type, UINT64_MAX >> (64 - magnitude_bits));
+    if (there.op != (back.op == VSIR_OP_STOF ? VSIR_OP_FTOS : VSIR_OP_FTOU) || there.flags & VSIR_FLAG_IN_ORDER)
+        return;
+    if (back.type != VSIR_F32 || vsir_type_of(b->program, there.operands[0]) != VSIR_F32)
+        return;
+    if (float_bounds_of(b->program, there.operands[0], &follows_rounding).low < 0.0)
+        return;
 
-        result = vsir_build_select(b, too_large, largest, result);
-    }
-    vsir_replace(program, id, result);
+    const vsir_id magnitude = vsir_build1(b, VSIR_OP_FABS, VSIR_F32, there.operands[0]);
+
+    vsir_rewrite(b->program, id, VSIR_OP_TRUNC, 0, WORDS(magnitude));
+}
+
+static void visit(struct vsir_job *job, vsir_id id)
+{
+    const enum vsir_opcode op = vsir_get(job->program, id)->op;
+
+    if (op == VSIR_OP_UTOF || op == VSIR_OP_STOF)
+        shorten_round_trip(&job->cursor.b, id);
+    else
+        saturate(job, id);
 }
 
 static bool prepare(struct vsir_job *job)
 {
-    job->state = ARENA_NEW(job->program->arena, struct uses, 1);
+    if (!job->program->has_op[VSIR_OP_FTOU_SAT] && !job->program->has_op[VSIR_OP_FTOS_SAT])
+        return false;
+    job->state = tolerance_create(job);
     return true;
 }
 
 const struct vsir_pass lower_saturate_conversions = {.name = "saturate-conversions",
         .prepare = prepare,
         .visit = visit,
-        .ops = VSIR_OPS(VSIR_OP_FTOU_SAT, VSIR_OP_FTOS_SAT)};
+        .ops = VSIR_OPS(VSIR_OP_FTOU_SAT, VSIR_OP_FTOS_SAT, VSIR_OP_UTOF, VSIR_OP_STOF)};

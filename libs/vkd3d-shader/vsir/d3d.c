@@ -56,24 +56,32 @@ vsir_id vsir_d3d_shift(struct vsir_builder *b, enum vsir_opcode op, vsir_id valu
     return vsir_build2(b, op, type, value, keep_low_bits(b, count, vsir_type_bits(type) - 1));
 }
 
-vsir_id vsir_d3d_divide(struct vsir_builder *b, enum vsir_opcode op, vsir_id dividend, vsir_id divisor)
+static vsir_id divide_signed(struct vsir_builder *b, vsir_id dividend, vsir_id divisor)
 {
     const vsir_type type = vsir_type_of(b->program, dividend);
-    vsir_id is_zero, one, ones, result;
+    const vsir_id is_zero = vsir_build2(b, VSIR_OP_IEQ, VSIR_BOOL, divisor, vsir_constant(b->program, type, 0));
+    const vsir_id safe = vsir_build_select(b, is_zero, vsir_constant(b->program, type, 1), divisor);
+    const vsir_id quotient = vsir_build2(b, VSIR_OP_SDIV, type, dividend, safe);
 
+    return vsir_build_select(b, is_zero, vsir_constant(b->program, type, UINT64_MAX), quotient);
+}
+
+/* With no condition to keep, this is shorter in the scalar unit of AMD's chips, which has one flag. */
+static vsir_id divide_unsigned(struct vsir_builder *b, enum vsir_opcode op, vsir_id dividend, vsir_id divisor)
+{
+    const vsir_type type = vsir_type_of(b->program, dividend);
+    const vsir_id safe = vsir_build2(b, VSIR_OP_UMAX, type, divisor, vsir_constant(b->program, type, 1));
+    const vsir_id ones_if_zero = vsir_build2(b, VSIR_OP_ISUB, type, divisor, safe);
+
+    return vsir_build2(b, VSIR_OP_OR, type, vsir_build2(b, op, type, dividend, safe), ones_if_zero);
+}
+
+/* Dividing by zero is undefined behaviour in SPIR-V, not just an undefined value, so it must not happen. */
+vsir_id vsir_d3d_divide(struct vsir_builder *b, enum vsir_opcode op, vsir_id dividend, vsir_id divisor)
+{
     if (is_known_non_zero(b->program, divisor))
-        return vsir_build2(b, op, type, dividend, divisor);
-
-    /* Dividing by zero is undefined behaviour in SPIR-V, not just an undefined value, so it must not happen. */
-    ones = vsir_constant(b->program, type, UINT64_MAX);
-    is_zero = vsir_build2(b, VSIR_OP_IEQ, VSIR_BOOL, divisor, vsir_constant(b->program, type, 0));
-    one = vsir_constant(b->program, type, 1);
-    if (op == VSIR_OP_SDIV)
-        divisor = vsir_build_select(b, is_zero, one, divisor);
-    else
-        divisor = vsir_build2(b, VSIR_OP_UMAX, type, divisor, one);
-    result = vsir_build2(b, op, type, dividend, divisor);
-    return vsir_build_select(b, is_zero, ones, result);
+        return vsir_build2(b, op, vsir_type_of(b->program, dividend), dividend, divisor);
+    return op == VSIR_OP_SDIV ? divide_signed(b, dividend, divisor) : divide_unsigned(b, op, dividend, divisor);
 }
 
 /* Vulkan leaves OpSRem undefined for negative operands. */
