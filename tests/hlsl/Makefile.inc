@@ -61,6 +61,7 @@ shader_tests = \
 	%D%/edge-bit-fields.shader_test \
 	%D%/edge-bit-scans.shader_test \
 	%D%/edge-conversion-chains.shader_test \
+	%D%/edge-division-by-constants.shader_test \
 	%D%/edge-division-by-zero.shader_test \
 	%D%/edge-double-to-integer.shader_test \
 	%D%/edge-float-to-integer-bounds.shader_test \

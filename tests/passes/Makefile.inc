@@ -19,6 +19,7 @@ pass_tests = \
 	%D%/forward_copies.vsir \
 	%D%/guard_indices.vsir \
 	%D%/helper_lanes.vsir \
+	%D%/integers.vsir \
 	%D%/lower_switches.vsir \
 	%D%/mark_non_uniform.vsir \
 	%D%/pack_tables.vsir \

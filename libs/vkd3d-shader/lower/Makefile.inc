@@ -3,6 +3,8 @@ library_sources += \
 	%D%/ags.h \
 	%D%/ags_matrices.c \
 	%D%/alias_uavs.c \
+	%D%/alignment.c \
+	%D%/alignment.h \
 	%D%/all_non_uniform.c \
 	%D%/all_precise.c \
 	%D%/alpha_test.c \
@@ -85,6 +87,7 @@ library_sources += \
 	%D%/ranges.h \
 	%D%/raw_buffers.c \
 	%D%/ray_flags.c \
+	%D%/restore_sums.c \
 	%D%/rows.c \
 	%D%/rows.h \
 	%D%/same_values.c \
@@ -92,6 +95,7 @@ library_sources += \
 	%D%/sampler_feedback.c \
 	%D%/saturate_conversions.c \
 	%D%/scalarise_atomics.c \
+	%D%/signed_divisions.c \
 	%D%/signed_shorts.c \
 	%D%/sink_constants.c \
 	%D%/support.h \

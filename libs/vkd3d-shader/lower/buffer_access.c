@@ -1,47 +1,7 @@
 #include "lower/buffer_access.h"
+#include "lower/alignment.h"
 
 #define MAX_ALIGNMENT 16u
-/* An offset's own alignment is followed further, to see which constants it has no bits in common with. */
-#define MAX_KNOWN_ALIGNMENT (1u << 15)
-#define ALIGNMENT_SEARCH_DEPTH 4
-
-static uint32_t alignment_of_number(uint64_t number)
-{
-    number |= MAX_KNOWN_ALIGNMENT;
-    return (uint32_t)(number & -number);
-}
-
-static uint32_t known_alignment(const struct vsir_program *program, vsir_id value, uint32_t depth)
-{
-    const struct vsir_instruction *instruction = vsir_get(program, value);
-    const enum vsir_opcode op = instruction->op;
-    uint32_t x, y;
-
-    if (op == VSIR_OP_CONSTANT)
-        return alignment_of_number(instruction->bits);
-    if (!depth
-            || (op != VSIR_OP_IADD && op != VSIR_OP_OR && op != VSIR_OP_AND && op != VSIR_OP_IMUL && op != VSIR_OP_SHL))
-        return 1;
-    x = known_alignment(program, instruction->operands[0], depth - 1);
-    if (op != VSIR_OP_SHL)
-        y = known_alignment(program, instruction->operands[1], depth - 1);
-    else if (vsir_is_constant(program, instruction->operands[1]))
-        y = alignment_of_number(1ull << (vsir_get(program, instruction->operands[1])->bits & 31));
-    else
-        y = 1;
-    if (op == VSIR_OP_IMUL || op == VSIR_OP_SHL)
-        return min_u32(x * y, MAX_KNOWN_ALIGNMENT);
-    return op == VSIR_OP_AND ? max_u32(x, y) : min_u32(x, y);
-}
-
-/* Whether the instruction adds a constant that has no bit in common with the other operand. LLVM mostly writes such a
- * sum as an "or". */
-static bool adds_low_bits(const struct vsir_program *program, const struct vsir_instruction *offset)
-{
-    return (offset->op == VSIR_OP_OR || offset->op == VSIR_OP_IADD) && vsir_is_constant(program, offset->operands[1])
-            && vsir_get(program, offset->operands[1])->bits
-            < known_alignment(program, offset->operands[0], ALIGNMENT_SEARCH_DEPTH);
-}
 
 /* With the constant taken out, drivers can see that two accesses are neighbours. A sum that may wrap stays. */
 static void split_offset(const struct vsir_program *program, struct buffer_access *access)
@@ -81,7 +41,7 @@ struct buffer_access buffer_access_of(struct vsir_job *job, const vsir_id place[
     access.alignment = alignment_of_number(access.stride | MAX_ALIGNMENT);
     if (access.offset)
     {
-        const uint32_t known = known_alignment(job->program, access.offset, ALIGNMENT_SEARCH_DEPTH);
+        const uint32_t known = alignment_of_value(job->program, access.offset);
 
         access.alignment = min_u32(access.alignment, max_u32(known, alignment));
     }

@@ -21,6 +21,8 @@ extern const struct vsir_pass lower_helper_lanes;
 extern const struct vsir_pass lower_packed_dots;
 extern const struct vsir_pass lower_ray_flags;
 extern const struct vsir_pass lower_scalarise_atomics;
+extern const struct vsir_pass lower_restore_sums;
+extern const struct vsir_pass lower_signed_divisions;
 extern const struct vsir_pass lower_signed_shorts;
 extern const struct vsir_pass lower_quad_shuffles;
 extern const struct vsir_pass lower_widen_16_bit;

@@ -5,7 +5,7 @@
 #include "lower/support.h"
 #include "vsir/d3d.h"
 
-vsir_id lower_truncated_halves(struct vsir_builder *b, vsir_id low, vsir_id high)
+static vsir_id pack_and_step_back(struct vsir_builder *b, vsir_id low, vsir_id high)
 {
     const vsir_id values[2] = {low, high ? high : vsir_constant(b->program, VSIR_F32, 0)};
     vsir_id word = vsir_build1(b, VSIR_OP_PACK_HALVES, VSIR_U32, vsir_build_vector(b, values, 2));
@@ -22,6 +22,16 @@ vsir_id lower_truncated_halves(struct vsir_builder *b, vsir_id low, vsir_id high
         word = vsir_build2(b, VSIR_OP_ISUB, VSIR_U32, word, vsir_build_select(b, grew, step, zero));
     }
     return word;
+}
+
+vsir_id lower_truncated_halves(struct vsir_builder *b, vsir_id low, vsir_id high)
+{
+    if (low != high)
+        return pack_and_step_back(b, low, high);
+
+    const vsir_id half = pack_and_step_back(b, low, 0);
+
+    return vsir_build_u32_op(b, VSIR_OP_OR, vsir_build_u32_op_constant(b, VSIR_OP_SHL, half, 16), half);
 }
 
 static vsir_id as_float(struct vsir_builder *b, vsir_id value)
