@@ -83,6 +83,9 @@ library_sources += \
 	%D%/point_size.c \
 	%D%/precise.c \
 	%D%/quad_shuffles.c \
+	%D%/range_loops.c \
+	%D%/range_operations.c \
+	%D%/range_search.h \
 	%D%/ranges.c \
 	%D%/ranges.h \
 	%D%/raw_buffers.c \

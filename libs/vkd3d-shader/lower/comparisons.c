@@ -11,20 +11,31 @@ struct finder
     struct comparison edge;
 };
 
-static void add(struct finder *f, vsir_id value, enum vsir_opcode op, uint32_t other, bool is_swapped)
+static void attach(struct finder *f, vsir_id value, struct comparison comparison)
 {
     struct comparisons *comparisons = f->comparisons;
-    struct comparison *comparison;
 
     if (vsir_is_constant(f->program, value))
         return;
-    comparison = VECTOR_PUSH(f->program->arena, &comparisons->all);
-    *comparison = f->edge;
-    comparison->op = (uint8_t)op;
-    comparison->is_swapped = is_swapped;
-    comparison->other = other;
-    comparison->next = comparisons->first[value];
-    comparisons->first[value] = comparisons->all.count - 1;
+    comparison.next = comparisons->first[value];
+    comparisons->first[value] = comparisons->all.count;
+    *VECTOR_PUSH(f->program->arena, &comparisons->all) = comparison;
+}
+
+static void add(struct finder *f, vsir_id value, enum vsir_opcode op, uint32_t other, bool is_swapped)
+{
+    const struct vsir_instruction *instruction = vsir_get(f->program, value);
+    struct comparison comparison = f->edge;
+
+    comparison.op = (uint8_t)op;
+    comparison.is_swapped = is_swapped;
+    comparison.other = other;
+    attach(f, value, comparison);
+    if (instruction->op != VSIR_OP_IADD || op == VSIR_OP_AND || op == VSIR_OP_INE)
+        return;
+    comparison.sum = value;
+    attach(f, instruction->operands[0], comparison);
+    attach(f, instruction->operands[1], comparison);
 }
 
 /* A reduction picks every second or fourth thread by "x & a == 0", or by "x & a == x & b". */

@@ -13,6 +13,8 @@ struct comparison
     bool is_only_way;
     /* A value; with AND, the bits that are clear. */
     uint32_t other;
+    /* If it is not 0, the comparison is of this sum, and the value is one of its operands. */
+    vsir_id sum;
     uint32_t from, to;
     /* The next of the same value, or 0. */
     uint32_t next;

@@ -64,12 +64,22 @@ static int64_t highest_of_both(int64_t x, int64_t y)
     return smaller(x + y, ones_up_to(x | y));
 }
 
+/* More is known if the mask is one number. */
+static struct interval common_bits(struct interval x, struct interval mask)
+{
+    if (width(mask))
+        return (struct interval){0, smaller(x.high, mask.high)};
+    if (width(x))
+        return (struct interval){0, smaller(x.high, ones_up_to(x.high) & mask.low)};
+    return (struct interval){x.low & mask.low, x.low & mask.low};
+}
+
 static struct interval apply_unsigned(enum vsir_opcode op, struct interval x, struct interval y, uint32_t bits)
 {
     switch (op)
     {
         case VSIR_OP_AND:
-            return (struct interval){0, smaller(x.high, y.high)};
+            return width(y) ? common_bits(y, x) : common_bits(x, y);
         case VSIR_OP_OR:
             return (struct interval){larger(x.low, y.low), highest_of_both(x.high, y.high)};
         case VSIR_OP_XOR:
