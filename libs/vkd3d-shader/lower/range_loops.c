@@ -155,29 +155,45 @@ struct interval range_of_phi(struct ranges *r, vsir_id id)
     return interval_all(bits);
 }
 
-/* The counter must start at a constant, and go on to values that follow from its own alone. */
-static bool is_below_in_each_iteration(
-        struct ranges *r, vsir_id counter, vsir_id value, struct place place, uint32_t limit)
+/* Gives how many values the counter takes, or 0 if they are too many, or one does not follow from the last alone. */
+static uint32_t list_values(struct ranges *r, vsir_id counter, int64_t values[MAX_ITERATIONS])
 {
     const struct vsir_instruction *phi = vsir_get(r->program, counter);
     const uint32_t start = !vsir_is_constant(r->program, phi->operands[0]);
     const struct interval all = interval_view(ranges_anywhere(r, counter), 32, true);
     int64_t current = (int32_t)vsir_get(r->program, phi->operands[start])->bits;
-    bool is_done = false;
 
-    for (uint32_t i = 0; i < MAX_ITERATIONS && !is_done; ++i)
+    for (uint32_t i = 0; i < MAX_ITERATIONS; ++i)
     {
         struct interval next;
 
+        values[i] = current;
         r->iteration = (struct iteration){counter, current};
         next = interval_view(ranges_anywhere(r, phi->operands[!start]), 32, true);
-        if (next.low != next.high || !range_is_below(r, value, place, limit))
-            break;
-        is_done = next.low == current || next.low < all.low || next.low > all.high;
+        r->iteration.counter = 0;
+        if (next.low != next.high)
+            return 0;
+        if (next.low == current || next.low < all.low || next.low > all.high)
+            return i + 1;
         current = next.low;
     }
+    return 0;
+}
+
+static bool is_below_in_each_iteration(
+        struct ranges *r, vsir_id counter, vsir_id value, struct place place, uint32_t limit)
+{
+    int64_t values[MAX_ITERATIONS];
+    const uint32_t count = list_values(r, counter, values);
+    bool is_below = count;
+
+    for (uint32_t i = 0; i < count && is_below; ++i)
+    {
+        r->iteration = (struct iteration){counter, values[i]};
+        is_below = range_is_below(r, value, place, limit);
+    }
     r->iteration.counter = 0;
-    return is_done;
+    return is_below;
 }
 
 static bool is_counter(const struct ranges *r, vsir_id id)
