@@ -42,10 +42,16 @@ configure_in() {
 
 # Configures $BUILD-sanitize with assertions, AddressSanitizer, UBSan and the counters that libFuzzer steers by.
 configure_sanitized() {
+    # Without the counter of stack depth, which moves with the stack's random address, a seeded round repeats.
+    local counters='-fsanitize=fuzzer-no-link -fno-sanitize-coverage=stack-depth'
+
+    # If a loaded library's thread-local block lies 16 bytes into a page, LLVM 14 takes the bytes before it for a header
+    # that glibc no longer has, and the search for leaks crashes. Leaks are still found with this option.
+    export ASAN_OPTIONS=intercept_tls_get_addr=0${ASAN_OPTIONS:+:$ASAN_OPTIONS}
     install_build_packages
     install_packages clang g++ libclang-rt-dev llvm
     configure_in "$BUILD-sanitize" --disable-shared CC=clang CPPFLAGS=-DVKD3D_ASSERTIONS \
-        CFLAGS='-O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
+        CFLAGS="-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all $counters"
 }
 
 # Points the tests at conda-forge's lavapipe, SPIRV-Tools and validation layer. Fails if there is no conda client.
